@@ -1,0 +1,28 @@
+// Written without Intl: no locale may reach a result, and sentences are part of results.
+
+/** 184120 becomes "184,120". */
+export function formatCount(value: number): string {
+  const digits = String(Math.abs(Math.round(value))).replace(/\B(?=(\d{3})+$)/g, ",");
+  return Math.round(value) < 0 ? `−${digits}` : digits;
+}
+
+export function formatDollars(value: number): string {
+  const size = Math.abs(value);
+  const digits = size >= 1000 ? formatCount(size) : size.toFixed(size > 0 && size < 0.1 ? 3 : 2);
+  return `${value < 0 ? "−" : ""}$${digits}`;
+}
+
+export function formatPercent(share: number): string {
+  return `${formatCount(share * 100)}%`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 90) return `${formatCount(seconds)} s`;
+  if (seconds < 5400) return `${formatCount(seconds / 60)} min`;
+  return `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** "1 turn", "3 turns". */
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+}
