@@ -1,0 +1,86 @@
+import type { Kind } from "../conversation/conversation.ts";
+import type { MessageText } from "../conversation/text.ts";
+import type { LogTotals, RecordedCompaction, Usage } from "./replay.ts";
+import type { Fields } from "./values.ts";
+
+export interface ToolUse {
+  /** The kind of its result. */
+  kind: Kind;
+  file: string;
+}
+
+export interface LogCall extends ToolUse {
+  id: string;
+  name: string;
+}
+
+export interface LogRequest extends Usage {
+  model: string | null;
+  cost: number | null;
+  cacheWrite1h: number | null;
+}
+
+export interface LogMessage {
+  type: "message";
+  kind: Kind;
+  chars: number;
+  thinkingChars: number;
+  argumentChars: number;
+  /** Estimates, until the logged usage corrects them. */
+  tokens: number;
+  thinkingTokens: number;
+  argumentTokens: number;
+  words: Omit<MessageText, "filler"> | null;
+  /** When it was complete, in milliseconds. */
+  time: number | null;
+  /** On an answer: its calls, what it was billed, and when it was asked for. */
+  calls: LogCall[];
+  request: LogRequest | null;
+  startTime: number | null;
+  /** On a result: the id of its call. */
+  callId: string;
+}
+
+export interface LogCompaction extends Pick<RecordedCompaction, "carriedTokens" | "tokensBefore" | "reason"> {
+  type: "compaction";
+  summary: LogMessage | null;
+  firstKept: LogMessage | null;
+}
+
+export type LogItem = LogMessage | LogCompaction | { type: "thinking-level"; level: string } | { type: "context-edit" };
+
+/** What every format is read into. */
+export interface Log {
+  /** The surviving branch, oldest first. */
+  items: LogItem[];
+  /** As much of the system prompt and tool definitions as the log holds. */
+  system: string | null;
+  totals: LogTotals;
+  contextWindow: number | null;
+  /** For a log that names its model apart from any usage. */
+  model?: string | null;
+  notes: string[];
+}
+
+export interface LogReader {
+  add(record: Fields): void;
+  finish(): Log;
+}
+
+/** A format with one JSON record a line. */
+export interface LineFormat {
+  recognises(record: Fields): boolean;
+  createReader(): LogReader;
+}
+
+export function newCompaction(known: Partial<LogCompaction>): LogCompaction {
+  return {
+    type: "compaction",
+    summary: null,
+    firstKept: null,
+    carriedTokens: 0,
+    tokensBefore: null,
+    reason: "unknown",
+    ...known,
+  };
+}

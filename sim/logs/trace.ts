@@ -1,0 +1,184 @@
+import {
+  type Conversation,
+  type ConversationEvent,
+  emptyColumns,
+  Kind,
+  type MessageColumns,
+  ROLE_NAMES,
+  Role,
+  type RoleName,
+  refuseTooManyMessages,
+  roleOf,
+  type Size,
+} from "../conversation/conversation.ts";
+import { InputError } from "../input-error.ts";
+import { MAX_TOOLS, NameTable } from "./names.ts";
+import { MAX_RESULTS } from "./order.ts";
+import { type Replay, sumTotals } from "./replay.ts";
+import { isWellKnownTool } from "./tools.ts";
+import { TraceFields } from "./trace-fields.ts";
+import { readTraceRecord, type TraceRecord, toTraceRecord } from "./trace-record.ts";
+import { asFields } from "./values.ts";
+
+export const TRACE_FORMAT = "cutpoint-trace";
+const TRACE_VERSION = 1;
+
+/** Indexed by `Kind`. */
+const KIND_NAMES = [
+  "typed",
+  "pasted",
+  "injected",
+  "answer",
+  "aborted",
+  "fileRead",
+  "fileEdit",
+  "fileWrite",
+  "log",
+  "output",
+] as const;
+/** Indexed by `Role`. */
+const USUAL_KIND = [Kind.Typed, Kind.Answer, Kind.Output];
+const OPTIONAL_COUNTS = [
+  "thinkingChars",
+  "thinkingTokens",
+  "argumentChars",
+  "argumentTokens",
+  "outputTokens",
+  "lines",
+  "bytes",
+] as const;
+
+export interface TraceMessage extends Size, Partial<Record<(typeof OPTIONAL_COUNTS)[number], number>> {
+  role: RoleName;
+  seconds?: number;
+  toolCalls?: number;
+  tool?: string;
+  compactAfter?: boolean;
+  kind?: (typeof KIND_NAMES)[number];
+  /** Equal numbers mean the same file. */
+  file?: number;
+}
+
+/** A conversation as sizes and times. It holds no text, so it is safe to share. */
+export interface Trace {
+  format: typeof TRACE_FORMAT;
+  version: number;
+  system: Size;
+  messages: TraceMessage[];
+  recorded?: TraceRecord;
+}
+
+export function isTrace(json: unknown): boolean {
+  return asFields(json).format === TRACE_FORMAT;
+}
+
+export function readTrace(json: unknown): Conversation {
+  const trace = new TraceFields("").of(json);
+  if (!isTrace(json)) throw trace.mistake("format", `must be "${TRACE_FORMAT}"`);
+  const version = trace.count("version");
+  if (version > TRACE_VERSION) {
+    throw new InputError(
+      `This trace is version ${version}, and this Cutpoint reads version ${TRACE_VERSION}. Update Cutpoint to open it.`,
+    );
+  }
+  if (version < 1) throw trace.mistake("version", `must be ${TRACE_VERSION}`);
+  const system = trace.object("system");
+  const messages = trace.list("messages");
+  refuseTooManyMessages(messages.length);
+
+  const columns = emptyColumns(messages.length);
+  const tools = new NameTable(MAX_TOOLS);
+  const files = new NameTable();
+  const events: ConversationEvent[] = [];
+  const message = new TraceFields("messages");
+  let answer: number | null = null;
+  for (let index = 0; index < messages.length; index++) {
+    const role = message.of(messages[index], index).choice("role", ROLE_NAMES);
+    readSizes(message, role, columns, index);
+    if (role === Role.ToolResult) {
+      if (answer === null) throw message.mistake("", "is a tool result with no assistant message before it");
+      if (index - answer > MAX_RESULTS) throw message.mistake("", "is one tool result too many for one answer");
+      columns.toolCalls[answer]++;
+      columns.tool[index] = tools.numberOf(message.optionalText("tool") ?? "");
+      const file = message.optionalCount("file");
+      if (file) columns.file[index] = files.numberOf(`file-${file}`);
+    } else answer = role === Role.Assistant ? index : null;
+    if (message.flag("compactAfter")) events.push({ type: "compact", after: answer ?? index });
+  }
+  return {
+    ...columns,
+    length: messages.length,
+    system: { chars: system.count("chars"), tokens: system.count("tokens") },
+    recorded: true,
+    tools: tools.names,
+    files: files.names,
+    facts: [],
+    events,
+    text: { type: "none" },
+  };
+}
+
+function readSizes(message: TraceFields, role: number, columns: MessageColumns, index: number): void {
+  const kind = message.has("kind") ? message.choice("kind", KIND_NAMES) : USUAL_KIND[role];
+  if (roleOf(kind) !== role) throw message.mistake("kind", `does not go with the role ${ROLE_NAMES[role]}`);
+  columns.kind[index] = kind;
+  columns.chars[index] = message.count("chars");
+  columns.tokens[index] = message.count("tokens");
+  columns.seconds[index] = message.optionalAmount("seconds") ?? 0;
+  // Only checked: the results that follow are what is counted.
+  message.optionalCount("toolCalls");
+  for (const name of OPTIONAL_COUNTS) if (message.has(name)) columns[name][index] = message.count(name);
+  if (columns.thinkingChars[index] + columns.argumentChars[index] > columns.chars[index]) {
+    throw message.mistake("chars", "is less than its thinkingChars and argumentChars");
+  }
+  if (columns.thinkingTokens[index] + columns.argumentTokens[index] > columns.tokens[index]) {
+    throw message.mistake("tokens", "is less than its thinkingTokens and argumentTokens");
+  }
+}
+
+/** Of the conversation's events, only a manual compaction has a place in a trace. */
+export function toTrace(conversation: Conversation): Trace {
+  const tools = conversation.tools.map((name, number) => (isWellKnownTool(name) ? name : `tool-${number}`));
+  const messages: TraceMessage[] = [];
+  for (let index = 0; index < conversation.length; index++) {
+    const kind = conversation.kind[index];
+    const role = roleOf(kind);
+    const message: TraceMessage = {
+      role: ROLE_NAMES[role],
+      chars: conversation.chars[index],
+      tokens: conversation.tokens[index],
+    };
+    if (kind !== USUAL_KIND[role]) message.kind = KIND_NAMES[kind];
+    if (conversation.seconds[index]) message.seconds = conversation.seconds[index];
+    if (conversation.toolCalls[index]) message.toolCalls = conversation.toolCalls[index];
+    if (conversation.tool[index]) message.tool = tools[conversation.tool[index]];
+    if (conversation.file[index]) message.file = conversation.file[index];
+    for (const name of OPTIONAL_COUNTS) if (conversation[name][index]) message[name] = conversation[name][index];
+    messages.push(message);
+  }
+  for (const event of conversation.events) {
+    if (event.type === "compact" && messages[event.after]) messages[event.after].compactAfter = true;
+  }
+  const { chars, tokens } = conversation.system;
+  return { format: TRACE_FORMAT, version: TRACE_VERSION, system: { chars, tokens }, messages };
+}
+
+/** A trace that also carries what the log recorded. */
+export function replayToTrace(replay: Replay): Trace {
+  return { ...toTrace(replay.conversation), recorded: toTraceRecord(replay) };
+}
+
+export function traceToReplay(json: unknown): Replay {
+  const conversation = readTrace(json);
+  const trace = new TraceFields("").of(json);
+  const answers = conversation.kind.filter((kind) => kind === Kind.Answer).length;
+  const record = trace.has("recorded")
+    ? readTraceRecord(trace.object("recorded"), conversation)
+    : {
+        totals: { ...sumTotals("trace", [], conversation.events.length), requests: answers },
+        model: null,
+        contextWindow: null,
+        recorded: { requests: [], compactions: [] },
+      };
+  return { format: "trace", conversation, skipped: [], notes: [], ...record };
+}

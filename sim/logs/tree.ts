@@ -1,0 +1,29 @@
+export interface TreeNode<Value> {
+  value: Value;
+  parent: TreeNode<Value> | null;
+}
+
+/** Records linked by id. A parent is always an earlier record, so no file can make a loop. */
+export class Tree<Value> {
+  private readonly nodes = new Map<unknown, TreeNode<Value>>();
+  private last: TreeNode<Value> | null = null;
+
+  /** A `null` parent starts a new root. One that is not in the file is taken to be the record before. */
+  add(id: unknown, parentId: unknown, value: Value): TreeNode<Value> {
+    const node = { value, parent: parentId === null ? null : (this.nodes.get(parentId) ?? this.last) };
+    if (id !== undefined) this.nodes.set(id, node);
+    this.last = node;
+    return node;
+  }
+
+  get(id: unknown): TreeNode<Value> | undefined {
+    return this.nodes.get(id);
+  }
+}
+
+/** From the root to `leaf`. */
+export function pathTo<Value>(leaf: TreeNode<Value> | null): TreeNode<Value>[] {
+  const path: TreeNode<Value>[] = [];
+  for (let node = leaf; node; node = node.parent) path.push(node);
+  return path.reverse();
+}

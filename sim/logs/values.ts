@@ -1,0 +1,57 @@
+// Logs are other programs' private formats, so a field of the wrong type reads as absent.
+
+export type Fields = Record<string, unknown>;
+
+/** Sizes are kept in 32-bit columns. */
+export const MAX_COUNT = 2_000_000_000;
+
+const NO_FIELDS: Fields = Object.freeze({});
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function asFields(value: unknown): Fields {
+  return isFields(value) ? value : NO_FIELDS;
+}
+
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export function asAmount(value: unknown): number | null {
+  return typeof value === "number" && value >= 0 && value <= MAX_COUNT ? value : null;
+}
+
+export function asCount(value: unknown): number {
+  return Math.round(asAmount(value) ?? 0);
+}
+
+const HAS_ZONE = /(Z|[+-]\d\d:?\d\d)$/;
+const LAST_EPOCH_SECOND = 1e11;
+
+/** Milliseconds since 1970. A time with no zone is read as UTC, so that it means the same on every machine. */
+export function asTime(value: unknown): number | null {
+  if (typeof value === "number") {
+    if (!(value > 0 && value < LAST_EPOCH_SECOND * 1000)) return null;
+    return Math.round(value < LAST_EPOCH_SECOND ? value * 1000 : value);
+  }
+  if (typeof value !== "string") return null;
+  const time = Date.parse(value.endsWith("Z") || HAS_ZONE.test(value) ? value : `${value}Z`);
+  return Number.isNaN(time) ? null : time;
+}
+
+/** Tool arguments arrive as an object or as JSON text. */
+export function asJsonText(value: unknown): string {
+  if (typeof value === "string") return value;
+  try {
+    return JSON.stringify(value) ?? "";
+  } catch {
+    // Nested too deeply to print.
+    return "";
+  }
+}
