@@ -90,8 +90,10 @@ export const scriptedMessageSchema = v.pipe(
     /** The size of the whole message. Where it is larger than the words given, lines of the right sort fill it. */
     tokens: v.optional(size("tokens")),
     chars: v.optional(size("chars")),
-    /** The tokens of all the words given (see `countScriptedWords`), so that a preset opens without the tokenizer. */
+    /** The tokens of the words given, from `countScriptedWords`, so that a preset opens without the tokenizer. */
     textTokens: v.optional(size("textTokens")),
+    thinkingTextTokens: v.optional(size("thinkingTextTokens")),
+    callTextTokens: v.optional(size("callTextTokens")),
     thinking: v.optional(words("thinking")),
     tool: v.optional(v.picklist(["bash", "read", "edit", "write"], "tool must be one of bash, read, edit, write")),
     file: v.optional(words("file")),
@@ -111,6 +113,15 @@ export const scriptedMessageSchema = v.pipe(
     ),
   }),
   v.check(
+    (message) => message.tokens === undefined || message.chars === undefined,
+    "give a size in tokens or in chars, not both",
+  ),
+  v.check(
+    (message) =>
+      message.command === undefined || (message.tool ?? (message.file === undefined ? "bash" : "read")) === "bash",
+    'only a result whose tool is "bash" has a command',
+  ),
+  v.check(
     (message) => message.thinking === undefined || message.role === "assistant",
     "only an assistant message has thinking",
   ),
@@ -123,4 +134,15 @@ export const scriptedMessageSchema = v.pipe(
 /** A message as a teacher types it. An answer's calls are inferred from the results that follow it. */
 export type ScriptedMessage = v.InferOutput<typeof scriptedMessageSchema>;
 
-export type ConversationSettings = ValuesOf<typeof conversationParams> & { messages: ScriptedMessage[] };
+/** A line of the project rules in the system prompt. */
+export const pinnedRuleSchema = fields("rule", {
+  text: v.pipe(words("a rule's text"), v.regex(/^[^\s/]/, "a rule must start with a word")),
+  textTokens: v.optional(size("textTokens")),
+});
+export type PinnedRule = v.InferOutput<typeof pinnedRuleSchema>;
+
+export type ConversationSettings = ValuesOf<typeof conversationParams> & {
+  messages: ScriptedMessage[];
+  /** Replaces the usual three rules. */
+  rules?: PinnedRule[];
+};

@@ -1,4 +1,5 @@
 import type { Conversation } from "./conversation.ts";
+import { type GeneratedText, readRow } from "./runs.ts";
 
 export interface MessageText {
   text: string;
@@ -12,15 +13,40 @@ export interface MessageText {
 /** Where a conversation's words come from. They are made only on demand. */
 export type TextSource =
   | { type: "none" }
-  | { type: "stored"; system: string | null; messages: (Omit<MessageText, "filler"> | null)[] };
+  | { type: "stored"; system: string | null; messages: (Omit<MessageText, "filler"> | null)[] }
+  | GeneratedText;
+
+const filler = (chars: number) => "".padEnd(chars, "[filler] ");
+const FILLER_ARGUMENTS = '{"filler":""}'.length;
+
+/** The parts add up to the message's size, unless that is too small even for the names of its calls. */
+function fillerMessage(conversation: Conversation, index: number): MessageText {
+  const count = conversation.toolCalls[index];
+  const thinking = filler(conversation.thinkingChars[index]);
+  let left = conversation.chars[index] - thinking.length;
+  const calls = Array.from({ length: count }, (_, call) => {
+    const name = conversation.tools[conversation.tool[index + 1 + call]] || "tool";
+    const room = Math.floor((conversation.argumentChars[index] + call) / count) - name.length - FILLER_ARGUMENTS;
+    const json = room < 0 ? "{}" : JSON.stringify({ filler: filler(room) });
+    left -= name.length + json.length;
+    return { name, arguments: json };
+  });
+  return { text: filler(left), thinking, calls, filler: true };
+}
 
 export function messageText(conversation: Conversation, index: number): MessageText {
-  const stored = conversation.text.type === "stored" ? conversation.text.messages[index] : null;
-  if (stored) return { ...stored, filler: false };
-  return { text: "".padEnd(conversation.chars[index], "[filler] "), thinking: "", calls: [], filler: true };
+  const source = conversation.text;
+  if (source.type === "generated") {
+    const { words, calls } = readRow(source, index + 1);
+    const thinkingChars = conversation.thinkingChars[index];
+    return { text: words.slice(thinkingChars), thinking: words.slice(0, thinkingChars), calls, filler: false };
+  }
+  const stored = source.type === "stored" ? source.messages[index] : null;
+  return stored ? { ...stored, filler: false } : fillerMessage(conversation, index);
 }
 
 export function systemText(conversation: Conversation): MessageText {
-  const stored = conversation.text.type === "stored" ? conversation.text.system : null;
-  return { text: stored ?? "".padEnd(conversation.system.chars, "[filler] "), thinking: "", calls: [], filler: !stored };
+  const source = conversation.text;
+  const text = source.type === "generated" ? readRow(source, 0).words : source.type === "stored" ? source.system : null;
+  return { text: text ?? filler(conversation.system.chars), thinking: "", calls: [], filler: text === null };
 }
