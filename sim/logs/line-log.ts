@@ -23,6 +23,7 @@ export class LineLog {
   skippedLines = 0;
   private readonly skipped: SkippedLine[] = [];
   private reader: LogReader | null = null;
+  private opensDocument = false;
 
   get recognised(): boolean {
     return this.reader !== null;
@@ -35,6 +36,7 @@ export class LineLog {
     if (text === null && !(this.reader && (isLast || !bytes.subarray(-2).includes(CLOSING_BRACE)))) throw notUtf8();
     const trimmed = text?.trim();
     if (trimmed === "") return;
+    if (trimmed && this.records + this.skippedLines === 0) this.opensDocument = opensDocument(trimmed);
     const record = trimmed ? parseRecord(trimmed) : null;
     if (record) this.addRecord(record);
     else this.skip(isLast ? "cut off before its end" : "not a JSON record");
@@ -42,7 +44,9 @@ export class LineLog {
 
   addRecord(record: Fields): void {
     this.records++;
-    this.reader ??= LINE_FORMATS.find((format) => format.recognises(record))?.createReader() ?? null;
+    // An array written with one message a line is a document, though its last message has no comma and parses.
+    const formats = this.opensDocument ? [] : LINE_FORMATS;
+    this.reader ??= formats.find((format) => format.recognises(record))?.createReader() ?? null;
     this.reader?.add(record);
   }
 
@@ -71,4 +75,8 @@ function parseRecord(line: string): Fields | null {
   } catch {
     return null;
   }
+}
+
+function opensDocument(firstLine: string): boolean {
+  return firstLine === "{" || /^\[\s*(?:\{|$)/.test(firstLine) || firstLine.endsWith("[") || firstLine.endsWith("},");
 }

@@ -140,3 +140,10 @@ export function plainText(content: unknown): string {
     .map((block) => asText(asFields(block).text))
     .join("\n");
 }
+
+/** Reasoning that is billed but logged encrypted, emptied or only summarized. */
+export function setHiddenThinking(answer: LogMessage, tokens: number): void {
+  if (tokens <= answer.thinkingTokens) return;
+  answer.tokens += tokens - answer.thinkingTokens;
+  answer.thinkingTokens = tokens;
+}

@@ -1,10 +1,12 @@
 import { InputError } from "../input-error.ts";
+import { assembleReplay } from "./assemble.ts";
 import { concatenate, decode, LineSplitter } from "./bytes.ts";
+import { readRequestBody } from "./formats/message-array.ts";
 import { parseJson } from "./json.ts";
 import { LineLog, notUtf8 } from "./line-log.ts";
 import type { Replay } from "./replay.ts";
 import { isTrace, traceToReplay } from "./trace.ts";
-import { isFields } from "./values.ts";
+import { asFields, type Fields, isFields } from "./values.ts";
 
 const MEGABYTE = 1024 * 1024;
 const MAX_FILE_BYTES = 2048 * MEGABYTE;
@@ -123,14 +125,19 @@ function readDocument(bytes: Uint8Array): Input {
   if (!/\S/.test(text)) throw new InputError(`This file is empty. ${ACCEPTED}`);
   if (!/^\s*(?:[[{]|\/[/*])/.test(text)) throw unknownFile();
   const value = parseJson(text);
-  const replay = isTrace(value) ? traceToReplay(value) : readRecordList(value);
+  const replay = Array.isArray(value) ? readRecordList(value) : readObject(asFields(value));
   return replay ? { type: "replay", replay } : { type: "json", value };
 }
 
+function readObject(document: Fields): Replay | null {
+  if (isTrace(document)) return traceToReplay(document);
+  const log = readRequestBody(document);
+  return log && assembleReplay(log);
+}
+
 /** A log's records gathered into one array, as `jq -s` does, or a bare array of messages. */
-function readRecordList(value: unknown): Replay | null {
-  if (!Array.isArray(value)) return null;
+function readRecordList(records: unknown[]): Replay | null {
   const log = new LineLog();
-  for (const record of value) if (isFields(record)) log.addRecord(record);
+  for (const record of records) if (isFields(record)) log.addRecord(record);
   return log.finish();
 }

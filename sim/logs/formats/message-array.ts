@@ -1,0 +1,131 @@
+import { Kind } from "../../conversation/conversation.ts";
+import type { LineFormat, Log, LogMessage, LogReader, LogRequest } from "../log.ts";
+import { MessageMaker, plainText } from "../messages.ts";
+import { sumTotals } from "../replay.ts";
+import { asAmount, asCount, asFields, asJsonText, asList, asText, asTime, type Fields, isFields } from "../values.ts";
+import { anthropicRequest, wholePromptRequest } from "./api-usage.ts";
+import { addAnswerItem, isAnswerItem, isOutputItem, readOutputItem } from "./response-items.ts";
+
+// OpenAI's and Anthropic's arrays share one reader: a plain chat is valid in both, and gateways mix their fields.
+
+const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
+const ANTHROPIC_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "image"]);
+
+function isMessage(record: Fields): boolean {
+  return ROLES.has(record.role) && ("content" in record || "tool_calls" in record);
+}
+
+/** A bare array of messages, or one message a line. */
+export const messageArray: LineFormat = { recognises: isMessage, createReader: () => new MessageReader({}) };
+
+/** A request body, alone or with its response. `null` for any other document. */
+export function readRequestBody(document: Fields): Log | null {
+  const body = isFields(document.request) ? document.request : document;
+  const messages = asList(body.messages ?? body.input ?? body.history).map(asFields);
+  if (asText(document.format).startsWith("cutpoint") || !messages.some(isMessage)) return null;
+  const reader = new MessageReader(body);
+  for (const message of messages) reader.add(message);
+  if (isFields(document.response)) reader.addResponse(document.response, asAmount(document.cost));
+  return reader.finish();
+}
+
+class MessageReader implements LogReader {
+  private readonly maker = new MessageMaker();
+  private readonly items: LogMessage[] = [];
+  private readonly system: string[];
+  private readonly body: Fields;
+  private isAnthropic: boolean;
+  /** An answer that further Responses items belong to. */
+  private open: LogMessage | null = null;
+
+  constructor(body: Fields) {
+    this.body = body;
+    this.system = [plainText(body.system ?? body.system_prompt ?? body.instructions)];
+    this.isAnthropic = "system" in body;
+  }
+
+  add(message: Fields): void {
+    const time = asTime(message.timestamp ?? message.ts);
+    const { role, content } = message;
+    this.isAnthropic ||= asList(content).some((block) => ANTHROPIC_BLOCKS.has(asFields(block).type));
+    if (isAnswerItem(message)) this.addAnswer(message, time);
+    else if (isOutputItem(message)) this.items.push(readOutputItem(this.maker, message, time));
+    else if (role === "user") for (const item of this.maker.resultsAndUser(time, content)) this.items.push(item);
+    else if (role === "tool" || role === "function") {
+      this.items.push(this.maker.result(time, message.tool_call_id ?? asList(message.tool_call_ids)[0], content));
+    } else if (role === "system" || role === "developer") {
+      if (this.items.length === 0) this.system.push(plainText(content));
+      else this.items.push(this.maker.create(Kind.Injected, time, content));
+    }
+  }
+
+  addResponse(response: Fields, cost: number | null): void {
+    const choice = asFields(asList(response.choices)[0]).message;
+    const before = this.items.length;
+    this.open = null;
+    for (const item of Array.isArray(response.output) ? response.output : [choice ?? response])
+      this.add(asFields(item));
+    const answer = this.items[before];
+    if (answer?.kind !== Kind.Answer) return;
+    answer.request = this.readUsage(response);
+    if (answer.request) answer.request.cost ??= cost;
+  }
+
+  finish(): Log {
+    const answers = this.items.filter((item) => item.kind === Kind.Answer);
+    const requests = answers.flatMap((answer) => answer.request ?? []);
+    const totals = sumTotals(this.isAnthropic ? "anthropic" : "openai", requests, 0);
+    const system = [...this.system, ...asList(this.body.tools).map(asJsonText)].filter(Boolean).join("\n\n");
+    return {
+      items: this.items,
+      system: system || null,
+      totals: { ...totals, requests: answers.length },
+      contextWindow: asCount(this.body.context_window) || null,
+      model: asText(this.body.model) || null,
+      notes: [],
+    };
+  }
+
+  private addAnswer(message: Fields, time: number | null): void {
+    let answer = this.open;
+    if (!answer || answer !== this.items.at(-1)) {
+      answer = this.maker.create(Kind.Answer, time);
+      this.items.push(answer);
+    }
+    this.maker.addThinking(answer, asText(message.reasoning_content ?? message.reasoning));
+    addAnswerItem(this.maker, answer, message);
+    const calls = message.function_call ? [{ function: message.function_call }] : asList(message.tool_calls);
+    for (const call of calls.map(asFields)) {
+      const { name, arguments: json, input } = asFields(call.function ?? call.custom);
+      this.maker.addCall(answer, call.id, asText(name), json ?? input);
+    }
+    answer.request ??= this.readUsage(message);
+    this.open = answer.request ? null : answer;
+  }
+
+  private readUsage(holder: Fields): LogRequest | null {
+    const model = holder.model ?? asFields(holder.modelInfo).id ?? this.body.model;
+    if (isFields(holder.metrics)) {
+      // As Cline saves it.
+      const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens, cost } = holder.metrics;
+      const counts = {
+        prompt: inputTokens,
+        cacheRead: cacheReadTokens,
+        cacheWrite: cacheWriteTokens,
+        output: outputTokens,
+      };
+      return { ...wholePromptRequest(counts, model), cost: asAmount(cost) };
+    }
+    const { usage } = holder;
+    if (!isFields(usage)) return null;
+    if (!("prompt_tokens" in usage || "input_tokens_details" in usage)) return anthropicRequest(usage, model);
+    const details = asFields(usage.prompt_tokens_details ?? usage.input_tokens_details);
+    const counts = {
+      prompt: usage.prompt_tokens ?? usage.input_tokens,
+      cacheRead: details.cached_tokens ?? usage.cache_read_input_tokens,
+      cacheWrite: details.cache_write_tokens ?? usage.cache_creation_input_tokens,
+      output: usage.completion_tokens ?? usage.output_tokens,
+    };
+    return wholePromptRequest(counts, model);
+  }
+}
