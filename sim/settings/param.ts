@@ -85,7 +85,12 @@ export function choice<Value extends string>(
   return { kind: "choice", label, help, default: initial, options, ...extras };
 }
 
-export function flag(label: string, initial: boolean, help: string, extras: Pick<Extras, "basic" | "assumed"> = {}): FlagParam {
+export function flag(
+  label: string,
+  initial: boolean,
+  help: string,
+  extras: Pick<Extras, "basic" | "assumed"> = {},
+): FlagParam {
   return { kind: "flag", label, help, default: initial, ...extras };
 }
 

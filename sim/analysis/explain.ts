@@ -1,0 +1,116 @@
+import { Kind } from "../conversation/conversation.ts";
+import type { Compaction, EventStep, Request, Run, Skip, Step } from "../engine/run.ts";
+import { formatCount, formatDollars, plural } from "../format.ts";
+import { inputLimit, type MissCause } from "../provider/provider.ts";
+
+export const MISS_LABELS: Record<MissCause, string> = {
+  first: "first request",
+  compaction: "compaction",
+  pruning: "pruning",
+  branch: "branch",
+  expiry: "expiry",
+  reset: "reset",
+  model: "model switch",
+  minimum: "below the minimum",
+  lookback: "beyond the lookback",
+  "no-cache": "no cache",
+};
+
+const MISS_CLAUSES: Record<MissCause, string> = {
+  first: "Nothing is cached yet",
+  compaction: "The compaction changed the start of the prompt",
+  pruning: "Shortening an old result changed the prompt from there on",
+  branch: "Going back changed the prompt",
+  expiry: "The cache expired during the wait",
+  reset: "The cache was reset",
+  model: "This model has not seen the prompt",
+  minimum: "The prefix is below the smallest that the provider caches",
+  lookback: "The last cache entry is too far back to be found",
+  "no-cache": "This provider has no cache",
+};
+
+const INSERTED = {
+  reread: "The agent must read a forgotten file again, which sends",
+  warming: "To keep the cache warm, the agent resends",
+  continue: "The agent tells the model to continue, which sends",
+};
+
+/** One step in plain words, with its own numbers. */
+export function explainStep(run: Run, step: Step): string {
+  if (step.type === "request") return explainRequest(step);
+  if (step.type === "event") return explainEvent(step);
+  return step.type === "skip" ? explainSkip(run, step) : explainCompaction(run, step);
+}
+
+function explainRequest(request: Request): string {
+  const { promptTokens, meterTokens, threshold, cacheRead, cacheWrite, input, miss, model } = request;
+  const size = plural(promptTokens, "token");
+  if (!request.accepted) {
+    const why =
+      request.rejection === "overflow"
+        ? `${size} is over its limit of ${formatCount(inputLimit(model))}`
+        : "it holds a tool result whose call was cut away";
+    return `The provider rejects the request: ${why}.${request.failedSpan ? " The rest of this turn never happens." : ""}`;
+  }
+  const under = meterTokens !== null && threshold !== null && request.kind === null;
+  const check = under
+    ? `The agent counts ${formatCount(meterTokens)}, within its threshold of ${formatCount(threshold)}. `
+    : "";
+  const sends = request.kind ? INSERTED[request.kind] : `${under ? "It" : "The agent"} sends`;
+  const parts = [
+    `${formatCount(cacheRead)} read from the cache`,
+    ...(cacheWrite > 0 ? [`${formatCount(cacheWrite)} written to it`] : []),
+    ...(input > 0 ? [`${formatCount(input)} uncached`] : []),
+  ];
+  const price =
+    model.prefillRate > 0
+      ? `${((input + cacheWrite) / model.prefillRate).toFixed(1)} s of prefill`
+      : formatDollars(request.cost);
+  return `${check}${sends} ${size}: ${parts.join(", ")} (${price}).${miss ? ` ${MISS_CLAUSES[miss]}.` : ""}`;
+}
+
+function occasionOf(step: Compaction | Skip): string {
+  if (step.reason === "manual") return "The user types /compact";
+  return step.reason === "overflow" ? "The request was too long" : step.why || "The trigger fires";
+}
+
+function explainCompaction(run: Run, compaction: Compaction): string {
+  const { reachedAt, cutAt, stored, rule, summarized, turnPrefix, context, fromHook } = compaction;
+  const atResult =
+    reachedAt !== null &&
+    reachedAt !== cutAt &&
+    reachedAt < stored &&
+    run.ledger.session.kind[reachedAt] >= Kind.FileRead;
+  const moved = atResult
+    ? `; that lands on a tool result, so the cut moves ${cutAt > reachedAt ? "forward" : "back"}`
+    : "";
+  const ruleSentence = rule === "" ? "" : ` Its rule: ${rule}${moved}.`;
+  const old = summarized + turnPrefix;
+  const one = old === 1;
+  const fate = context.summary
+    ? `${one ? "becomes" : "become"} ${fromHook ? "the extension's" : "a"} summary of ${plural(context.summary.tokens, "token")}`
+    : `${one ? "is" : "are"} dropped`;
+  const split = compaction.isSplitTurn ? ", splitting a turn" : compaction.midSpan ? ", from inside a turn" : "";
+  const sizes = `The prompt goes from ${formatCount(compaction.promptBefore)} to ${plural(compaction.promptAfter, "token")}.`;
+  return `${occasionOf(compaction)}, so ${run.setup.policy.title} compacts.${ruleSentence} ${plural(old, "message")} ${fate}${split}. ${sizes}`;
+}
+
+function explainSkip(run: Run, skip: Skip): string {
+  const outcomes: Record<Skip["cause"], string> = {
+    "nothing-to-cut": "the cut would keep every message",
+    cancelled: "the extension cancels",
+    "summary-overflow": `the summary call would itself be ${plural(skip.overflow?.tokens ?? 0, "token")}, over the limit of ${formatCount(skip.overflow?.limit ?? 0)}`,
+    "too-little": "the cut would remove too little",
+    "would-grow": "the summary would leave the context larger",
+    "gave-up": `the context refills at once every time, and ${run.setup.policy.title} ends the turn`,
+  };
+  return `${occasionOf(skip)}, but ${outcomes[skip.cause]}, so nothing is compacted.`;
+}
+
+function explainEvent({ event, model }: EventStep): string {
+  if (event.type === "branch")
+    return `The session goes back to message ${formatCount(event.to)}, and sends what it would have sent then.`;
+  if (event.type === "model")
+    return `The model becomes ${model.name}, with a window of ${plural(model.window, "token")} and an empty cache.`;
+  return "The cache is reset, as when the agent restarts with a changed system prompt.";
+}

@@ -1,0 +1,64 @@
+import type { Run, Totals } from "../engine/run.ts";
+import { formatDollars, formatDuration, formatPercent, plural } from "../format.ts";
+
+/** The share of prompt tokens that were read from the cache. */
+export function cachedShare({
+  input,
+  cacheRead,
+  cacheWrite,
+}: Pick<Totals, "input" | "cacheRead" | "cacheWrite">): number {
+  return cacheRead === 0 ? 0 : cacheRead / (input + cacheRead + cacheWrite);
+}
+
+/** True for a local model, whose price is time spent reading prompts. */
+export function costsTime(run: Run): boolean {
+  return run.setup.model.prefillRate > 0;
+}
+
+export function formatPrice(run: Run): string {
+  return costsTime(run) ? `${formatDuration(run.totals.prefillSeconds)} of prefill` : formatDollars(run.totals.cost);
+}
+
+const times = (count: number): string => ["never", "once", "twice"][count] ?? plural(count, "time");
+
+/** What happened, in a sentence. */
+export function headlineOf(run: Run): string {
+  const { totals, setup } = run;
+  const { compactions, midSpanCuts, failedSpans, requests } = totals;
+  const acts = compactions === 0 ? "never compacts" : `compacts ${times(compactions)}`;
+  const masks = run.context.maskedBefore > 0 ? ", and masks old results" : "";
+  const inside =
+    midSpanCuts === 0 ? "no cut falls" : `${plural(midSpanCuts, "cut")} ${midSpanCuts === 1 ? "falls" : "fall"}`;
+  const cuts = compactions === 0 ? "" : `; ${inside} inside a turn`;
+  const failures = failedSpans === 0 ? "" : ` ${plural(failedSpans, "turn")} ${failedSpans === 1 ? "fails" : "fail"}.`;
+  const price = `${formatPercent(cachedShare(totals))} of what it sends is cached, and it costs ${formatPrice(run)}.`;
+  return `${setup.policy.title} ${acts} in ${plural(requests, "request")}${masks}${cuts}.${failures} ${price}`;
+}
+
+/** How the other runs trade against the first, in a sentence or two. */
+export function tradeOffOf(runs: readonly Run[]): string {
+  const [first] = runs;
+  const title = (run: Run): string => run.setup.policy.title;
+  const price = (run: Run): number => (costsTime(run) ? run.totals.prefillSeconds : run.totals.cost);
+  const finishes = (run: Run): boolean => run.totals.failedSpans === 0 && run.error === null;
+  const unfinished = runs.filter((run) => !finishes(run));
+  const caveat =
+    unfinished.length === 0
+      ? ""
+      : ` ${unfinished.map(title).join(" and ")} ${unfinished.length === 1 ? "leaves" : "leave"} turns unfinished, and undone work costs nothing.`;
+  const [cheapest, next] = runs.filter(finishes).sort((a, b) => price(a) - price(b));
+  if (!cheapest) return "No policy here finishes every turn, so their costs cannot be compared.";
+  if (!next) return `Only ${title(cheapest)} finishes every turn, for ${formatPrice(cheapest)}.${caveat}`;
+
+  const other = cheapest === first || !finishes(first) ? next : first;
+  const saving = price(other) === 0 ? 0 : 1 - price(cheapest) / price(other);
+  if (saving < 0.005)
+    return `${title(cheapest)} and ${title(other)} cost about the same, ${formatPrice(cheapest)}.${caveat}`;
+  const meanPrompt = ({ totals }: Run): number =>
+    (totals.input + totals.cacheRead + totals.cacheWrite) / (totals.requests - totals.rejected);
+  const less = 1 - meanPrompt(cheapest) / meanPrompt(other);
+  const sees =
+    less > 0 ? `but the model sees ${formatPercent(less)} less` : `and the model sees ${formatPercent(-less)} more`;
+  const compactions = `${plural(cheapest.totals.compactions, "compaction")} against ${other.totals.compactions}`;
+  return `${title(cheapest)} is cheapest, ${formatPercent(saving)} below ${title(other)}, ${sees} of the history in an average request (${compactions}).${caveat}`;
+}

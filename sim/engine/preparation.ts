@@ -1,0 +1,20 @@
+import { Kind } from "../conversation/conversation.ts";
+import { PolicyError, type Preparation } from "../policy/interfaces.ts";
+import type { Live } from "./live.ts";
+import type { Measure } from "./measures.ts";
+
+const USER_MESSAGES: Measure = (_chars, _tokens, session, position) => (session.kind[position] < Kind.Answer ? 1 : 0);
+
+/** Checks a cut and works out whether it splits a turn, by Pi's rule. */
+export function prepare(live: Live, head: number, cut: number, midSpan: boolean): Preparation {
+  if (!Number.isInteger(cut) || cut < 0 || cut > live.count) {
+    throw new PolicyError(`The cut is at ${String(cut)}, but it must be a whole number from 0 to ${live.count}.`);
+  }
+  // Pi takes a hidden attempt just before a user message for the first kept entry, and so sees a split there.
+  const betweenTurns =
+    cut === live.count
+      ? !midSpan
+      : live.kind(cut) < Kind.Answer && !live.session.followsHiddenAttempt(live.position(cut));
+  const lastUser = betweenTurns ? null : live.reachBack(USER_MESSAGES, 1, cut);
+  return { live, from: head, cut, turnStart: lastUser === null ? null : Math.min(cut, Math.max(head, lastUser)) };
+}

@@ -1,0 +1,16 @@
+import { defineBlock } from "../block.ts";
+import type { Cut } from "../interfaces.ts";
+
+export const noTailCut = defineBlock({
+  type: "no-tail",
+  title: "Keep nothing",
+  about: "Replaces the whole history, except a user message that has not been answered yet. Codex keeps no tail.",
+  params: {},
+  guarantees: () => ["pairs-intact"],
+  create: (): Cut => ({
+    rule: () => "keep no recent work",
+    find: ({ live, midSpan }) => ({
+      keepFrom: midSpan && live.count > 1 && live.isTyped(live.count - 1) ? live.count - 1 : live.count,
+    }),
+  }),
+});

@@ -1,0 +1,44 @@
+import type { Live } from "../../engine/live.ts";
+import { ESTIMATE, estimateOf } from "../../engine/measures.ts";
+import { formatCount } from "../../format.ts";
+import { tokens } from "../../settings/param.ts";
+import { defineBlock } from "../block.ts";
+import type { Cut } from "../interfaces.ts";
+import { stepAtOrAfter, stepAtOrBefore } from "./boundary.ts";
+
+export const keepParam = tokens(
+  "Keep recent",
+  20_000,
+  "Recent work kept word for word, by estimate: Pi's keepRecentTokens.",
+  {
+    basic: true,
+    slider: [0, 120_000],
+  },
+);
+
+/** Pi's walk back. A budget of 0 still stops only at a message with some size. */
+export function walkBack(live: Live, keep: number): number | null {
+  const reached = live.reachBack(ESTIMATE, Math.max(1, keep));
+  if (reached !== null || live.context.summary !== null) return reached;
+  // Until the first compaction, Pi's walk ends on the system prompt.
+  return live.sum(ESTIMATE) + estimateOf(live.system.chars) >= keep ? 0 : null;
+}
+
+export const recentTokensCut = defineBlock({
+  type: "recent-tokens",
+  title: "Keep recent tokens",
+  about: "Walks back until a budget is reached and cuts there, never at a tool result. This is Pi's cut.",
+  params: { keep: keepParam },
+  guarantees: () => ["pairs-intact"],
+  create: ({ keep }): Cut => ({
+    rule: () => `walk back until ${formatCount(keep)} estimated tokens are kept`,
+    find({ live, reason }) {
+      const reachedAt = walkBack(live, keep);
+      if (reachedAt === null) return { keepFrom: 0 };
+      const next = stepAtOrAfter(live, reachedAt);
+      const cut = next < live.count ? next : stepAtOrBefore(live, live.count - 1);
+      // After a rejection the last message may be the one that does not fit, so it goes too.
+      return { keepFrom: reason === "overflow" && cut === live.count - 1 ? live.count : cut, reachedAt };
+    },
+  }),
+});

@@ -1,0 +1,89 @@
+import { Kind } from "../../conversation/conversation.ts";
+import { Form } from "../../engine/ledger.ts";
+import type { Live } from "../../engine/live.ts";
+import { estimateOf, MESSAGES, type Measure, RESULTS, TOKENS, TURNS } from "../../engine/measures.ts";
+import { chars, choice, count, flag, text, tokens } from "../../settings/param.ts";
+import { defineBlock, nameList } from "../block.ts";
+import type { Mask } from "../interfaces.ts";
+
+export const oldResultsMask = defineBlock({
+  type: "old-results",
+  title: "Mask old results",
+  about:
+    "Replaces old tool results with a placeholder and keeps their calls. SWE-agent, Gemini CLI and Anthropic's API do this.",
+  params: {
+    protect: count("Leave the newest", 10, "In the unit below.", { basic: true, slider: [0, 100] }),
+    unit: choice(
+      "Counted in",
+      "results",
+      { results: "Results", messages: "Messages", turns: "Turns", tokens: "Tokens of results" },
+      "What the protected stretch is measured in.",
+    ),
+    skipTurns: count("Skip the newest turns", 0, "Turns passed over before counting starts.", { slider: [0, 10] }),
+    every: count("Move every", 1, "The boundary moves in batches of this many results, which spares the cache.", {
+      min: 1,
+      slider: [1, 100],
+    }),
+    minimumGain: tokens(
+      "Only to free",
+      0,
+      "The boundary waits until this many estimated tokens of results lie behind it.",
+      {
+        slider: [0, 100_000],
+      },
+    ),
+    above: tokens("Only above", 0, "The prompt size at which masking starts.", { slider: [0, 500_000] }),
+    recomputed: flag(
+      "Judge the unmasked prompt",
+      false,
+      "Once over that size, the boundary then moves on every request.",
+      {
+        assumed: true,
+      },
+    ),
+    exempt: text("Never mask", "", "Tool names, separated by commas."),
+    placeholder: chars("Placeholder", 40, "What is left of a result. A shorter result stays as it is.", {
+      slider: [0, 1000],
+    }),
+    point: choice(
+      "Runs",
+      "beforeRequest",
+      { beforeRequest: "Before each request", turnEnd: "When a turn ends" },
+      "When the boundary may move.",
+    ),
+  },
+  guarantees: () => ["never-grows"],
+  create({ protect, unit, skipTurns, every, minimumGain, above, recomputed, exempt, placeholder, point }): Mask {
+    const isExempt = nameList(exempt);
+    const resultEstimate: Measure = (size, _tokens, session, position) =>
+      session.kind[position] >= Kind.FileRead && !isExempt(session.toolAt(position)) ? estimateOf(size) : 0;
+
+    function protectedFrom(live: Live): number {
+      const end = skipTurns > 0 ? (live.reachBack(TURNS, skipTurns) ?? 0) : live.count;
+      if (unit === "turns") return protect === 0 ? end : (live.reachBack(TURNS, protect, end) ?? 0);
+      if (unit === "messages") return live.fitBack(MESSAGES, protect, end);
+      if (unit === "results") return live.fitBack(RESULTS, protect, end);
+      // The model must see its newest message at least once, however large.
+      return Math.min(live.fitBack(resultEstimate, protect, end), Math.max(0, live.count - 1));
+    }
+
+    function maskedAway(live: Live, masked: number): number {
+      if (masked === 0) return 0;
+      const whole = live.ledger.sums(TOKENS, Form.Whole);
+      return whole[live.position(masked - 1) + 1] - whole[live.position(0)] - live.sum(TOKENS, 0, masked);
+    }
+
+    return {
+      point,
+      shrink: (session, position) => (isExempt(session.toolAt(position)) ? session.chars[position] : placeholder),
+      maskBefore({ live, promptTokens }) {
+        const masked = live.indexAt(live.context.maskedBefore);
+        if (promptTokens + (recomputed ? maskedAway(live, masked) : 0) <= above) return masked;
+        const boundary = protectedFrom(live);
+        const due =
+          live.sum(RESULTS, masked, boundary) >= every && live.sum(resultEstimate, masked, boundary) >= minimumGain;
+        return due ? boundary : masked;
+      },
+    };
+  },
+});

@@ -1,0 +1,45 @@
+import { ESTIMATE } from "../../engine/measures.ts";
+import { chars, choice, count, flag, share, text, tokens } from "../../settings/param.ts";
+import { defineBlock, nameList } from "../block.ts";
+import type { Cap } from "../interfaces.ts";
+
+export const sizeCap = defineBlock({
+  type: "size",
+  title: "Cut long results",
+  about: "Cuts a tool result to a size as it arrives. Nearly every agent does; Pi allows 2,000 lines or 51,200 bytes.",
+  params: {
+    size: chars("Longest result", 51_200, "The size that a result is cut to.", { min: 1, slider: [1000, 200_000] }),
+    unit: choice("Measured in", "bytes", { bytes: "UTF-8 bytes", chars: "Characters" }, "They differ for CJK text."),
+    lines: count("Most lines", 0, "0 means no limit.", { slider: [0, 5000] }),
+    tools: text("Only these tools", "", "Names, separated by commas. Empty means all."),
+    headShare: share("Kept from the start", 1, "The rest of what is kept comes from the end."),
+    tailTools: text("Keep the end for", "", "Tools whose results keep their end alone."),
+    recorded: flag("Cut recorded results too", true, "Results in a log or trace were already cut by their own agent."),
+    trimAfter: tokens(
+      "At compaction, trim beyond",
+      0,
+      "Results of any tool that lie further back than this are cut when a compaction is due. 0 means never.",
+      { slider: [0, 200_000] },
+    ),
+  },
+  guarantees: () => ["never-grows"],
+  create({ size, unit, lines, tools, headShare, tailTools, recorded, trimAfter }): Cap {
+    const isListed = nameList(tools);
+    const keepsEnd = nameList(tailTools);
+    return {
+      onArrival(conversation, message) {
+        const whole = conversation.chars[message];
+        if (conversation.recorded && !recorded) return whole;
+        const measured = unit === "bytes" ? Math.max(whole, conversation.bytes[message]) : whole;
+        const overLines = lines > 0 && conversation.lines[message] > lines;
+        if (measured <= size && !overLines) return whole;
+        if (tools.trim() !== "" && !isListed(conversation.tools[conversation.tool[message]])) return whole;
+        const byLines = overLines ? (whole * lines) / conversation.lines[message] : whole;
+        return Math.floor(Math.min(byLines, measured > size ? (whole * size) / measured : whole));
+      },
+      headShare: (tool) => (keepsEnd(tool) ? 0 : headShare),
+      trim: () => size,
+      trimBefore: (live) => (trimAfter > 0 ? live.fitBack(ESTIMATE, trimAfter) : 0),
+    };
+  },
+});

@@ -1,0 +1,34 @@
+import { TOKENS } from "../../engine/measures.ts";
+import { count, tokens } from "../../settings/param.ts";
+import { defineBlock } from "../block.ts";
+import type { PlannedCall, Summarizer } from "../interfaces.ts";
+import { outputParams, outputTokens } from "./output.ts";
+
+export const otherSystemSummarizer = defineBlock({
+  type: "other-system",
+  title: "Fresh call, whole messages",
+  about:
+    "Sends the old messages whole under another system prompt. Gemini CLI does, then asks again to check its draft.",
+  params: {
+    ...outputParams,
+    instructions: tokens("Instructions", 800, "The summarizer's system prompt.", { assumed: true, slider: [0, 2000] }),
+    passes: count("Passes", 1, "Each further pass repeats the call with the draft added.", { min: 1, max: 5 }),
+  },
+  guarantees: () => ["fresh-call"],
+  create: (values): Summarizer => ({
+    model: values.model,
+    plan({ live, from, cut }) {
+      const output = outputTokens(values, live);
+      const input = values.instructions + live.sumNotes((note) => note.tokens) + live.sum(TOKENS, from, cut);
+      const calls = Array.from(
+        { length: values.passes },
+        (_, pass): PlannedCall => ({
+          input: input + pass * output,
+          output,
+          extends: pass > 0 ? "previous-call" : null,
+        }),
+      );
+      return { calls, tokens: output, fileListChars: 0, reach: { resultChars: null, from: 0 } };
+    },
+  }),
+});

@@ -1,0 +1,96 @@
+import { type Conversation, Kind } from "../../conversation/conversation.ts";
+import { estimateOf, type Measure, partTokens } from "../../engine/measures.ts";
+import { Origin } from "../../engine/session.ts";
+import { chars, flag, tokens } from "../../settings/param.ts";
+import { defineBlock } from "../block.ts";
+import type { PlannedCall, Summarizer } from "../interfaces.ts";
+import { outputParams, outputTokens } from "./output.ts";
+
+const firstMentions = new WeakMap<Conversation, Int32Array>();
+
+/** A path joins the lists once, with the first message that works on it. */
+const NEW_PATH_CHARS: Measure = (_chars, _tokens, { conversation, source, origin }, position) => {
+  const file = conversation.file[source[position]];
+  if (file === 0 || origin[position] !== Origin.Conversation) return 0;
+  let first = firstMentions.get(conversation);
+  if (!first) {
+    first = new Int32Array(conversation.files.length);
+    for (let message = conversation.length - 1; message >= 0; message--) first[conversation.file[message]] = message;
+    firstMentions.set(conversation, first);
+  }
+  return first[file] === source[position] ? conversation.files[file].length + 1 : 0;
+};
+
+export const serializedSummarizer = defineBlock({
+  type: "serialized",
+  title: "Fresh call, history as text",
+  about: "Flattens the old messages into one new prompt, which shares nothing with the cache. Pi and OpenCode do this.",
+  params: {
+    ...outputParams,
+    resultChars: chars(
+      "Results cut to",
+      2000,
+      "The summarizer sees only the start of each result. 0 means all of it.",
+      {
+        slider: [0, 20_000],
+      },
+    ),
+    lastTokens: tokens("Only the last", 0, "The summarizer sees only this much of the old messages. 0 means all.", {
+      slider: [0, 100_000],
+    }),
+    thinking: flag("Include thinking", false, "Pi included it before 1.2.0."),
+    instructions: tokens("Instructions", 300, "The prompt around the messages.", { slider: [0, 2000] }),
+    turnPrefixSize: tokens(
+      "Turn prefix summary",
+      0,
+      "A split turn's start gets a call of its own, of this length. 0 means one call.",
+      {
+        assumed: true,
+        slider: [0, 5000],
+      },
+    ),
+    fileLists: flag("List files", false, "Appends the paths read and changed, which every later summary inherits."),
+  },
+  guarantees: () => ["fresh-call"],
+  create(values): Summarizer {
+    const { resultChars, lastTokens, thinking, instructions, turnPrefixSize, fileLists } = values;
+    const asText: Measure = (size, whole, session, position) => {
+      if (session.kind[position] >= Kind.FileRead) {
+        return resultChars > 0 && size > resultChars ? Math.ceil((whole * resultChars) / size) : whole;
+      }
+      return thinking ? whole : whole - partTokens(session.conversation.thinkingTokens, whole, session, position);
+    };
+    return {
+      model: values.model,
+      plan({ live, from, turnStart, cut }) {
+        const previous = live.context.summary;
+        const shownFrom = lastTokens > 0 ? Math.max(from, live.fitBack(asText, lastTokens, cut)) : from;
+        const historyEnd = turnPrefixSize > 0 ? Math.max(shownFrom, turnStart ?? cut) : cut;
+        const calls: PlannedCall[] = [];
+        // With only a turn prefix to summarize, the previous summary is carried over as it is, so it grows.
+        let written = previous ? previous.tokens - estimateOf(previous.fileListChars) : 0;
+        if (historyEnd > shownFrom || historyEnd === cut) {
+          const carried = previous && shownFrom === from ? previous.tokens : 0;
+          written = outputTokens(values, live);
+          calls.push({
+            input: instructions + carried + live.sum(asText, shownFrom, historyEnd),
+            output: written,
+            extends: null,
+          });
+        }
+        if (historyEnd < cut) {
+          written += turnPrefixSize;
+          calls.push({
+            input: instructions + live.sum(asText, historyEnd, cut),
+            output: turnPrefixSize,
+            extends: null,
+          });
+        }
+        const listsFiles = fileLists && live.session.conversation.files.length > 1;
+        const fileListChars = listsFiles ? (previous?.fileListChars ?? 0) + live.sum(NEW_PATH_CHARS, from, cut) : 0;
+        const reach = { resultChars: resultChars || null, from: shownFrom === from ? 0 : live.position(shownFrom) };
+        return { calls, tokens: written + estimateOf(fileListChars), fileListChars, reach };
+      },
+    };
+  },
+});

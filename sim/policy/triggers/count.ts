@@ -1,0 +1,17 @@
+import { formatCount } from "../../format.ts";
+import { count } from "../../settings/param.ts";
+import { defineBlock } from "../block.ts";
+import type { Check, Trigger } from "../interfaces.ts";
+
+const itemsOf = ({ live }: Check): number => live.count + live.context.notes.length;
+
+export const countTrigger = defineBlock({
+  type: "count",
+  title: "Number of messages",
+  about: "Counts messages, the summary among them, whatever their size. OpenHands does this.",
+  params: { messages: count("Compact at", 80, "The number of messages.", { basic: true, min: 1, slider: [4, 400] }) },
+  create: ({ messages }): Trigger => ({
+    fires: (check) => itemsOf(check) >= messages,
+    explain: (check) => `${formatCount(itemsOf(check))} messages ≥ ${formatCount(messages)}`,
+  }),
+});

@@ -1,0 +1,10 @@
+import { defineBlock } from "../block.ts";
+import type { Trigger } from "../interfaces.ts";
+
+export const neverTrigger = defineBlock({
+  type: "never",
+  title: "Never",
+  about: "Leaves compaction to /compact and to overflow.",
+  params: {},
+  create: (): Trigger => ({ fires: () => false }),
+});

@@ -1,0 +1,51 @@
+import type { PromptCache } from "./cache.ts";
+import type { Model } from "./model.ts";
+
+/** Anthropic's kind: each request stores an entry at its breakpoints, and only a whole entry can be read. */
+export class EntryCache implements PromptCache {
+  // A stack of the entries after the system prompt, shortest first.
+  private readonly tokens: number[] = [];
+  private readonly positions: number[] = [];
+  private readonly expiries: number[] = [];
+  private size = 0;
+  private systemExpiry = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly model: Model,
+    private readonly lifetime: number,
+    private readonly systemTokens: number,
+    private readonly renewsSystem: boolean,
+  ) {}
+
+  lookup(_promptTokens: number, positions: number, time: number): number {
+    // Shorter entries are older and further back, so they cannot hit where the longest does not.
+    const top = this.size - 1;
+    if (top >= 0 && time <= this.expiries[top] && positions - this.positions[top] < this.model.lookback) {
+      return this.tokens[top];
+    }
+    return time <= this.systemExpiry ? this.systemTokens : 0;
+  }
+
+  store(promptTokens: number, positions: number, time: number, read: number, output: number): number {
+    const { minimum, cachesOutput, cacheWrite } = this.model;
+    if (promptTokens < minimum) return 0;
+    const expiry = time + this.lifetime;
+    if (read > this.systemTokens) this.expiries[this.size - 1] = expiry;
+    if (this.systemTokens >= minimum && (this.renewsSystem || read <= this.systemTokens)) this.systemExpiry = expiry;
+    this.push(promptTokens, positions, expiry);
+    if (cachesOutput) this.push(promptTokens + output, positions, expiry);
+    return cacheWrite === 0 ? 0 : promptTokens - read;
+  }
+
+  keepPrefix(sharedTokens: number): void {
+    while (this.size > 0 && this.tokens[this.size - 1] > sharedTokens) this.size--;
+    if (sharedTokens < this.systemTokens) this.systemExpiry = Number.NEGATIVE_INFINITY;
+  }
+
+  private push(tokens: number, positions: number, expiry: number): void {
+    const slot = this.size++;
+    this.tokens[slot] = tokens;
+    this.positions[slot] = positions;
+    this.expiries[slot] = expiry;
+  }
+}

@@ -1,0 +1,47 @@
+import type { CacheSettings, Model } from "./model.ts";
+
+/** USD a token. */
+export interface Prices {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface Usage {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
+export class PriceList {
+  private readonly base: Prices;
+  private readonly tier: Prices;
+  private readonly tierAbove: number;
+
+  constructor(model: Model, retention: CacheSettings["retention"]) {
+    const feeWrite = retention === "long" ? model.input * model.longWrite : model.cacheWrite;
+    const write = model.cacheWrite === 0 ? model.input : feeWrite;
+    const scaled = (prompt: number, output: number): Prices => ({
+      input: (model.input * prompt) / 1e6,
+      output: (model.output * output) / 1e6,
+      cacheRead: (model.cacheRead * prompt) / 1e6,
+      cacheWrite: (write * prompt) / 1e6,
+    });
+    this.base = scaled(1, 1);
+    this.tier = model.tierAbove > 0 ? scaled(model.tierInput, model.tierOutput) : this.base;
+    this.tierAbove = model.tierAbove;
+  }
+
+  at(promptTokens: number): Prices {
+    return promptTokens > this.tierAbove ? this.tier : this.base;
+  }
+
+  cost({ input, cacheRead, cacheWrite, output }: Usage): number {
+    const prices = this.at(input + cacheRead + cacheWrite);
+    return (
+      input * prices.input + cacheRead * prices.cacheRead + cacheWrite * prices.cacheWrite + output * prices.output
+    );
+  }
+}

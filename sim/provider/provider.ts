@@ -1,0 +1,88 @@
+import { BlockCache } from "./block-cache.ts";
+import { noCache, type PromptCache } from "./cache.ts";
+import { EntryCache } from "./entry-cache.ts";
+import type { CacheSettings, Model } from "./model.ts";
+import { PriceList, type Usage } from "./prices.ts";
+
+/** Why a request could not read all of the one before it. */
+export type MissCause =
+  "first" | "compaction" | "pruning" | "branch" | "expiry" | "reset" | "model" | "minimum" | "lookback" | "no-cache";
+
+export interface Receipt extends Usage {
+  /** The prefix shared with the previous prompt: what an ideal cache would have read. */
+  sharedTokens: number;
+  miss: MissCause | null;
+}
+
+export function overflows(model: Model, promptTokens: number): boolean {
+  return promptTokens > inputLimit(model);
+}
+
+export function inputLimit(model: Model): number {
+  return model.overflow === "input" ? model.limit : model.limit - model.requestedOutput;
+}
+
+/** One model behind its cache: what each prompt reads and writes, and why it missed. */
+export class Provider {
+  readonly prices: PriceList;
+  readonly inputLimit: number;
+  readonly lifetime: number;
+  /** Describes the last request. It is reused, so that a sweep allocates nothing per request. */
+  readonly receipt: Receipt = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, sharedTokens: 0, miss: null };
+  private readonly cache: PromptCache;
+  private sharedTokens = 0;
+  private lastStart = 0;
+
+  constructor(
+    readonly model: Model,
+    settings: CacheSettings,
+    systemTokens: number,
+    private change: MissCause | null,
+  ) {
+    this.prices = new PriceList(model, settings.retention);
+    this.inputLimit = inputLimit(model);
+    this.lifetime = settings.retention === "long" ? model.longLifetime : model.lifetime;
+    if (model.cache === "entry") this.cache = new EntryCache(model, this.lifetime, systemTokens, settings.renewsSystem);
+    else this.cache = model.cache === "block" ? new BlockCache(model, this.lifetime) : noCache;
+  }
+
+  request(promptTokens: number, positions: number, time: number, output: number): Receipt {
+    const { receipt } = this;
+    const read = this.cache.lookup(promptTokens, positions, time);
+    const written = this.cache.store(promptTokens, positions, time, read, output);
+    receipt.cacheRead = read;
+    receipt.cacheWrite = written;
+    receipt.input = promptTokens - read - written;
+    receipt.output = output;
+    receipt.sharedTokens = this.sharedTokens;
+    receipt.miss = this.change === null && read >= this.sharedTokens ? null : this.missCause(read, time);
+    this.sharedTokens = promptTokens;
+    this.lastStart = time;
+    this.change = null;
+    return receipt;
+  }
+
+  /** What a call that extends the live prompt would read, without storing anything. */
+  peek(promptTokens: number, positions: number, time: number): number {
+    return this.cache.lookup(promptTokens, positions, time);
+  }
+
+  /** The prompt now differs from the last one after `sharedTokens`. */
+  changePrefix(sharedTokens: number, cause: MissCause): void {
+    this.cache.keepPrefix(sharedTokens);
+    if (sharedTokens >= this.sharedTokens) return;
+    this.sharedTokens = sharedTokens;
+    if (this.change === null || this.change === "pruning") this.change = cause;
+  }
+
+  private missCause(read: number, time: number): MissCause | null {
+    const { model, change } = this;
+    if (model.cache === "none") return "no-cache";
+    if (change === "first" || change === "model") return change;
+    // A cache that had expired was lost whatever else happened.
+    if (time > this.lastStart + this.lifetime) return "expiry";
+    if (change !== null) return change;
+    if (model.cache === "block") return read > 0 ? null : "minimum";
+    return this.sharedTokens < model.minimum ? "minimum" : "lookback";
+  }
+}

@@ -1,0 +1,67 @@
+import { matchModel } from "../catalog/models.ts";
+import { findPolicy, readPolicy } from "../catalog/policies.ts";
+import { formatCount } from "../format.ts";
+import { InputError } from "../input-error.ts";
+import { cacheParams } from "../provider/model.ts";
+import { flag, tokens } from "../settings/param.ts";
+import { readObject, readValue } from "../settings/read-values.ts";
+import type { Scenario } from "./scenario.ts";
+import { withSetting } from "./settings.ts";
+
+const PI_FIELDS = ["compaction", "defaultModel", "defaultProvider", "cacheWarming"];
+const TOKENS = tokens("Tokens", 0, "");
+
+export function isPiSettings(json: unknown): boolean {
+  return typeof json === "object" && json !== null && PI_FIELDS.some((field) => field in json);
+}
+
+/** Makes one of the scenario's policies what a Pi `settings.json` asks for, and says what was taken from it. */
+export function withPiSettings(scenario: Scenario, json: unknown, index = 0): { scenario: Scenario; notes: string[] } {
+  if (!isPiSettings(json)) throw new InputError('These are not Pi settings: there is no "compaction" section.');
+  const { compaction: section, defaultModel, cacheWarming } = readObject(json, "settings.json");
+  const compaction = readObject(section ?? {}, "compaction");
+  const notes: string[] = [];
+  let changed = scenario;
+
+  const matched = typeof defaultModel === "string" ? matchModel(defaultModel) : null;
+  if (matched) changed = withSetting(changed, "model", matched.name);
+  else if (typeof defaultModel === "string")
+    notes.push(`There are no figures for ${defaultModel} here: set its window yourself.`);
+  if (cacheWarming !== undefined) {
+    changed = withSetting(changed, "cache.warming", readValue(cacheParams.warming, cacheWarming, "cacheWarming"));
+  }
+
+  const overrides = readObject(compaction.modelOverrides ?? {}, "compaction.modelOverrides");
+  const keys = Object.keys(overrides);
+  const wanted = typeof defaultModel === "string" ? defaultModel : changed.model.name;
+  const key =
+    keys.find((id) => id === wanted || id.endsWith(`/${wanted}`)) ??
+    (matched || defaultModel === undefined
+      ? keys.find((id) => matchModel(id)?.name === changed.model.name)
+      : undefined);
+  const overridePath = `compaction.modelOverrides["${key}"]`;
+  const override = key === undefined ? {} : readObject(overrides[key], overridePath);
+  const read = (field: string, standard: unknown): number => {
+    const path = override[field] === undefined ? "compaction" : overridePath;
+    return Number(readValue(TOKENS, override[field] ?? compaction[field] ?? standard, `${path}.${field}`));
+  };
+  const pi = findPolicy("pi");
+  const reserve = read("reserveTokens", pi.trigger.reserve);
+  const keep = read("keepRecentTokens", pi.cut.keep);
+  const enabled = readValue(flag("Enabled", true, ""), compaction.enabled ?? true, "compaction.enabled");
+  const automatic = enabled ? { trigger: { reserve } } : { trigger: "never", guard: { onOverflow: "fail" } };
+  const policy = readPolicy(
+    { extends: "pi", code: changed.policies[index].code, cut: { keep }, ...automatic },
+    "compaction",
+  );
+
+  const from = key === undefined ? "" : `, with the override for ${key}`;
+  notes.unshift(
+    enabled
+      ? `Pi now reserves ${formatCount(reserve)} tokens and keeps ${formatCount(keep)}${from}.`
+      : "Pi's automatic compaction is now off.",
+  );
+  if (key === undefined && keys.length > 0)
+    notes.push(`No override is for ${wanted}. Choose the model first to use one of: ${keys.join(", ")}.`);
+  return { scenario: { ...changed, policies: changed.policies.with(index, policy) }, notes };
+}

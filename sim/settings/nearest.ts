@@ -1,0 +1,31 @@
+import { distance } from "fastest-levenshtein";
+import { InputError } from "../input-error.ts";
+
+const MAX_QUOTED = 60;
+const MAX_LISTED = 16;
+
+/** A user's value, short enough to put in a message. */
+export function quote(value: unknown): string {
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
+  const written = typeof value === "string" ? JSON.stringify(value.slice(0, MAX_QUOTED + 1)) : String(value);
+  return written.length > MAX_QUOTED ? `${written.slice(0, MAX_QUOTED)}…` : written;
+}
+
+function nearest(name: string, known: readonly string[]): string {
+  const typed = name.slice(0, MAX_QUOTED).toLowerCase();
+  // A path may be right but for a missing start, as "keep" is for "policy.cut.keep".
+  const farness = (candidate: string): number =>
+    Math.min(
+      distance(typed, candidate.toLowerCase()),
+      distance(typed, candidate.toLowerCase().replace(/^.*\./, "")) + 0.5,
+    );
+  return known.reduce((best, candidate) => (farness(candidate) < farness(best) ? candidate : best));
+}
+
+/** `There is no policy "pie". Did you mean "pi"?`, with the choices when they are few. */
+export function unknownName(what: string, name: string, known: readonly string[], where = ""): InputError {
+  const missing = `${where && `${where}: `}There is no ${what} ${quote(name)}.`;
+  if (known.length === 0) return new InputError(missing);
+  const choices = known.length > 1 && known.length <= MAX_LISTED ? ` The choices are ${known.join(", ")}.` : "";
+  return new InputError(`${missing} Did you mean "${nearest(name, known)}"?${choices}`);
+}
