@@ -1,5 +1,42 @@
-import { defineConfig } from "vitest/config";
+import { viteSingleFile } from "vite-plugin-singlefile";
+import { defineConfig, type ViteUserConfig } from "vitest/config";
 
-export default defineConfig({
+const page: ViteUserConfig = {
+  // Relative addresses let the site live under any path of a static host.
+  base: "./",
+  resolve: { alias: { react: "preact/compat" } },
+  // Only a classic, inlined worker starts from file://.
+  worker: { format: "iife" },
+};
+
+const site: ViteUserConfig = {
+  ...page,
+  build: { outDir: "dist/site", manifest: true, chunkSizeWarningLimit: 2500, modulePreload: { polyfill: false } },
   test: { include: ["test/**/*.test.ts"], testTimeout: 120_000 },
-});
+};
+
+const offline: ViteUserConfig = {
+  ...page,
+  plugins: [
+    viteSingleFile(),
+    {
+      name: "name-the-offline-copy",
+      enforce: "post",
+      generateBundle(_options, bundle) {
+        bundle["index.html"].fileName = "cutpoint.html";
+      },
+    },
+  ],
+  build: { outDir: "dist", emptyOutDir: false },
+};
+
+const node: ViteUserConfig = {
+  build: {
+    ssr: true,
+    target: "node20",
+    outDir: "dist/node",
+    rolldownOptions: { input: { index: "sim/index.ts", cli: "src/cli/main.ts" } },
+  },
+};
+
+export default defineConfig(({ mode }) => ({ offline, node })[mode] ?? site);
