@@ -6,7 +6,7 @@ import { MAX_STORED_CHARS } from "./messages.ts";
 import { MAX_TOOLS, NameTable } from "./names.ts";
 import { withResultsAfterCalls } from "./order.ts";
 import { separateRun } from "./recorded-run.ts";
-import type { RecordedRequest, Replay } from "./replay.ts";
+import { promptOf, type RecordedRequest, type RecordedRun, type Replay } from "./replay.ts";
 import { applyTrueSizes, repairPlaceholderOutput } from "./true-sizes.ts";
 import { MAX_COUNT } from "./values.ts";
 
@@ -27,6 +27,7 @@ export function assembleReplay(log: Log): Replay {
   for (const request of recorded.requests) conversation.outputTokens[request.message] = request.output;
   setTimes(conversation, messages, recorded.requests);
   notes.push(...describeGaps(messages, recorded.requests.length, totals.requests));
+  notes.push(...describeShrinks(recorded));
   const model = commonestModel(recorded.requests) ?? log.model ?? null;
   return { format: totals.format, conversation, totals, skipped: [], notes, model, contextWindow, recorded };
 }
@@ -98,6 +99,23 @@ function describeGaps(messages: LogMessage[], recordedRequests: number, allReque
     );
   }
   return notes;
+}
+
+function describeShrinks({ requests, compactions }: RecordedRun): string[] {
+  const compacted = new Set(compactions.map((compaction) => compaction.promptAfter));
+  let count = 0;
+  let tokens = 0;
+  for (let index = 1; index < requests.length; index++) {
+    const prompt = promptOf(requests[index]);
+    const shrink = promptOf(requests[index - 1]) - prompt;
+    if (shrink <= 0 || compacted.has(prompt)) continue;
+    count++;
+    tokens += shrink;
+  }
+  if (count === 0) return [];
+  return [
+    `The logged prompt shrank ${plural(count, "time")} without a compaction, by ${plural(tokens, "token")} in all, as when reasoning or old results are dropped. The replay keeps everything, so its prompts are larger from there on.`,
+  ];
 }
 
 function commonestModel(requests: RecordedRequest[]): string | null {

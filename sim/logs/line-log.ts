@@ -23,20 +23,21 @@ export class LineLog {
   skippedLines = 0;
   private readonly skipped: SkippedLine[] = [];
   private reader: LogReader | null = null;
-  private opensDocument = false;
+  private justSkipped = false;
+  /** A line of a JSON document can parse alone too, but only after one that does not. */
+  private isOneRecordALine = false;
 
   get recognised(): boolean {
-    return this.reader !== null;
+    return this.reader !== null && this.isOneRecordALine;
   }
 
   addLine(bytes: Uint8Array, isLast: boolean): void {
     this.lines++;
     const text = decode(bytes);
     // A line that was cut off can end inside a character.
-    if (text === null && !(this.reader && (isLast || !bytes.subarray(-2).includes(CLOSING_BRACE)))) throw notUtf8();
+    if (text === null && !(this.recognised && (isLast || !bytes.subarray(-2).includes(CLOSING_BRACE)))) throw notUtf8();
     const trimmed = text?.trim();
     if (trimmed === "") return;
-    if (trimmed && this.records + this.skippedLines === 0) this.opensDocument = opensDocument(trimmed);
     const record = trimmed ? parseRecord(trimmed) : null;
     if (record) this.addRecord(record);
     else this.skip(isLast ? "cut off before its end" : "not a JSON record");
@@ -44,20 +45,21 @@ export class LineLog {
 
   addRecord(record: Fields): void {
     this.records++;
-    // An array written with one message a line is a document, though its last message has no comma and parses.
-    const formats = this.opensDocument ? [] : LINE_FORMATS;
-    this.reader ??= formats.find((format) => format.recognises(record))?.createReader() ?? null;
+    this.isOneRecordALine ||= !this.justSkipped;
+    this.justSkipped = false;
+    this.reader ??= LINE_FORMATS.find((format) => format.recognises(record))?.createReader() ?? null;
     this.reader?.add(record);
   }
 
   /** `null` if no record was of a known format. */
   finish(): Replay | null {
-    if (!this.reader) return null;
+    if (!this.reader || !this.recognised) return null;
     const replay = assembleReplay(this.reader.finish());
     return { ...replay, skipped: this.skipped, totals: { ...replay.totals, skippedLines: this.skippedLines } };
   }
 
   private skip(reason: string): void {
+    this.justSkipped = true;
     if (++this.skippedLines > MAX_SKIPPED_LINES) {
       throw new InputError(
         `More than ${formatCount(MAX_SKIPPED_LINES)} lines of this log are not JSON, the first being line ${this.skipped[0].line}.`,
@@ -75,8 +77,4 @@ function parseRecord(line: string): Fields | null {
   } catch {
     return null;
   }
-}
-
-function opensDocument(firstLine: string): boolean {
-  return firstLine === "{" || /^\[\s*(?:\{|$)/.test(firstLine) || firstLine.endsWith("[") || firstLine.endsWith("},");
 }

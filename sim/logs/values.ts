@@ -5,6 +5,9 @@ export type Fields = Record<string, unknown>;
 /** Sizes are kept in 32-bit columns. */
 export const MAX_COUNT = 2_000_000_000;
 
+/** No request is this large, and a few such counts added up still fit a column. */
+const MAX_LOGGED = 100_000_000;
+
 const NO_FIELDS: Fields = Object.freeze({});
 
 export function isFields(value: unknown): value is Fields {
@@ -24,7 +27,7 @@ export function asText(value: unknown): string {
 }
 
 export function asAmount(value: unknown): number | null {
-  return typeof value === "number" && value >= 0 && value <= MAX_COUNT ? value : null;
+  return typeof value === "number" && value >= 0 && value <= MAX_LOGGED ? value : null;
 }
 
 export function asCount(value: unknown): number {
