@@ -12,6 +12,7 @@ export interface ToolUse {
 export interface LogCall extends ToolUse {
   id: string;
   name: string;
+  result: LogMessage | null;
 }
 
 export interface LogRequest extends Usage {

@@ -2,7 +2,7 @@ import { Kind, refuseTooManyMessages } from "../conversation/conversation.ts";
 import { estimateTokens, estimateTokensOfChars, FRAMING_TOKENS } from "./estimate.ts";
 import type { LogMessage } from "./log.ts";
 import { toolUse } from "./tools.ts";
-import { asFields, asJsonText, asList, asText, type Fields } from "./values.ts";
+import { appended, asFields, asJsonText, asList, asText, type Fields } from "./values.ts";
 
 /** Later messages keep only their sizes, which bounds the memory that a large log takes. */
 export const MAX_STORED_CHARS = 32_000_000;
@@ -88,8 +88,8 @@ export class MessageMaker {
     message.argumentTokens += this.measure(message, name) + this.measure(message, json) + FRAMING_TOKENS.call;
     message.tokens += FRAMING_TOKENS.call;
     const { kind, file } = toolUse(name, input);
-    message.calls.push({ id: asText(id), name, kind, file });
-    message.words?.calls.push({ name, arguments: json });
+    message.calls = appended(message.calls, { id: asText(id), name, kind, file, result: null });
+    if (message.words) message.words.calls = appended(message.words.calls, { name, arguments: json });
   }
 
   private addBlock(message: LogMessage, block: Fields): void {

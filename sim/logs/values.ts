@@ -27,7 +27,8 @@ export function asText(value: unknown): string {
 }
 
 export function asAmount(value: unknown): number | null {
-  return typeof value === "number" && value >= 0 && value <= MAX_LOGGED ? value : null;
+  const amount = typeof value === "string" && value !== "" ? Number(value) : value;
+  return typeof amount === "number" && amount >= 0 && amount <= MAX_LOGGED ? amount : null;
 }
 
 export function asCount(value: unknown): number {
@@ -57,4 +58,11 @@ export function asJsonText(value: unknown): string {
     // Nested too deeply to print.
     return "";
   }
+}
+
+/** Most lists here hold one item, and a push onto an empty array reserves room for seventeen. */
+export function appended<Item>(list: Item[] | undefined, item: Item): Item[] {
+  if (!list?.length) return [item];
+  list.push(item);
+  return list;
 }

@@ -213,6 +213,13 @@ describe("message arrays", () => {
     expect([...conversation.kind]).toEqual([Typed, Answer, Log, Answer, Log]);
   });
 
+  it("names a role that it does not know, and reads counts written as text", async () => {
+    await expect(replayOf(fixture("openai.json").replace('"user"', '"human"'))).rejects.toThrow(
+      'Message 2 has the role "human"',
+    );
+    expect((await replayOf(fixture("anthropic.json").replace("200", '"200"'))).totals.peakPromptTokens).toBe(214);
+  });
+
   it("estimates text that stalls or upsets a tokenizer", () => {
     const texts = ["<|endoftext|>", "a".repeat(100_000), "語".repeat(100_000), "한글 ok"];
     expect(texts.map(estimateTokens)).toEqual([4, 30_500, 100_000, 3]);

@@ -1,4 +1,5 @@
 import { Kind } from "../../conversation/conversation.ts";
+import { InputError } from "../../input-error.ts";
 import type { LineFormat, Log, LogMessage, LogReader, LogRequest } from "../log.ts";
 import { MessageMaker, plainText } from "../messages.ts";
 import { sumTotals } from "../replay.ts";
@@ -8,11 +9,11 @@ import { addAnswerItem, isAnswerItem, isOutputItem, readOutputItem } from "./res
 
 // OpenAI's and Anthropic's arrays share one reader: a plain chat is valid in both, and gateways mix their fields.
 
-const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
+const ROLES = ["system", "developer", "user", "assistant", "tool", "function"];
 const ANTHROPIC_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "image"]);
 
 function isMessage(record: Fields): boolean {
-  return ROLES.has(record.role) && ("content" in record || "tool_calls" in record);
+  return typeof record.role === "string" && ("content" in record || "tool_calls" in record);
 }
 
 /** A bare array of messages, or one message a line. */
@@ -35,6 +36,7 @@ class MessageReader implements LogReader {
   private readonly system: string[];
   private readonly body: Fields;
   private isAnthropic: boolean;
+  private count = 0;
   /** An answer that further Responses items belong to. */
   private open: LogMessage | null = null;
 
@@ -47,6 +49,12 @@ class MessageReader implements LogReader {
   add(message: Fields): void {
     const time = asTime(message.timestamp ?? message.ts);
     const { role, content } = message;
+    this.count++;
+    if (typeof role === "string" && !ROLES.includes(role)) {
+      throw new InputError(
+        `Message ${this.count} has the role "${role.slice(0, 40)}". It must be one of ${ROLES.join(", ")}.`,
+      );
+    }
     this.isAnthropic ||= asList(content).some((block) => ANTHROPIC_BLOCKS.has(asFields(block).type));
     if (isAnswerItem(message)) this.addAnswer(message, time);
     else if (isOutputItem(message)) this.items.push(readOutputItem(this.maker, message, time));
