@@ -21,7 +21,7 @@ export interface Plan {
 
 export function planTurns(settings: ConversationSettings): Plan {
   const { seed, messages, turns, toolUse, spanLength, minSteps } = settings;
-  const spans = randomStream(seed, "spans");
+  const spans = randomStream(seed, "steps a turn");
   const parallel = randomStream(seed, "parallel");
   const resumes = turns > 0 && messages.length > 0 && messages[messages.length - 1].role !== "assistant";
   const calls: number[] = [];
@@ -69,6 +69,7 @@ export class TurnWriter {
   private readonly writer: Writer;
   private readonly settings: ConversationSettings;
   private readonly requests: Random;
+  private readonly requestExtras: Random;
   private readonly answers: Random;
   private readonly tools: Random;
   private readonly results: Random;
@@ -88,6 +89,7 @@ export class TurnWriter {
     this.writer = writer;
     this.settings = settings;
     this.requests = stream("requests");
+    this.requestExtras = stream("request extras");
     this.answers = stream("answers");
     this.tools = stream("tools");
     this.results = stream("results");
@@ -121,8 +123,8 @@ export class TurnWriter {
     const rank = requests();
     const variety = Math.floor(requests() * VARIETY);
     const idle = quantile(measured.IDLE_SECONDS, requests()) * settings.idle;
-    const cjk = this.inCjk();
-    const chance = this.facts();
+    const cjk = this.requestExtras() < settings.cjk;
+    const chance = this.requestExtras();
     const typedChars = quantile(measured.USER_CHARS, rank * (1 - measured.PASTE_SHARE));
     if (pasted) {
       const chars = quantile(measured.USER_CHARS, 1 - (1 - rank) * measured.PASTE_SHARE) * settings.pasteSize;

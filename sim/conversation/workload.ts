@@ -4,11 +4,12 @@
 export type Quantiles = readonly [number, number, number, number, number, number];
 const RANKS = [0, 0.1, 0.5, 0.9, 0.99, 1];
 
-/** The value at `rank`, from 0 up to 1. Interpolating reciprocals gives a heavy tail with exact arithmetic alone. */
+/** The value at `rank`, from 0 up to 1. Above the median, reciprocals are interpolated: a heavy tail with no `exp`. */
 export function quantile(table: Quantiles, rank: number): number {
   let i = 0;
   while (i < 4 && rank >= RANKS[i + 1]) i++;
   const along = (rank - RANKS[i]) / (RANKS[i + 1] - RANKS[i]);
+  if (rank < 0.5) return table[i] + along * (table[i + 1] - table[i]);
   return 1 / ((1 - along) / table[i] + along / table[i + 1]);
 }
 
