@@ -21,7 +21,7 @@ export interface Plan {
 
 export function planTurns(settings: ConversationSettings): Plan {
   const { seed, messages, turns, toolUse, spanLength, minSteps } = settings;
-  const spans = randomStream(seed, "steps a turn");
+  const spans = randomStream(seed, "spans");
   const parallel = randomStream(seed, "parallel");
   const resumes = turns > 0 && messages.length > 0 && messages[messages.length - 1].role !== "assistant";
   const calls: number[] = [];

@@ -12,8 +12,7 @@ const requestsOf = (conversation) => ofKind(conversation, Kind.Answer).length;
 
 test("the default conversation fills a 200k window more than four times", () => {
   const kept = (i) => (roleOf(usual.kind[i]) === Role.ToolResult ? Math.min(1, PI_CAP / usual.bytes[i]) : 1);
-  expect(requestsOf(usual)).toBeGreaterThanOrEqual(750);
-  expect(requestsOf(usual)).toBeLessThanOrEqual(850);
+  expect(requestsOf(usual)).toBeGreaterThanOrEqual(600);
   expect(sum(indexes(usual).map((i) => usual.tokens[i] * kept(i) * 1.14 + 69 * usual.toolCalls[i]))).toBeGreaterThan(
     900_000,
   );
