@@ -34,6 +34,8 @@ export function askHook(
     tokensBefore,
     previousSummary: preparation.live.context.summary,
     at: state.at,
+    time: state.time,
+    model: state.provider.model,
     callModel(input, { model: name, maxTokens = Number.POSITIVE_INFINITY } = {}) {
       const model = summaryModel(state, name);
       if (fixed === 0 && input > inputLimit(model)) return null;

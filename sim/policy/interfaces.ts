@@ -2,6 +2,7 @@ import type { Conversation, Size } from "../conversation/conversation.ts";
 import type { Summary } from "../engine/context.ts";
 import type { Shrink } from "../engine/ledger.ts";
 import type { Live } from "../engine/live.ts";
+import type { Model } from "../provider/model.ts";
 
 export type Reason = "threshold" | "overflow" | "manual";
 export type CheckPoint = "turnStart" | "beforeRequest" | "afterStep" | "turnEnd" | "idle";
@@ -120,8 +121,10 @@ export interface Preparation {
 export interface Reach {
   /** Each result is cut to its first so many characters; `null` if whole. */
   resultChars: number | null;
-  /** Messages stored before this position are left out. */
+  /** Messages stored before this position are left out, and the previous summary with them. 0 if none is. */
   from: number;
+  /** True when the previous summary is carried over word for word, not rewritten. */
+  keepsPrevious?: boolean;
 }
 
 export interface PlannedCall {
@@ -153,6 +156,9 @@ export interface BeforeCompactEvent extends Preparation {
   previousSummary: Summary | null;
   /** The conversation message being handled. */
   at: number;
+  /** Seconds since the conversation began. */
+  time: number;
+  model: Model;
   /** Bills a summary call with this much input, and gives the size of its answer; `null` if it overflows. */
   callModel(inputTokens: number, options?: { model?: string; maxTokens?: number }): Size | null;
 }
@@ -165,6 +171,7 @@ export type BeforeCompact = (event: BeforeCompactEvent) => BeforeCompactResult;
 export interface Plugins {
   trigger?: Trigger;
   cut?: Cut;
+  summarizer?: Summarizer;
   beforeCompact?: BeforeCompact;
 }
 

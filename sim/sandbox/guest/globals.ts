@@ -1,0 +1,49 @@
+import { host, parse, stringify } from "./host.ts";
+
+const DATE_PARTS = ["FullYear", "Month", "Date", "Day", "Hours", "Minutes", "Seconds", "Milliseconds"];
+
+function show(value: unknown): string {
+  if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
+  try {
+    return stringify(value, (_key, part) => (part instanceof Set || part instanceof Map ? [...part] : part));
+  } catch {
+    return String(value);
+  }
+}
+
+export function print(...values: unknown[]): void {
+  host("print", values.map(show).join(" "));
+}
+
+/** The simulated time, in UTC. */
+function simulatedDate(): unknown {
+  const RealDate = Date;
+  const methods = RealDate.prototype as unknown as Record<string, unknown>;
+  const now = (): number => host("now");
+  function SimulatedDate(...args: [number]): Date | string {
+    const time = args.length > 1 ? RealDate.UTC(...args) : args.length > 0 ? args[0] : now();
+    return new.target ? new RealDate(time) : new RealDate(now()).toUTCString();
+  }
+  for (const part of DATE_PARTS) {
+    for (const verb of ["get", "set"]) methods[verb + part] = methods[`${verb}UTC${part}`];
+  }
+  for (const form of ["", "Date", "Time", "Locale", "LocaleDate", "LocaleTime"]) {
+    methods[`to${form}String`] = methods.toUTCString;
+  }
+  Object.assign(methods, { constructor: SimulatedDate, getTimezoneOffset: () => 0 });
+  return Object.assign(SimulatedDate, { prototype: methods, now, parse: RealDate.parse, UTC: RealDate.UTC });
+}
+
+export function installGlobals(): void {
+  let seed = 1;
+  // Park and Miller's generator: the same numbers in every run.
+  Math.random = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed / 2_147_483_647;
+  };
+  Object.assign(globalThis, {
+    Date: simulatedDate(),
+    console: { log: print, info: print, warn: print, error: print, debug: print },
+    structuredClone: (value: unknown) => parse(stringify(value)),
+  });
+}

@@ -1,0 +1,99 @@
+import type { OwnCheck, OwnCut, OwnLive, OwnTrigger } from "../api.ts";
+import type { CheckFacts, Entries, LiveQuestion, Offer } from "../protocol.ts";
+import { installGlobals } from "./globals.ts";
+import { host, parse, runCode, stringify } from "./host.ts";
+import { importPackage } from "./imports.ts";
+import { meterBuiltIns } from "./metering.ts";
+import { beforeCompact, handlers, pi } from "./pi-extension.ts";
+import { convertToLlm, serializeConversation } from "./pi-messages.ts";
+
+type Whole<Block> = Exclude<Block, (argument: never) => unknown>;
+
+const QUESTIONS: LiveQuestion[] = ["role", "isTyped", "isResult", "chars", "tokens", "estimate", "tool", "text"];
+let trigger: Whole<OwnTrigger>;
+let cut: Whole<OwnCut>;
+let outcome: () => object;
+
+const live = {
+  count: 0,
+  get promptTokens() {
+    return host("ask", "promptTokens");
+  },
+  get promptEstimate() {
+    return host("ask", "promptEstimate");
+  },
+};
+for (const question of QUESTIONS) Object.assign(live, { [question]: (index: number) => host("ask", question, index) });
+
+function liveOf(count: number): OwnLive {
+  live.count = count;
+  return live as OwnLive;
+}
+
+const quote = () => host("quote");
+const checkOf = (facts: CheckFacts, count: number): OwnCheck => Object.assign(facts, { live: liveOf(count), quote });
+
+function blockOf<Block>(exported: unknown, name: string, method: string): Block {
+  const block = typeof exported === "function" ? { [method]: exported } : exported;
+  if (block !== undefined && typeof Object(block)[method] !== "function") {
+    throw new TypeError(`The exported ${name} must be a function, or an object with a ${method} function.`);
+  }
+  return block as Block;
+}
+
+async function start(): Promise<Offer> {
+  installGlobals();
+  meterBuiltIns();
+  Object.assign(globalThis, { pi, convertToLlm, serializeConversation });
+  const module: { exports: Record<string, unknown> } = { exports: {} };
+  await runCode(module.exports, importPackage, module);
+  const { exports } = module;
+  const extension = typeof exports === "function" ? exports : exports.default;
+  if (typeof extension === "function") await extension(pi);
+  else if (extension !== undefined) throw new TypeError("The default export must be a function that takes pi.");
+  trigger = blockOf(exports.trigger, "trigger", "fires");
+  cut = blockOf(exports.cut, "cut", "find");
+  return {
+    hasHook: handlers.length > 0,
+    trigger: trigger
+      ? { explains: !!trigger.explain, hasThreshold: !!trigger.threshold, idleSeconds: trigger.idleSeconds }
+      : null,
+    cut: cut ? { hasRule: !!cut.rule } : null,
+  };
+}
+
+const entries: Entries = {
+  start,
+  beforeCompact,
+  fires: (facts, count) => trigger.fires(checkOf(facts, count)),
+  explain: (facts, count) => trigger.explain?.(checkOf(facts, count)),
+  threshold: (size) => trigger.threshold?.(size),
+  find: (facts, count) => cut.find({ ...facts, live: liveOf(count) }),
+  rule: (size) => cut.rule?.(size),
+};
+
+async function watch(promise: unknown): Promise<void> {
+  outcome = () => ({ pending: true });
+  try {
+    const value = await promise;
+    outcome = () => ({ value });
+  } catch (error) {
+    outcome = () => {
+      throw error;
+    };
+  }
+}
+
+/** The host's one way in. */
+export function enter(request: string): string {
+  const [name, first, second] = parse(request) as [keyof Entries | "outcome", never, never];
+  if (name === "outcome") return stringify(outcome());
+  const value = entries[name](first, second);
+  if (name === "start" || name === "beforeCompact") {
+    watch(value);
+    return "{}";
+  }
+  if (value instanceof Promise) throw new TypeError("A trigger or a cut cannot be async.");
+  // JSON would turn NaN into null.
+  return stringify({ value: typeof value === "number" && !Number.isFinite(value) ? String(value) : value });
+}

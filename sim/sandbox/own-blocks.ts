@@ -1,0 +1,74 @@
+import type { Live } from "../engine/live.ts";
+import type { Check, Cut, CutPoint, Trigger } from "../policy/interfaces.ts";
+import type { Bridge } from "./bridge.ts";
+import { clip } from "./output.ts";
+import type { LiveQuestion, Offer } from "./protocol.ts";
+import type { TextReader } from "./stored-text.ts";
+import { wrongAnswer } from "./wrong-answer.ts";
+
+export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>, readText: TextReader): Trigger {
+  const ask = (entry: "fires" | "explain", check: Check): unknown => {
+    const { point, tokens, window, at, requests, compactions, live } = check;
+    show(bridge, live, readText);
+    bridge.services.quote = () => check.quote();
+    const answer = bridge.call(entry, { point, tokens, window, at, requests, compactions }, live.count);
+    bridge.services.quote = undefined;
+    return answer;
+  };
+  // The engine asks at every step.
+  const thresholds = new Map<number, number>();
+  const threshold = (window: number): number => {
+    const found = thresholds.get(window) ?? bridge.call("threshold", window);
+    if (typeof found !== "number") throw wrongAnswer("The trigger's threshold", "a number", found);
+    thresholds.set(window, found);
+    return found;
+  };
+  const { idleSeconds } = offer;
+  if (idleSeconds !== undefined && !(typeof idleSeconds === "number" && idleSeconds >= 0)) {
+    throw wrongAnswer("The trigger's idleSeconds", "a number from 0 up", idleSeconds);
+  }
+  return {
+    fires(check) {
+      const answer = ask("fires", check);
+      if (typeof answer !== "boolean") throw wrongAnswer("The trigger's answer", "true or false", answer);
+      return answer;
+    },
+    explain: (check) => (offer.explains ? clip(String(ask("explain", check))) : "your trigger fired"),
+    threshold: offer.hasThreshold ? threshold : undefined,
+    idleSeconds,
+  };
+}
+
+export function ownCut(bridge: Bridge, offer: NonNullable<Offer["cut"]>, readText: TextReader): Cut {
+  return {
+    find({ live, ...facts }) {
+      show(bridge, live, readText);
+      const answer = bridge.call("find", facts, live.count);
+      const { keepFrom, reachedAt } = (answer instanceof Object ? answer : { keepFrom: answer }) as CutPoint;
+      const range = `a whole number from 0 to ${live.count}`;
+      if (!isIndex(keepFrom, live.count)) throw wrongAnswer("The cut", range, keepFrom);
+      if (reachedAt !== undefined && !isIndex(reachedAt, live.count)) throw wrongAnswer("reachedAt", range, reachedAt);
+      return { keepFrom, reachedAt };
+    },
+    rule: (window) => (offer.hasRule ? clip(String(bridge.call("rule", window))) : "ask your cut"),
+  };
+}
+
+function isIndex(value: unknown, most: number): value is number {
+  return typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most;
+}
+
+/** Nothing is copied in: the code's `live` asks about one message at a time. */
+function show(bridge: Bridge, live: Live, readText: TextReader): void {
+  bridge.progress = live.session.length;
+  bridge.services.ask = (question: LiveQuestion, index) => {
+    if (question === "promptTokens" || question === "promptEstimate") return live[question];
+    if (question === "isResult" && index === live.count) return false;
+    if (!isIndex(index, live.count - 1)) {
+      throw new RangeError(`live.${question}(${index}) is out of range: the messages are 0 to ${live.count - 1}.`);
+    }
+    if (question === "text") return readText(live.session, live.position(index)).text;
+    if (question === "tool") return live.isResult(index) ? live.session.toolAt(live.position(index)) : "";
+    return live[question](index);
+  };
+}

@@ -1,0 +1,106 @@
+import { matchModel } from "../catalog/models.ts";
+import { Kind } from "../conversation/conversation.ts";
+import type { Summary } from "../engine/context.ts";
+import type { Setup } from "../engine/run.ts";
+import type { BeforeCompact, BeforeCompactEvent, BeforeCompactResult } from "../policy/interfaces.ts";
+import type { Bridge } from "./bridge.ts";
+import type { Output } from "./output.ts";
+import { PiSession, SESSION_START, summaryText } from "./pi-session.ts";
+import type { HookFacts, Services } from "./protocol.ts";
+import { piModel, SimulatedModel } from "./simulated-model.ts";
+import type { TextReader } from "./stored-text.ts";
+import { wrongAnswer } from "./wrong-answer.ts";
+
+type FileOps = ReturnType<Services["fileOps"]>;
+
+const PI_DEFAULTS = { reserve: 16_384, keep: 20_000 };
+
+/** The engine's hook, answered by the extension's `session_before_compact` handlers. */
+export function piHook(bridge: Bridge, setup: Setup, readText: TextReader, output: Output): BeforeCompact {
+  const model = new SimulatedModel(setup.conversation.facts, output);
+  const settings = {
+    enabled: true,
+    reserveTokens: setup.policy.trigger.reserve ?? PI_DEFAULTS.reserve,
+    keepRecentTokens: setup.policy.cut.keep ?? PI_DEFAULTS.keep,
+  };
+  let piSession: PiSession | undefined;
+  return (event) => {
+    const { live, from, turnStart, cut, previousSummary } = event;
+    piSession ??= new PiSession(live.session, readText);
+    const session = piSession;
+    const messages = (start: number, end: number) =>
+      Array.from({ length: end - start }, (_, offset) => session.message(live.position(start + offset)));
+    Object.assign(bridge.services, {
+      now: () => SESSION_START + Math.round(1000 * event.time),
+      content: (position) => session.content(position),
+      messages: (list) =>
+        list === "messagesToSummarize" ? messages(from, turnStart ?? cut) : messages(turnStart ?? cut, cut),
+      previousSummary: () => (previousSummary ? summaryText(previousSummary) : undefined),
+      fileOps: () => fileOps(event),
+      newEntries: () => session.newEntries(),
+      findModel: (provider, id) => piModel(matchModel(id) ?? event.model, provider, id),
+      complete: (modelId, prompt, maxTokens) => model.complete(event, modelId, prompt, maxTokens),
+    } satisfies Partial<Services>);
+
+    const facts: HookFacts = {
+      reason: event.reason,
+      customInstructions: event.instructions ?? undefined,
+      willRetry: event.reason === "overflow" && setup.policy.guard.onOverflow === "retry",
+      model: piModel(event.model),
+      preparation: {
+        firstKeptEntryId: session.idAt(live.position(cut)),
+        isSplitTurn: turnStart !== null,
+        tokensBefore: event.tokensBefore,
+        settings,
+      },
+    };
+    bridge.progress = event.at;
+    const answer = bridge.settle("beforeCompact", facts);
+    bridge.services.complete = undefined;
+    return readAnswer(answer, event, facts.preparation.firstKeptEntryId, session);
+  };
+}
+
+function readAnswer(
+  answer: unknown,
+  event: BeforeCompactEvent,
+  ownId: string,
+  session: PiSession,
+): BeforeCompactResult {
+  if (!answer) return undefined;
+  const { cancel, compaction } = answer as { cancel?: unknown; compaction?: Record<string, unknown> };
+  if (cancel) return { cancel: true };
+  if (typeof answer !== "object" || (!compaction && "summary" in answer)) {
+    throw wrongAnswer("The handler's result", "{ cancel: true }, { compaction: { … } } or nothing", answer);
+  }
+  if (!compaction) return undefined;
+  const { summary, firstKeptEntryId: id, details } = compaction;
+  if (typeof summary !== "string") throw wrongAnswer("compaction.summary", "a string", summary);
+  if (typeof id !== "string") throw wrongAnswer("compaction.firstKeptEntryId", "an entry's id", id);
+  const keepFrom = id === ownId ? event.cut : session.indexOf(id, event.live);
+  session.details.set(event.live.session.marks.length, details);
+  return { summary, keepFrom };
+}
+
+/** The files that the old messages worked on, and those listed by earlier summaries since the last one from a hook. */
+function fileOps({ live, from, cut, previousSummary }: BeforeCompactEvent): FileOps {
+  const { session } = live;
+  const { files, file } = session.conversation;
+  const sets = new Map<number, Set<string>>(
+    [Kind.FileRead, Kind.FileWrite, Kind.FileEdit].map((kind) => [kind, new Set()]),
+  );
+  const add = (position: number): void => {
+    const index = file[session.source[position]];
+    if (index !== 0) sets.get(session.kind[position])?.add(files[index]);
+  };
+  let inherited: Summary | null = previousSummary;
+  for (const mark of session.marks.toReversed()) {
+    if (!inherited || inherited.text !== null) break;
+    if (mark.type !== "compaction" || mark.context.summary !== inherited) continue;
+    for (let position = mark.before.openFrom; position < mark.cutAt; position++) add(position);
+    inherited = mark.before.summary;
+  }
+  for (let index = from; index < cut; index++) add(live.position(index));
+  const [read, written, edited] = [...sets.values()].map((set) => [...set]);
+  return { read, written, edited };
+}

@@ -1,0 +1,132 @@
+import { Kind, ROLE_NAMES, Role, roleOf } from "../conversation/conversation.ts";
+import { holds, type Summary } from "../engine/context.ts";
+import type { Live } from "../engine/live.ts";
+import { type Mark, Origin, type Session } from "../engine/session.ts";
+import { quote } from "../settings/nearest.ts";
+import { CodeError } from "./code-error.ts";
+import type { ContentBlock, PiEntry, PiMessage } from "./protocol.ts";
+import { simulatedSummary } from "./simulated-model.ts";
+import type { TextReader } from "./stored-text.ts";
+
+/** When every simulated session begins. Entries are a millisecond apart, so that their times keep their order. */
+export const SESSION_START = Date.UTC(2026, 0, 1);
+const ENTRIES_PER_BATCH = 500;
+
+const messageId = (position: number): string => `m${position}`;
+const markId = (index: number): string => `e${index}`;
+const callId = (resultPosition: number): string => `call${resultPosition}`;
+
+export const summaryText = (summary: Summary): string => summary.text ?? simulatedSummary(summary.chars, []);
+
+/** The stored session in the shapes of Pi's session file. */
+export class PiSession {
+  /** The `details` that the hook returned, by the summary's place among the marks. */
+  readonly details = new Map<number, unknown>();
+  private sentMessages = 0;
+  private sentMarks = 0;
+  private leaf: string | null = null;
+
+  constructor(
+    private readonly session: Session,
+    private readonly readText: TextReader,
+  ) {}
+
+  message(position: number): PiMessage {
+    const { session } = this;
+    const kind = session.kind[position];
+    const message = { role: ROLE_NAMES[roleOf(kind)], position, timestamp: SESSION_START + position };
+    if (kind < Kind.Answer) return message;
+    if (kind < Kind.FileRead) return { ...message, stopReason: this.stopReason(position) };
+    const toolName = session.origin[position] === Origin.RereadResult ? "read" : session.toolAt(position) || "tool";
+    return { ...message, toolCallId: callId(position), toolName, isError: false };
+  }
+
+  content(position: number): ContentBlock[] {
+    const { text, thinking, calls } = this.readText(this.session, position);
+    const isAnswer = roleOf(this.session.kind[position]) === Role.Assistant;
+    const blocks: ContentBlock[] = thinking ? [{ type: "thinking", thinking }] : [];
+    if (text || !isAnswer) blocks.push({ type: "text", text });
+    calls.forEach((call, index) => {
+      const id = callId(position + 1 + index);
+      blocks.push({ type: "toolCall", id, name: call.name, arguments: argumentsOf(call.arguments) });
+    });
+    return blocks;
+  }
+
+  /** The entry at which a cut before `position` falls. When nothing is kept, that is the rejected attempt. */
+  idAt(position: number, stored = this.session.length, marks = this.session.marks.length): string {
+    if (position < stored) return messageId(position);
+    const last = this.session.marks[marks - 1];
+    return last?.type === "hidden-attempt" && last.stored === stored ? markId(marks - 1) : "end";
+  }
+
+  /** The live index of the first message at or after an entry. */
+  indexOf(id: string, live: Live): number {
+    const { session } = this;
+    const [, type, digits] = /^([me])(\d+)(?:-edit)?$/.exec(id) ?? [];
+    const number = Number(digits);
+    if (type === "e" && number < session.marks.length) return live.indexAt(session.marks[number].stored);
+    if (type !== "m" || number >= session.length) {
+      throw new CodeError(`firstKeptEntryId is ${quote(id)}, but no entry has that id. Take one from branchEntries.`);
+    }
+    if (!holds(live.context, number)) {
+      throw new CodeError(`firstKeptEntryId is ${quote(id)}, but that message is no longer being sent.`);
+    }
+    return live.indexAt(number);
+  }
+
+  newEntries(): { entries: PiEntry[]; leaf: string | null } {
+    const { session } = this;
+    const entries: PiEntry[] = [];
+    const add = (id: string, type: string, fields: object): void => {
+      const timestamp = new Date(SESSION_START + this.sentMessages).toISOString();
+      entries.push({ type, id, parentId: this.leaf, timestamp, ...fields });
+      this.leaf = id;
+    };
+    while (entries.length < ENTRIES_PER_BATCH) {
+      if (session.marks[this.sentMarks]?.stored <= this.sentMessages) {
+        this.addMark(session.marks[this.sentMarks], this.sentMarks++, add);
+      } else if (this.sentMessages < session.length) {
+        add(messageId(this.sentMessages), "message", { message: this.message(this.sentMessages) });
+        this.sentMessages++;
+      } else break;
+    }
+    return { entries, leaf: this.leaf };
+  }
+
+  private addMark(mark: Mark, index: number, add: (id: string, type: string, fields: object) => void): void {
+    const id = markId(index);
+    if (mark.type === "branch") this.leaf = messageId(mark.parent);
+    else if (mark.type === "hidden-attempt") {
+      add(id, "message", { message: { role: "assistant", content: [], stopReason: "error" } });
+      add(`${id}-edit`, "context_edit", { targetId: id, replacement: null });
+    } else {
+      add(id, "compaction", {
+        summary: mark.context.summary ? summaryText(mark.context.summary) : "",
+        firstKeptEntryId: this.idAt(mark.cutAt, mark.stored, index),
+        tokensBefore: mark.tokensBefore,
+        fromHook: mark.fromHook,
+        details: mark.fromHook ? this.details.get(index) : undefined,
+      });
+    }
+  }
+
+  private stopReason(position: number): string {
+    const { session } = this;
+    const origin = session.origin[position];
+    if (origin === Origin.FailedRetry) return "error";
+    if (session.kind[position] === Kind.Aborted) return "aborted";
+    return origin === Origin.RereadCall || session.conversation.toolCalls[session.source[position]] > 0
+      ? "toolUse"
+      : "stop";
+  }
+}
+
+/** Some agents log a call's input as plain text, where Pi always has an object. */
+function argumentsOf(json: string): object {
+  try {
+    return Object(JSON.parse(json));
+  } catch {
+    return { input: json };
+  }
+}

@@ -1,0 +1,80 @@
+import type { Check, CutRequest, Quote, Reason } from "../policy/interfaces.ts";
+import type { OwnLive } from "./api.ts";
+
+export type ContentBlock =
+  | { type: "text"; text: string }
+  | { type: "thinking"; thinking: string }
+  | { type: "toolCall"; id: string; name: string; arguments: object };
+
+/** A message in Pi's shape. A stored one crosses with its `position` in place of its content, which is fetched when read. */
+export interface PiMessage {
+  role: string;
+  timestamp?: number;
+  position?: number;
+  content?: string | ContentBlock[];
+  [field: string]: unknown;
+}
+
+export interface PiEntry {
+  type: string;
+  id: string;
+  parentId: string | null;
+  message?: PiMessage;
+  [field: string]: unknown;
+}
+
+export interface PiModel {
+  id: string;
+  name: string;
+  provider: string;
+  contextWindow: number;
+  maxTokens: number;
+}
+
+export interface HookFacts {
+  reason: Reason;
+  customInstructions?: string;
+  willRetry: boolean;
+  model: PiModel;
+  preparation: { firstKeptEntryId: string; isSplitTurn: boolean; tokensBefore: number; settings: object };
+}
+
+/** What the code turned out to hold. */
+export interface Offer {
+  hasHook: boolean;
+  trigger: { explains: boolean; hasThreshold: boolean; idleSeconds?: unknown } | null;
+  cut: { hasRule: boolean } | null;
+}
+
+export type CheckFacts = Omit<Check, "live" | "quote">;
+export type CutFacts = Omit<CutRequest, "live">;
+export type LiveQuestion = Exclude<keyof OwnLive, "count">;
+
+/** What the host may call in the sandbox. The code's answers are `unknown` until they are checked. */
+export interface Entries {
+  start(): Promise<Offer>;
+  beforeCompact(facts: HookFacts): Promise<unknown>;
+  fires(facts: CheckFacts, count: number): unknown;
+  explain(facts: CheckFacts, count: number): unknown;
+  threshold(window: number): unknown;
+  find(facts: CutFacts, count: number): unknown;
+  rule(window: number): unknown;
+}
+
+/** What the sandbox may call in the host. */
+export interface Services {
+  print(line: string): void;
+  remark(text: string): void;
+  spend(steps: number): void;
+  now(): number;
+  ask(question: LiveQuestion, index?: number): unknown;
+  quote(): Quote | null;
+  content(position: number): ContentBlock[];
+  messages(list: "messagesToSummarize" | "turnPrefixMessages"): PiMessage[];
+  previousSummary(): string | undefined;
+  fileOps(): Record<"read" | "written" | "edited", string[]>;
+  /** Some of the entries that have not crossed yet, and the id of the session's newest. */
+  newEntries(): { entries: PiEntry[]; leaf: string | null };
+  findModel(provider: string, id: string): PiModel;
+  complete(modelId: string, prompt: string, maxTokens?: number): PiMessage;
+}

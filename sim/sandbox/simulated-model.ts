@@ -1,0 +1,70 @@
+import { matchModel } from "../catalog/models.ts";
+import type { Fact } from "../conversation/conversation.ts";
+import { estimateTokens } from "../logs/estimate.ts";
+import type { BeforeCompactEvent } from "../policy/interfaces.ts";
+import type { Model } from "../provider/model.ts";
+import type { Output } from "./output.ts";
+import type { PiMessage, PiModel } from "./protocol.ts";
+
+const LABEL = "[Simulated summary: no model was called.]\n";
+// An assumption: extensions read it only to size their own request.
+const MAX_OUTPUT_TOKENS = 32_000;
+
+/** A text of exactly `chars`, with as many of the facts as fit. */
+export function simulatedSummary(chars: number, facts: readonly string[]): string {
+  let text = LABEL;
+  for (const fact of facts) if (text.length + fact.length < chars) text += `${fact}\n`;
+  return text.padEnd(chars, "[simulated] ").slice(0, chars);
+}
+
+export function piModel({ name, window }: Model, provider = "simulated", id = name): PiModel {
+  return { id, name: id, provider, contextWindow: window, maxTokens: MAX_OUTPUT_TOKENS };
+}
+
+/** Answers an extension's calls to a model, and has the engine bill them. */
+export class SimulatedModel {
+  /** By the first number in their text, which is unique to a planted fact, so that a prompt is read only once. */
+  private readonly facts = new Map<string, string[]>();
+
+  constructor(
+    facts: readonly Fact[],
+    private readonly output: Output,
+  ) {
+    for (const { text } of facts) {
+      const key = /\d+/.exec(text)?.[0] ?? "";
+      this.facts.set(key, [...(this.facts.get(key) ?? []), text]);
+    }
+  }
+
+  complete(event: BeforeCompactEvent, modelId: string, prompt: string, maxTokens?: number): PiMessage {
+    const known = modelId === event.model.name ? event.model : matchModel(modelId);
+    if (!known)
+      this.output.remark(`there are no prices for ${modelId}, so its calls are billed as ${event.model.name}.`);
+    const input = estimateTokens(prompt);
+    const size = event.callModel(input, {
+      model: (known ?? event.model).name,
+      maxTokens: typeof maxTokens === "number" && maxTokens >= 1 ? Math.floor(maxTokens) : undefined,
+    });
+    const output = size?.tokens ?? 0;
+    const usage = {
+      input: size ? input : 0,
+      output,
+      cacheRead: 0,
+      cacheWrite: 0,
+      totalTokens: size ? input + output : 0,
+    };
+    const answer = { role: "assistant", model: modelId, usage };
+    if (!size) {
+      this.output.remark(`a call to ${modelId} was rejected, because its prompt was too long.`);
+      return { ...answer, content: [], stopReason: "error", errorMessage: `prompt is too long: ${input} tokens` };
+    }
+    const text = simulatedSummary(size.chars, this.factsIn(prompt));
+    return { ...answer, content: [{ type: "text", text }], stopReason: "stop" };
+  }
+
+  private factsIn(prompt: string): string[] {
+    if (this.facts.size === 0) return [];
+    const keys = new Set(["", ...(prompt.match(/\d+/g) ?? [])]);
+    return [...keys].flatMap((key) => this.facts.get(key) ?? []).filter((text) => prompt.includes(text));
+  }
+}
