@@ -1,7 +1,7 @@
 import type { Preparation } from "../policy/interfaces.ts";
-import type { Layout } from "../policy/layout.ts";
 import { type Context, clipRanges, joinRanges, type Note, rangesOf, type Summary } from "./context.ts";
 import { estimateOf } from "./measures.ts";
+import type { RunState } from "./state.ts";
 
 const CONTINUE_CHARS = 100;
 
@@ -10,9 +10,10 @@ export function compactedContext(
   { live, from, cut }: Preparation,
   retained: readonly number[],
   summary: Summary | null,
-  layout: Layout,
+  state: RunState,
   automatic: boolean,
 ): Context {
+  const { layout } = state.policy;
   const stored = live.session.length;
   const old = rangesOf(live.context, stored);
   const headEnd = live.position(from);
@@ -34,5 +35,5 @@ export function compactedContext(
 
   const { closed, openFrom } = joinRanges(ranges, stored);
   const { maskedBefore, trimmedBefore } = live.context;
-  return { closed, openFrom, notes, summary, maskedBefore, trimmedBefore };
+  return { closed, openFrom, notes, summary, madeBy: state.compactions.length, maskedBefore, trimmedBefore };
 }

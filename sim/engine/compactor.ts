@@ -58,7 +58,7 @@ export class Compactor {
     const outcome = written ?? this.summarize(plan.preparation, attempt);
     if ("limit" in outcome) return this.skip(attempt, "summary-overflow", outcome);
     const next = state.view(
-      compactedContext(plan.preparation, plan.retained, outcome.summary, policy.layout, reason !== "manual"),
+      compactedContext(plan.preparation, plan.retained, outcome.summary, state, reason !== "manual"),
     );
     if (policy.guard.rejectGrowth && next.promptEstimate > attempt.tokensBefore)
       return this.skip(attempt, "would-grow");
@@ -78,9 +78,7 @@ export class Compactor {
     const planned = planSummary(state, plan.preparation);
     if (planned && "limit" in planned) return null;
     const summary = planned && this.summaryOf(planned.tokens, planned.fileListChars);
-    const after = state.view(
-      compactedContext(plan.preparation, plan.retained, summary, state.policy.layout, true),
-    ).promptTokens;
+    const after = state.view(compactedContext(plan.preparation, plan.retained, summary, state, true)).promptTokens;
     if (after >= state.promptTokens) return null;
 
     const { model, prices } = state.provider;
@@ -177,6 +175,7 @@ export class Compactor {
       calls: attempt.calls,
       before: live.context,
       headEnd: live.position(from),
+      turnStartAt: turnStart === null ? null : live.position(turnStart),
       cutAt: live.position(cut),
       reachedAt: reachedAt === null ? null : live.position(reachedAt),
       rule: state.steps ? (state.policy.cut.rule?.(provider.model.window) ?? "") : "",

@@ -31,6 +31,8 @@ export interface Context {
   /** In the order sent. */
   readonly notes: readonly Note[];
   readonly summary: Summary | null;
+  /** The index, in the run's compactions, of the last one that shaped it. */
+  readonly madeBy: number | null;
   /** Results stored before these positions are sent masked, or else trimmed. */
   readonly maskedBefore: number;
   readonly trimmedBefore: number;
@@ -41,6 +43,7 @@ export const WHOLE_SESSION: Context = {
   openFrom: 0,
   notes: [],
   summary: null,
+  madeBy: null,
   maskedBefore: 0,
   trimmedBefore: 0,
 };

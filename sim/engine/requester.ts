@@ -71,9 +71,7 @@ export class Requester {
         return;
       }
       state.time = this.warmAt;
-      // Its answer is thrown away, so no cache may keep it.
       this.bill("warming", this.lastPromptTokens, this.lastPositions, 1);
-      state.provider.changePrefix(this.lastPromptTokens, "reset");
       this.warmAt += this.warmEvery;
     }
   }
@@ -94,6 +92,8 @@ export class Requester {
     const { prefillRate } = provider.model;
     if (prefillRate > 0) totals.prefillSeconds += (promptTokens - receipt.cacheRead) / prefillRate;
     if (steps) this.record(steps, kind, promptTokens, receipt, null);
+    // These answers are never stored, so no cache may keep them.
+    if (kind === "warming" || kind === "continue") provider.changePrefix(promptTokens, "reset");
   }
 
   private record(

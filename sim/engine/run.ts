@@ -75,8 +75,9 @@ export interface Attempt extends Moment {
 export interface Compaction extends Attempt {
   type: "compaction";
   before: Context;
-  /** Stored positions: the end of the pinned head, the cut, and where the walk back met its budget. */
+  /** Stored positions: the end of the pinned head, a split turn's start, the cut, and where the walk back met its budget. */
   headEnd: number;
+  turnStartAt: number | null;
   cutAt: number;
   reachedAt: number | null;
   /** The cut's rule in words; "" in a totals-only run. */

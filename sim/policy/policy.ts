@@ -40,7 +40,7 @@ export function createPolicy(spec: PolicySpec, plugins: Plugins = {}): Policy {
     meter: make("meter"),
     cut: plugins.cut ?? make("cut"),
     retain: make("retain"),
-    summarizer: make("summarizer"),
+    summarizer: plugins.summarizer ?? make("summarizer"),
     cap: make("cap"),
     mask: make("mask"),
     layout: make("layout"),

@@ -17,7 +17,9 @@ export class EntryCache implements PromptCache {
     private readonly renewsSystem: boolean,
   ) {}
 
-  lookup(_promptTokens: number, positions: number, time: number): number {
+  lookup(promptTokens: number, positions: number, time: number): number {
+    // A cached answer can be longer than what came back in the prompt, when its reasoning was left out.
+    if (this.model.cachesOutput) this.keepPrefix(promptTokens);
     // Shorter entries are older and further back, so they cannot hit where the longest does not.
     const top = this.size - 1;
     if (top >= 0 && time <= this.expiries[top] && positions - this.positions[top] < this.model.lookback) {

@@ -5,6 +5,7 @@ import {
   type ConversationSettings,
   conversationParams,
   GENERATOR_VERSION,
+  pinnedRuleSchema,
   scriptedMessageSchema,
 } from "../conversation/settings.ts";
 import { type Assumptions, assumptionParams } from "../engine/assumptions.ts";
@@ -64,7 +65,7 @@ export function readScenario(raw: unknown): Scenario {
   const each = <Item>(list: unknown, path: string, most: number, read: (item: unknown, path: string) => Item): Item[] =>
     readList(list ?? [], path, most).map((item, index) => read(item, `${path}[${index}]`));
 
-  const { messages } = readObject(given.conversation ?? {}, "conversation");
+  const { messages, rules } = readObject(given.conversation ?? {}, "conversation");
   const policies = each(given.policies ?? [POLICIES[0].name], "policies", MAX_POLICIES, readPolicy);
   if (policies.length === 0) throw new InputError("policies must name at least one policy.");
   return withOtherModels({
@@ -74,7 +75,11 @@ export function readScenario(raw: unknown): Scenario {
     title: readText(given.title ?? "", "title", 200),
     note: readText(given.note ?? "", "note", 2000),
     conversation: {
-      ...readValues(conversationParams, given.conversation, "conversation", {}, ["messages"]),
+      ...readValues(conversationParams, given.conversation, "conversation", {}, ["messages", "rules"]),
+      rules:
+        rules === undefined
+          ? undefined
+          : each(rules, "conversation.rules", 100, (item, path) => readWith(pinnedRuleSchema, item, path)),
       messages: each(messages, "conversation.messages", MAX_MESSAGES, (item, path) =>
         readWith(scriptedMessageSchema, item, path),
       ),

@@ -1,7 +1,7 @@
 import type { Live } from "../../engine/live.ts";
 import { ESTIMATE, estimateOf } from "../../engine/measures.ts";
 import { formatCount } from "../../format.ts";
-import { tokens } from "../../settings/param.ts";
+import { flag, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { Cut } from "../interfaces.ts";
 import { stepAtOrAfter, stepAtOrBefore } from "./boundary.ts";
@@ -28,14 +28,22 @@ export const recentTokensCut = defineBlock({
   type: "recent-tokens",
   title: "Keep recent tokens",
   about: "Walks back until a budget is reached and cuts there, never at a tool result. This is Pi's cut.",
-  params: { keep: keepParam },
+  params: {
+    keep: keepParam,
+    fallsBack: flag(
+      "Fall back to the last step",
+      true,
+      "When the budget runs out in the final results. Before 0.86.0, Pi kept everything.",
+    ),
+  },
   guarantees: () => ["pairs-intact"],
-  create: ({ keep }): Cut => ({
+  create: ({ keep, fallsBack }): Cut => ({
     rule: () => `walk back until ${formatCount(keep)} estimated tokens are kept`,
     find({ live, reason }) {
       const reachedAt = walkBack(live, keep);
       if (reachedAt === null) return { keepFrom: 0 };
       const next = stepAtOrAfter(live, reachedAt);
+      if (next === live.count && !fallsBack) return { keepFrom: 0 };
       const cut = next < live.count ? next : stepAtOrBefore(live, live.count - 1);
       // After a rejection the last message may be the one that does not fit, so it goes too.
       return { keepFrom: reason === "overflow" && cut === live.count - 1 ? live.count : cut, reachedAt };

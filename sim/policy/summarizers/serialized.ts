@@ -58,7 +58,13 @@ export const serializedSummarizer = defineBlock({
       if (session.kind[position] >= Kind.FileRead) {
         return resultChars > 0 && size > resultChars ? Math.ceil((whole * resultChars) / size) : whole;
       }
-      return thinking ? whole : whole - partTokens(session.conversation.thinkingTokens, whole, session, position);
+      const { thinkingTokens, thinkingChars } = session.conversation;
+      const thought = partTokens(thinkingTokens, whole, session, position);
+      if (!thinking) return whole - thought;
+      // Thinking that ordinary requests leave out has no tokens, but its text is still stored.
+      return thought > 0 || session.origin[position] !== Origin.Conversation
+        ? whole
+        : whole + estimateOf(thinkingChars[session.source[position]]);
     };
     return {
       model: values.model,
@@ -69,7 +75,8 @@ export const serializedSummarizer = defineBlock({
         const calls: PlannedCall[] = [];
         // With only a turn prefix to summarize, the previous summary is carried over as it is, so it grows.
         let written = previous ? previous.tokens - estimateOf(previous.fileListChars) : 0;
-        if (historyEnd > shownFrom || historyEnd === cut) {
+        const keepsPrevious = historyEnd === shownFrom && historyEnd < cut;
+        if (!keepsPrevious) {
           const carried = previous && shownFrom === from ? previous.tokens : 0;
           written = outputTokens(values, live);
           calls.push({
@@ -88,7 +95,11 @@ export const serializedSummarizer = defineBlock({
         }
         const listsFiles = fileLists && live.session.conversation.files.length > 1;
         const fileListChars = listsFiles ? (previous?.fileListChars ?? 0) + live.sum(NEW_PATH_CHARS, from, cut) : 0;
-        const reach = { resultChars: resultChars || null, from: shownFrom === from ? 0 : live.position(shownFrom) };
+        const reach = {
+          resultChars: resultChars || null,
+          from: shownFrom === from ? 0 : live.position(shownFrom),
+          keepsPrevious,
+        };
         return { calls, tokens: written + estimateOf(fileListChars), fileListChars, reach };
       },
     };

@@ -1,0 +1,66 @@
+import type { Compaction, Request, Run, Totals } from "../engine/run.ts";
+import { digestOf } from "./digest.ts";
+import { warningsOf } from "./warnings.ts";
+
+type RequestFields =
+  "message" | "promptTokens" | "accepted" | "input" | "cacheRead" | "cacheWrite" | "output" | "cost" | "time" | "miss";
+type CompactionFields =
+  | "reason"
+  | "afterRequests"
+  | "tokensBefore"
+  | "firstKept"
+  | "isSplitTurn"
+  | "summarized"
+  | "turnPrefix"
+  | "fromHook"
+  | "summaryChars";
+
+/** A run as plain JSON. Scripts rely on these names. */
+export interface RunReport {
+  policy: string;
+  requests: (Pick<Request, RequestFields> & { kind?: Request["kind"] })[];
+  compactions: Pick<Compaction, CompactionFields>[];
+  totals: Totals;
+  warnings: { code: string; message: string }[];
+}
+
+export function reportOf(runs: readonly Run[]): { digest: string; runs: RunReport[] } {
+  return { digest: digestOf(runs), runs: runs.map(runReport) };
+}
+
+function runReport(run: Run): RunReport {
+  return {
+    policy: run.setup.policy.name,
+    requests: run.requests.map(
+      ({ message, kind, promptTokens, accepted, input, cacheRead, cacheWrite, output, cost, time, miss }) => {
+        const request = { message, promptTokens, accepted, input, cacheRead, cacheWrite, output, cost, time, miss };
+        return kind === null ? request : { ...request, kind };
+      },
+    ),
+    compactions: run.compactions.map(
+      ({
+        reason,
+        afterRequests,
+        tokensBefore,
+        firstKept,
+        isSplitTurn,
+        summarized,
+        turnPrefix,
+        fromHook,
+        summaryChars,
+      }) => ({
+        reason,
+        afterRequests,
+        tokensBefore,
+        firstKept,
+        isSplitTurn,
+        summarized,
+        turnPrefix,
+        fromHook,
+        summaryChars,
+      }),
+    ),
+    totals: run.totals,
+    warnings: warningsOf(run).map(({ code, message, advice }) => ({ code, message: `${message} ${advice}` })),
+  };
+}

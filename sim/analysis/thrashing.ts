@@ -1,0 +1,23 @@
+import type { Compaction, Run } from "../engine/run.ts";
+
+/** A compaction this few requests after the one before has bought no room. */
+const REFILL_REQUESTS = 3;
+const LEAST_REFILLS = 3;
+const LEAST_SHARE = 0.25;
+
+/** The compactions that left so little room that the next came at once, or the trigger was still due. */
+export function futileCompactions({ compactions }: Run): Compaction[] {
+  return compactions.filter((compaction, index) => {
+    // Dropping messages at every step is a sliding window's design, and bills no summary.
+    if (compaction.context.summary === null || compaction.reason === "manual") return false;
+    const next = compactions[index + 1];
+    const refills = next?.reason === "threshold" && next.afterRequests - compaction.afterRequests <= REFILL_REQUESTS;
+    return refills || (compaction.threshold !== null && compaction.promptAfter > compaction.threshold);
+  });
+}
+
+/** A few futile compactions happen to sound settings, after a huge result. Thrashing is when they are the rule. */
+export function isThrashing(run: Run): boolean {
+  const futile = futileCompactions(run).length;
+  return futile >= LEAST_REFILLS && futile >= LEAST_SHARE * run.compactions.length;
+}

@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { toCsv } from "../../sim/analysis/csv.ts";
+import { MODELS } from "../../sim/catalog/models.ts";
+import { findPolicy, POLICIES } from "../../sim/catalog/policies.ts";
+import { findPreset, PRESETS } from "../../sim/catalog/presets.ts";
+import { settingsOf } from "../../sim/scenario/settings.ts";
+import { addOutputOptions, type OutputOptions, print, printJson, table } from "./output.ts";
+
+type Listing = Record<string, { name: string; title: string }[]>;
+
+const named = (entries: readonly { name: string; title: string }[]): Listing[string] =>
+  entries.map(({ name, title }) => ({ name, title }));
+
+function settingsListing(policy: string): Listing {
+  const settings = settingsOf({ ...findPreset(), policies: [findPolicy(policy)] });
+  return {
+    settings: settings.map(({ path, param, value }) => ({
+      name: path.replace("policies.0", "policy"),
+      title: `${param.label}: ${value}`,
+    })),
+  };
+}
+
+export function addList(program: Command): void {
+  addOutputOptions(program.command("list").description("list the presets, policies, models and lessons"))
+    .option("--settings [policy]", "list instead what --set can change, with a policy's values")
+    .action((options: OutputOptions & { settings?: string | true }) => {
+      const listing: Listing = options.settings
+        ? settingsListing(options.settings === true ? POLICIES[0].name : options.settings)
+        : { presets: named(PRESETS), policies: named(POLICIES), models: named(MODELS), lessons: [] };
+      const groups = Object.entries(listing).filter(([, entries]) => entries.length > 0);
+      if (options.json) printJson(listing);
+      else if (options.csv) {
+        process.stdout.write(
+          toCsv([
+            ["kind", "name", "title"],
+            ...groups.flatMap(([kind, entries]) => entries.map(({ name, title }) => [kind, name, title])),
+          ]),
+        );
+      } else
+        print(
+          groups
+            .map(
+              ([kind, entries]) =>
+                `${kind}\n${table(
+                  entries.map(({ name, title }) => [`  ${name}`, title]),
+                  2,
+                )}`,
+            )
+            .join("\n\n"),
+        );
+    });
+}

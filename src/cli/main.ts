@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json" with { type: "json" };
+import { InputError } from "../../sim/input-error.ts";
+import { addInspect } from "./inspect.ts";
+import { addLink } from "./link.ts";
+import { addList } from "./list.ts";
+import { addRun } from "./run.ts";
+import { addServe } from "./serve.ts";
+
+const BAD_INPUT = 2;
+
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(0);
+});
+
+const program = new Command("cutpoint")
+  .description("Simulate when and where a coding agent compacts its context, and what that costs.")
+  .version(version)
+  .enablePositionalOptions()
+  .configureOutput({ outputError: (message, write) => write(message.replace(/^error: /, "cutpoint: ")) })
+  .exitOverride();
+for (const add of [addList, addRun, addLink, addInspect, addServe]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof InputError) console.error(`cutpoint: ${error.message}`);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
+}

@@ -1,0 +1,36 @@
+import { type Command, Option } from "commander";
+
+export interface OutputOptions {
+  json?: boolean;
+  csv?: boolean;
+}
+
+export function addOutputOptions(command: Command): Command {
+  return command
+    .option("--json", "print JSON, for programs")
+    .addOption(new Option("--csv", "print CSV, for spreadsheets").conflicts("json"));
+}
+
+/** Titles and names come from files and links, and a terminal would obey the control characters in them. */
+const plain = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
+
+export function print(text: string): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+/** Progress, notes and warnings stay out of the results. */
+export function tell(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+/** The first `textColumns` columns are aligned left, and the rest right. */
+export function table(rows: readonly (readonly string[])[], textColumns = 1): string {
+  const widths = rows[0].map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column].length), 0));
+  const pad = (cell: string, column: number): string =>
+    column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}

@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import { requestsCsv } from "../../sim/analysis/csv.ts";
+import { cachedShare, formatPrice, headlineOf, tradeOffOf } from "../../sim/analysis/headline.ts";
+import { reportOf } from "../../sim/analysis/report.ts";
+import { warningsOf } from "../../sim/analysis/warnings.ts";
+import type { Run } from "../../sim/engine/run.ts";
+import { formatCount, formatPercent } from "../../sim/format.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
+import { addScenarioOptions, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
+
+export function addRun(program: Command): void {
+  const command = program.command("run").description("run one or more policies on a conversation");
+  addOutputOptions(addScenarioOptions(command)).action(
+    async (name: string | undefined, options: ScenarioOptions & OutputOptions) => {
+      const { scenario, replay } = await loadScenario(name, options);
+      const runs = await runScenario(scenario, { conversation: replay?.conversation });
+      if (options.json) printJson(reportOf(runs));
+      else if (options.csv) process.stdout.write(requestsCsv(runs));
+      else print(`${runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}\n\n${totalsTable(runs)}`);
+      for (const run of runs) {
+        for (const { code, message, advice } of warningsOf(run))
+          tell(`${run.setup.policy.name}: ${message} ${advice} [${code}]`);
+      }
+    },
+  );
+}
+
+function totalsTable(runs: readonly Run[]): string {
+  const rows = runs.map((run) => {
+    const { requests, compactions, splitTurns, midSpanCuts, failedSpans, peakPromptTokens } = run.totals;
+    const counts = [requests, compactions, splitTurns, midSpanCuts, failedSpans, peakPromptTokens].map(formatCount);
+    return [run.setup.policy.name, ...counts, formatPercent(cachedShare(run.totals)), formatPrice(run)];
+  });
+  return table([
+    [
+      "policy",
+      "requests",
+      "compactions",
+      "split turns",
+      "mid-span cuts",
+      "failed spans",
+      "peak prompt",
+      "cached",
+      "cost",
+    ],
+    ...rows,
+  ]);
+}

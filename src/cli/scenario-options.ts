@@ -1,0 +1,134 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { matchModel } from "../../sim/catalog/models.ts";
+import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/catalog/policies.ts";
+import { findPreset, PRESETS } from "../../sim/catalog/presets.ts";
+import { InputError } from "../../sim/input-error.ts";
+import type { Replay } from "../../sim/logs/replay.ts";
+import { readLink } from "../../sim/scenario/link.ts";
+import { isPiSettings, withPiSettings } from "../../sim/scenario/pi-settings.ts";
+import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
+import { quote } from "../../sim/settings/nearest.ts";
+import { readText } from "../../sim/settings/read-values.ts";
+import { readJsonFile, readLogFile, readTextFile } from "./files.ts";
+import { tell } from "./output.ts";
+
+export interface ScenarioOptions {
+  input?: string;
+  seed?: string;
+  turns?: string;
+  policy?: string[];
+  model?: string;
+  window?: string;
+  reserve?: string;
+  keep?: string;
+  summaryTokens?: string;
+  hook?: string;
+  set?: string[];
+}
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function addScenarioOptions(command: Command): Command {
+  return command
+    .argument("[scenario]", "a preset's name, a scenario file or a share link")
+    .option("--input <file>", "replay a trace or a log in place of a generated conversation; - is standard input")
+    .option("--seed <seed>", "the generated conversation's seed")
+    .option("--turns <n>", "the generated conversation's length")
+    .option(
+      "--policy <name>",
+      "a policy's name, a policy file, a Pi settings.json or a file of code; repeat to compare",
+      collect,
+    )
+    .option("--model <id>", "window, prices and cache rules")
+    .option("--window <n>", "the agent's window and the provider's input limit, both")
+    .option("--reserve <n>", "Pi's reserveTokens")
+    .option("--keep <n>", "Pi's keepRecentTokens")
+    .option("--summary-tokens <n>", "make every summary exactly this long; its call never fails")
+    .option("--hook <file>", "a Pi extension that handles session_before_compact")
+    .option("--set <path=value>", "any other setting (cutpoint list --settings shows them); may be repeated", collect);
+}
+
+/** The scenario that the arguments ask for. Later options refine earlier ones: model, policies, sizes, then --set. */
+export async function loadScenario(
+  name: string | undefined,
+  options: ScenarioOptions,
+): Promise<{ scenario: Scenario; replay: Replay | null }> {
+  let scenario = await findScenario(name);
+  const replay = options.input === undefined ? null : await readLogFile(options.input);
+  for (const note of replay?.notes ?? []) tell(note);
+
+  if (options.model !== undefined) scenario = withSetting(scenario, "model", options.model);
+  else if (replay && name === undefined) scenario = withLoggedModel(scenario, replay);
+  if (options.policy) scenario = await withPolicies(scenario, options.policy, options.model);
+  if (options.hook !== undefined) {
+    const code = readText(await readTextFile(options.hook), options.hook, MAX_CODE_CHARS);
+    if (options.policy && scenario.policies.some((policy) => policy.code !== "")) {
+      throw new InputError("A policy here already has code. Put the hook in that same file, in place of --hook.");
+    }
+    scenario = { ...scenario, policies: scenario.policies.map((policy) => ({ ...policy, code })) };
+  }
+
+  const { seed, turns, window, reserve, keep, summaryTokens } = options;
+  const flags = Object.entries({ seed, turns, window, reserve, keep, "summary-tokens": summaryTokens });
+  for (const [setting, value] of [...flags, ...(options.set ?? []).map((pair) => splitPair(pair, "--set"))]) {
+    if (value === undefined) continue;
+    if (findSettings(scenario, setting).length === 0)
+      tell(`No policy here has a "${setting}" setting, so it changes nothing.`);
+    scenario = withSetting(scenario, setting, value);
+  }
+  return { scenario, replay };
+}
+
+export function splitPair(pair: string, flag: string): [name: string, value: string] {
+  const equals = pair.indexOf("=");
+  if (equals < 1) throw new InputError(`${flag} takes a name, "=" and a value, as in keep=5k, not ${quote(pair)}.`);
+  return [pair.slice(0, equals).trim(), pair.slice(equals + 1)];
+}
+
+const isFile = (name: string): boolean => name === "-" || /[/\\]|\.(json|[cm]?[jt]s)$/i.test(name) || existsSync(name);
+
+async function findScenario(name: string | undefined): Promise<Scenario> {
+  if (name === undefined || PRESETS.some((preset) => preset.name === name)) return findPreset(name);
+  if (!existsSync(name) && /#|^s=|^https?:/.test(name)) return readLink(name).scenario;
+  if (!isFile(name)) return findPreset(name);
+  return readJsonFile(name, (json) => {
+    if (isPiSettings(json)) throw new InputError("These are Pi settings, not a scenario. Pass them with --policy.");
+    return readScenario(json);
+  });
+}
+
+function withLoggedModel(scenario: Scenario, { model, contextWindow }: Replay): Scenario {
+  const matched = model === null ? null : matchModel(model);
+  if (model !== null && !matched)
+    tell(`There are no figures for ${model}, so ${scenario.model.name} stands in. Choose with --model.`);
+  const chosen = matched ? withSetting(scenario, "model", matched.name) : scenario;
+  return contextWindow === null ? chosen : withSetting(chosen, "window", contextWindow);
+}
+
+async function withPolicies(scenario: Scenario, names: string[], model: string | undefined): Promise<Scenario> {
+  if (names.length > MAX_POLICIES)
+    throw new InputError(`At most ${MAX_POLICIES} policies can be compared, not ${names.length}.`);
+  let changed: Scenario = { ...scenario, policies: [] };
+  for (const name of names) {
+    const add = (policy: Scenario["policies"][number]): Scenario => ({
+      ...changed,
+      policies: [...changed.policies, policy],
+    });
+    if (POLICIES.some((entry) => entry.name === name) || !isFile(name)) changed = add(findPolicy(name));
+    else if (/\.[cm]?[jt]s$/i.test(name))
+      changed = add(readPolicy({ extends: "pi", name: name.slice(-100), code: await readTextFile(name) }, name));
+    else {
+      changed = await readJsonFile(name, (json) => {
+        if (!isPiSettings(json)) return add(readPolicy(json, "policy"));
+        // --model outranks the file's own default model, and so chooses among its overrides.
+        const settings = model === undefined ? json : { ...(json as object), defaultModel: model };
+        const applied = withPiSettings(add(findPolicy("pi")), settings, changed.policies.length);
+        for (const note of applied.notes) tell(note);
+        return applied.scenario;
+      });
+    }
+  }
+  return withOtherModels(changed);
+}
