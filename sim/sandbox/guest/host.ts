@@ -9,10 +9,9 @@ export const runCode = code;
 export const { parse, stringify } = JSON;
 
 export function host<Name extends keyof Services>(
-  name: Name,
-  ...args: Parameters<Services[Name]>
+  ...request: [Name, ...Parameters<Services[Name]>]
 ): ReturnType<Services[Name]> {
-  const reply = parse(serve(stringify([name, ...args])));
+  const reply = parse(serve(stringify(request)));
   if (reply.error) throw new Error(reply.error);
   return reply.value;
 }
