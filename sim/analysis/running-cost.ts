@@ -34,9 +34,7 @@ export function runningCostOf(run: Run): Record<CostPart, Float64Array> {
       for (const part of COST_PARTS) if (part !== "summary") running[part][index] += step[part] * prices[part];
     } else if (step.type !== "event") {
       for (const call of step.calls) {
-        running.summary[index] += inTime
-          ? (call.input + call.cacheWrite) * pricesOf(setup.findModel(call.model), 0).input
-          : call.cost;
+        running.summary[index] += inTime ? call.input * pricesOf(setup.findModel(call.model), 0).input : call.cost;
       }
     }
   });

@@ -1,0 +1,76 @@
+import { range } from "d3";
+import { formatCount } from "../../sim/format.ts";
+import { Key } from "./marks.tsx";
+import type { Drawing, Frame, Label } from "./spec.ts";
+import type { Axis } from "./timeline.ts";
+
+const LINE_HEIGHT = 13;
+const LONGEST_LABEL = 19;
+const ROUND_SECONDS = [1, 5, 15, 30, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
+
+export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawing: Drawing }) {
+  return (
+    <g class="axis">
+      {y.ticks(Math.max(2, (frame.bottom - frame.top) / 45)).map((tick) => (
+        <g key={tick}>
+          <line x1={frame.left} x2={frame.right} y1={y(tick)} y2={y(tick)} />
+          <text x={frame.left - 7} y={y(tick) + 3.5} text-anchor="end">
+            {formatY(tick)}
+          </text>
+        </g>
+      ))}
+    </g>
+  );
+}
+
+function timeTicks([from, to]: number[], count: number): [number, string][] {
+  const wanted = (to - from) / count;
+  const step = ROUND_SECONDS.find((seconds) => seconds >= wanted) ?? 86_400 * Math.ceil(wanted / 86_400);
+  const [unit, name] = step >= 3600 ? [3600, "h"] : step >= 60 ? [60, "min"] : [1, "s"];
+  return range(Math.ceil(from / step) * step, to, step).map((tick) => [tick, `${formatCount(tick / unit)} ${name}`]);
+}
+
+export function XAxis({ frame: { x, left, right, bottom }, axis }: { frame: Frame; axis: Axis }) {
+  const count = (right - left) / 90;
+  const ticks =
+    axis === "time"
+      ? timeTicks(x.domain(), count)
+      : x
+          .ticks(count)
+          .filter(Number.isInteger)
+          .map((tick): [number, string] => [tick, formatCount(tick)]);
+  return (
+    <g class="axis">
+      {ticks.map(([tick, text]) => (
+        <g key={tick}>
+          <line x1={x(tick)} x2={x(tick)} y1={bottom} y2={bottom + 4} />
+          <text x={x(tick)} y={bottom + 16} text-anchor="middle">
+            {text}
+          </text>
+        </g>
+      ))}
+    </g>
+  );
+}
+
+/** Names in the right margin, each as near to its line as the others allow. */
+export function Labels({ frame, labels }: { frame: Frame; labels: Label[] }) {
+  const sorted = labels.toSorted((a, b) => a.y - b.y);
+  const ys = sorted.map(({ y }) => y);
+  const gap = Math.min(LINE_HEIGHT, (frame.bottom - 6) / (ys.length - 1));
+  for (let index = 0; index < ys.length; index++) ys[index] = Math.max(ys[index], index ? ys[index - 1] + gap : 6);
+  for (let index = ys.length - 1; index >= 0; index--)
+    ys[index] = Math.min(ys[index], (ys[index + 1] ?? frame.bottom + gap) - gap);
+  return (
+    <g>
+      {sorted.map((label, index) => (
+        <g key={label.color + label.text}>
+          <Key label={label} at={[frame.right + 15, ys[index]]} />
+          <text x={frame.right + 27} y={ys[index] + 3.7}>
+            {label.text.length > LONGEST_LABEL ? `${label.text.slice(0, LONGEST_LABEL - 1)}…` : label.text}
+          </text>
+        </g>
+      ))}
+    </g>
+  );
+}

@@ -1,0 +1,121 @@
+import { curveStepAfter } from "d3";
+import { MISS_LABELS } from "../../sim/analysis/explain.ts";
+import { cachedShare } from "../../sim/analysis/headline.ts";
+import type { Request, Run } from "../../sim/engine/run.ts";
+import { formatCount, formatPercent } from "../../sim/format.ts";
+import type { MissCause } from "../../sim/provider/provider.ts";
+import { Line, type Point, policyStyle, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
+import type { ChartSpec, Frame, Label } from "./spec.ts";
+import { columnsOf, type Scale, stepsWhere, type Timeline } from "./timeline.ts";
+
+const MISS_SHAPES: Record<MissCause, Shape> = {
+  first: "right",
+  compaction: "down",
+  pruning: "diamond",
+  branch: "left",
+  expiry: "circle",
+  reset: "cross",
+  model: "plus",
+  minimum: "up",
+  lookback: "ring",
+  "no-cache": "bar",
+};
+
+const LAYERS = [
+  { text: "Read from cache", color: "var(--cacheRead)" },
+  { text: "Written to it", color: "var(--cacheWrite)" },
+  { text: "Uncached", color: "var(--input)" },
+];
+
+/** Shares of the tokens sent in each column of pixels. */
+function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
+  const rows = columnsOf(timeline, x, pixels).flatMap(({ from, to }) => {
+    let [read, written, input, shared, requests] = [0, 0, 0, 0, 0];
+    for (let index = from; index < to; index++) {
+      const step = timeline.run.steps[index];
+      if (step.type !== "request") continue;
+      requests++;
+      read += step.cacheRead;
+      written += step.cacheWrite;
+      input += step.input;
+      shared += Math.max(step.sharedTokens, step.cacheRead);
+    }
+    const sent = read + written + input || 1;
+    const values = [read / sent, written / sent, input / sent];
+    return requests === 0 ? [] : { x: x(timeline.xs[from]), values, ideal: Math.min(1, shared / sent) };
+  });
+  const last = rows.at(-1);
+  return last && last.x < right ? [...rows, { ...last, x: right }] : rows;
+}
+
+/** How many misses each cause explains, most first. */
+function missesOf(runs: readonly Run[]): [MissCause, number][] {
+  const counts = new Map<MissCause, number>();
+  for (const { requests } of runs)
+    for (const { miss } of requests) if (miss) counts.set(miss, (counts.get(miss) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+function Misses({ timeline, frame, y, color }: { timeline: Timeline; frame: Frame; y: Scale; color: string }) {
+  const { run, xs } = timeline;
+  return (
+    <g>
+      {missesOf([run]).map(([cause]) => {
+        const at = stepsWhere(timeline, frame.x, 6, (step) => step.type === "request" && step.miss === cause).map(
+          (index): Point => [frame.x(xs[index]), y(cachedShare(run.steps[index] as Request))],
+        );
+        return <Shapes key={cause} shape={MISS_SHAPES[cause]} at={at} color={color} />;
+      })}
+    </g>
+  );
+}
+
+export const cacheReuse: ChartSpec = {
+  name: "cache",
+  title: "Cache reuse",
+  hint: () => "share of each request that the provider had already seen",
+  describe(run) {
+    const misses = missesOf([run]).map(([cause, count]) => `${MISS_LABELS[cause]} ${formatCount(count)}`);
+    return `${formatPercent(cachedShare(run.totals))} of the tokens sent are read from the cache. Misses: ${misses.join(", ") || "none"}.`;
+  },
+  readout(run, index) {
+    const step = run.steps[index].type === "request" ? run.steps[index] : run.steps[index + 1];
+    if (step?.type !== "request") return "";
+    if (!step.accepted) return "rejected";
+    const parts = `${formatCount(step.cacheRead)} read (ideal ${formatCount(step.sharedTokens)}), ${formatCount(step.cacheWrite)} written, ${formatCount(step.input)} uncached`;
+    return step.miss ? `miss (${MISS_LABELS[step.miss]}): ${parts}` : parts;
+  },
+  draw(timelines, frame) {
+    const y = yScale(frame, 1);
+    const alone = timelines.length === 1;
+    const rows = timelines.map((timeline) => rowsOf(timeline, frame, alone ? 0.7 : 2));
+    const layers: Label[] = LAYERS.map((layer, index) => ({ ...layer, y: frame.top - index })).filter((_, index) =>
+      rows[0].some(({ values }) => values[index] > 0),
+    );
+    const ideal = { color: "var(--ideal)", dash: "2 2" };
+    const keys = missesOf(timelines.map(({ run }) => run)).map(([cause, count]) => ({
+      text: `${MISS_LABELS[cause]}${alone ? ` ×${formatCount(count)}` : ""}`,
+      color: "var(--ink)",
+      shape: MISS_SHAPES[cause],
+    }));
+    const marks = (
+      <>
+        {alone && <Stack rows={rows[0]} colors={LAYERS.map(({ color }) => color)} y={y} curve={curveStepAfter} />}
+        {alone && (
+          <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} curve={curveStepAfter} />
+        )}
+        {timelines.map((timeline, index) => {
+          const style = policyStyle(index);
+          return (
+            <g key={style.color}>
+              {!alone && <Line points={rows[index].map(({ x, values }) => [x, y(values[0])])} {...style} width={1} />}
+              <Misses timeline={timeline} frame={frame} y={y} color={alone ? "var(--ink)" : style.color} />
+            </g>
+          );
+        })}
+      </>
+    );
+    const labels = alone ? [...layers, { text: "Ideal reuse", y: frame.top + 1, ...ideal }] : [];
+    return { y, formatY: formatPercent, marks, labels, keys };
+  },
+};

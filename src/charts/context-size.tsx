@@ -1,0 +1,179 @@
+import { curveStepAfter, format } from "d3";
+import { CONTENT_LABELS, CONTENTS, compositionOf } from "../../sim/analysis/composition.ts";
+import { liveAt, type Moment, type Run, type Step } from "../../sim/engine/run.ts";
+import { formatCount, formatPercent, plural } from "../../sim/format.ts";
+import { inputLimit } from "../../sim/provider/provider.ts";
+import { Line, type Point, policyLabel, policyStyle, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
+import type { ChartSpec, Frame, Label } from "./spec.ts";
+import { columnsOf, type Scale, stepsWhere, type Timeline } from "./timeline.ts";
+
+const COLORS = CONTENTS.map((content) => `var(--${content})`);
+/** A window this many times the peak is named but not drawn, or the run would be a sliver. */
+const FAR_ABOVE = 3;
+
+interface Sample {
+  x: number;
+  tokens: number;
+  moment: Pick<Moment, "context" | "stored">;
+}
+
+/** The largest and smallest prompt of each column, so that no peak or cut is lost however long the run. */
+function samplesOf(timeline: Timeline, { x, right }: Frame): Sample[] {
+  const { run, xs } = timeline;
+  const samples: Sample[] = [];
+  for (const { from, to } of columnsOf(timeline, x, 2)) {
+    const seen: Sample[] = [];
+    let low = 0;
+    let high = 0;
+    const see = (index: number, tokens: number, moment: Sample["moment"]) => {
+      const isLow = !(tokens >= seen[low]?.tokens);
+      const isHigh = !(tokens <= seen[high]?.tokens);
+      if (isLow) low = seen.length;
+      if (isHigh) high = seen.length;
+      if (isLow || isHigh) seen.push({ x: xs[index], tokens, moment });
+    };
+    for (let index = from; index < to; index++) {
+      const step = run.steps[index];
+      if (step.type === "request") see(index, step.promptTokens, step);
+      if (step.type !== "compaction") continue;
+      see(index, step.promptBefore, { context: step.before, stored: step.stored });
+      see(index, step.promptAfter, step);
+    }
+    const onlyGrows = low === 0 && high === seen.length - 1 && seen[high].tokens < 1.05 * seen[low].tokens;
+    samples.push(...seen.filter((_, index) => index === high || (index === low && !onlyGrows)));
+  }
+  for (const sample of samples) sample.x = x(sample.x);
+  const last = samples.at(-1);
+  return last && last.x < right ? [...samples, { ...last, x: right }] : samples;
+}
+
+export const peakOf = (run: Run): number =>
+  run.compactions.reduce((peak, { promptBefore }) => Math.max(peak, promptBefore), run.totals.peakPromptTokens);
+
+interface LevelProps {
+  timeline: Timeline;
+  frame: Frame;
+  y: Scale;
+  name: string;
+  read(step: Step): number | null;
+  color: string;
+  dash?: string;
+  below?: boolean;
+}
+
+/** A limit, named on its line. It changes if the model does. */
+function Level({ timeline: { run, xs }, frame, y, name, read, color, dash, below }: LevelProps) {
+  const first = run.steps.length > 0 ? read(run.steps[0]) : null;
+  if (first === null) return null;
+  const points: Point[] = [[frame.left, y(first)]];
+  run.steps.forEach((step, index) => {
+    if (step.type === "event") points.push([frame.x(xs[index]), y(read(step) ?? 0)]);
+  });
+  points.push([Math.max(frame.right, points[points.length - 1][0]), points[points.length - 1][1]]);
+  const isOff = y(first) < frame.top;
+  const textY = Math.min(frame.bottom - 4, Math.max(y(first), frame.top) + (below ? 12 : -4));
+  return (
+    <g>
+      <Line points={points} color={color} dash={dash} curve={curveStepAfter} width={1} />
+      <text class="halo" x={frame.left + 6} y={textY}>
+        {`${name} ${formatCount(first)}${isOff ? " ↑" : ""}`}
+      </text>
+    </g>
+  );
+}
+
+function Moments({ timeline, frame, y, color }: Pick<LevelProps, "timeline" | "frame" | "y" | "color">) {
+  const { run, xs } = timeline;
+  const place = (test: (step: Step) => boolean, lift: number) =>
+    stepsWhere(timeline, frame.x, 4, test).map((index): Point => {
+      const step = run.steps[index];
+      const tokens = "promptBefore" in step ? step.promptBefore : "promptTokens" in step ? step.promptTokens : 0;
+      return [frame.x(xs[index]), y(tokens) - lift];
+    });
+  return (
+    <g>
+      <Shapes shape="down" at={place((step) => step.type === "compaction", 6)} color={color} />
+      <Shapes shape="cross" at={place((step) => step.type === "request" && !step.accepted, 0)} color="var(--bad)" />
+    </g>
+  );
+}
+
+function layerLabels(rows: { values: number[] }[], y: Scale): Label[] {
+  const last = rows.at(-1)?.values ?? [];
+  const layers = CONTENTS.map((content, layer) => ({
+    text: CONTENT_LABELS[content],
+    color: COLORS[layer],
+    value: last[layer],
+  }));
+  return stackLabels(layers, y).filter((_, layer) => rows.some(({ values }) => values[layer] > 0));
+}
+
+export const contextSize: ChartSpec = {
+  name: "context",
+  title: "Context size",
+  hint: () => "tokens sent with each request: the whole history, every time",
+  describe: (run) =>
+    `The largest request is ${plural(run.totals.peakPromptTokens, "token")} in a window of ${formatCount(run.setup.model.window)}, with ${plural(run.totals.compactions, "compaction")} and ${plural(run.totals.rejected, "rejected request")}.`,
+  readout(run, index) {
+    const step = run.steps[index];
+    if (step.type === "compaction")
+      return `compaction: ${formatCount(step.promptBefore)} → ${plural(step.promptAfter, "token")}`;
+    const live = liveAt(run, step);
+    const parts = compositionOf(live);
+    const largest = CONTENTS.toSorted((a, b) => parts[b] - parts[a]).slice(0, 4);
+    const shares = largest.map(
+      (part) => `${CONTENT_LABELS[part].toLowerCase()} ${formatPercent(parts[part] / live.promptTokens)}`,
+    );
+    return `${plural(live.promptTokens, "token")}: ${shares.join(", ")}`;
+  },
+  draw(timelines, frame) {
+    const [first] = timelines;
+    const { model } = first.run.setup;
+    const peak = Math.max(1, ...timelines.map(({ run }) => peakOf(run)));
+    const y = yScale(frame, 1.04 * (model.window > FAR_ABOVE * peak ? peak : Math.max(peak, model.window)));
+    const samples = timelines.map((timeline) => samplesOf(timeline, frame));
+    const alone = timelines.length === 1;
+    const rows = (alone ? samples[0] : []).map(({ x, moment }) => {
+      const parts = compositionOf(liveAt(first.run, moment));
+      return { x, values: CONTENTS.map((content) => parts[content]) };
+    });
+    const labels = alone
+      ? layerLabels(rows, y)
+      : timelines.map(({ run }, index) => policyLabel(run, index, y(samples[index].at(-1)?.tokens ?? 0)));
+    if (timelines.some(({ run }) => run.totals.rejected > 0))
+      labels.push({ text: "Rejected", y: 0, color: "var(--bad)", shape: "cross" });
+    if (timelines.some(({ run }) => run.totals.compactions > 0))
+      labels.push({ text: "Compaction", y: 1, color: "var(--ink)", shape: "down" });
+    const level = { timeline: first, frame, y };
+    const limitDiffers = Math.abs(y(inputLimit(model)) - y(model.window)) > 14;
+    const marks = (
+      <>
+        <Stack rows={rows} colors={COLORS} y={y} />
+        {!alone &&
+          samples.map((own, index) => (
+            <Line
+              key={policyStyle(index).color}
+              points={own.map(({ x, tokens }) => [x, y(tokens)])}
+              {...policyStyle(index)}
+            />
+          ))}
+        <Level {...level} name="window" read={(step) => step.model.window} color="var(--ink)" />
+        {limitDiffers && (
+          <Level {...level} name="provider's limit" read={(step) => inputLimit(step.model)} color="var(--bad)" />
+        )}
+        {alone && (
+          <Level {...level} name="compacts above" read={(step) => step.threshold} color="var(--ink)" dash="4 3" below />
+        )}
+        {timelines.map((timeline, index) => (
+          <Moments
+            key={policyStyle(index).color}
+            {...level}
+            timeline={timeline}
+            color={alone ? "var(--ink)" : policyStyle(index).color}
+          />
+        ))}
+      </>
+    );
+    return { y, formatY: format("~s"), marks, labels };
+  },
+};

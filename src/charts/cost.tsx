@@ -1,0 +1,67 @@
+import { sum } from "d3";
+import { costsTime, formatPrice } from "../../sim/analysis/headline.ts";
+import { COST_LABELS, COST_PARTS, runningCostOf } from "../../sim/analysis/running-cost.ts";
+import type { Run } from "../../sim/engine/run.ts";
+import { formatDollars, formatDuration } from "../../sim/format.ts";
+import { Line, policyLabel, policyStyle, Stack, stackLabels, yScale } from "./marks.tsx";
+import type { ChartSpec } from "./spec.ts";
+import { columnsOf } from "./timeline.ts";
+
+const COLORS = ["var(--cacheRead)", "var(--cacheWrite)", "var(--input)", "var(--answers)", "var(--summary)"];
+const known = new WeakMap<Run, ReturnType<typeof runningCostOf>>();
+
+function partsAt(run: Run, step: number): number[] {
+  const running = known.get(run) ?? runningCostOf(run);
+  known.set(run, running);
+  return COST_PARTS.map((part) => running[part].at(step) ?? 0);
+}
+
+export const costFormat = (run: Run) => (costsTime(run) ? formatDuration : formatDollars);
+
+function listParts(run: Run, step: number): string {
+  const named = partsAt(run, step).map((value, part) =>
+    value > 0 ? `${COST_LABELS[COST_PARTS[part]].toLowerCase()} ${costFormat(run)(value)}` : "",
+  );
+  return named.filter(Boolean).join(", ");
+}
+
+export const cost: ChartSpec = {
+  name: "cost",
+  title: "Cost",
+  hint: ([run]) => (costsTime(run) ? "time spent reading prompts, so far" : "the bill so far"),
+  describe: (run) => `It costs ${formatPrice(run)}: ${listParts(run, -1)}.`,
+  readout: (run, step) => `${costFormat(run)(sum(partsAt(run, step)))} so far: ${listParts(run, step)}`,
+  draw(timelines, frame) {
+    const { run } = timelines[0];
+    const y = yScale(frame, Math.max(...timelines.map((timeline) => sum(partsAt(timeline.run, -1)))) || 1);
+    const rows = timelines.map((timeline) =>
+      columnsOf(timeline, frame.x, 2).map(({ to }) => ({
+        x: frame.x(timeline.xs[to - 1]),
+        values: partsAt(timeline.run, to - 1),
+      })),
+    );
+    const ends = rows.map((own) => own.at(-1)?.values ?? []);
+    const formatY = (value: number) => costFormat(run)(value).replace(/\.00$/, "");
+    if (timelines.length > 1) {
+      const marks = rows.map((own, index) => (
+        <Line
+          key={policyStyle(index).color}
+          points={own.map(({ x, values }) => [x, y(sum(values))])}
+          {...policyStyle(index)}
+        />
+      ));
+      return {
+        y,
+        formatY,
+        marks,
+        labels: timelines.map((own, index) => policyLabel(own.run, index, y(sum(ends[index])))),
+      };
+    }
+    const layers = ends[0].map((value, part) => ({ text: COST_LABELS[COST_PARTS[part]], color: COLORS[part], value }));
+    const labels = stackLabels(
+      layers.filter(({ value }) => value > 0),
+      y,
+    );
+    return { y, formatY, marks: <Stack rows={rows[0]} colors={COLORS} y={y} />, labels };
+  },
+};

@@ -1,0 +1,46 @@
+import type { ComponentChildren } from "preact";
+import type { Run } from "../../sim/engine/run.ts";
+import type { Shape } from "./marks.tsx";
+import type { Scale, Timeline } from "./timeline.ts";
+
+/** The plot area, in pixels. */
+export interface Frame {
+  x: Scale;
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+/** A name at the end of a line or a layer. Labels are moved apart if they would collide. */
+export interface Label {
+  text: string;
+  y: number;
+  color: string;
+  /** The key beside the text: a square, unless it is a line with this dash pattern or a shape. */
+  dash?: string;
+  shape?: Shape;
+}
+
+export interface Drawing {
+  y: Scale;
+  formatY(value: number): string;
+  marks: ComponentChildren;
+  labels: Label[];
+  /** What its scattered marks mean. These stand in a row above the plot. */
+  keys?: Omit<Label, "y">[];
+}
+
+/** One kind of chart. `Chart` gives it axes, labels, and the shared hover, zoom and playhead. */
+export interface ChartSpec {
+  name: string;
+  title: string;
+  /** How to read it, in a few words. */
+  hint(runs: readonly Run[]): string;
+  /** The text equivalent for one run. */
+  describe(run: Run): string;
+  /** The figures at a hovered step. */
+  readout(run: Run, step: number): string;
+  /** With several timelines, it overlays them. */
+  draw(timelines: readonly Timeline[], frame: Frame): Drawing;
+}

@@ -1,0 +1,86 @@
+import { bisectCenter, bisectLeft, bisectRight, type ScaleLinear } from "d3";
+import { Kind } from "../../sim/conversation/conversation.ts";
+import type { Run, Step } from "../../sim/engine/run.ts";
+
+export type Axis = "request" | "time";
+export type Scale = ScaleLinear<number, number>;
+
+/** A run laid along the charts' shared axis. */
+export interface Timeline {
+  run: Run;
+  /** Where each step falls; never decreasing. */
+  xs: Float64Array;
+}
+
+/** Steps `from` up to but not including `to`. */
+export interface Column {
+  from: number;
+  to: number;
+}
+
+/** Requests are numbered by the answer that they ask for, so that policies line up whatever they retry or skip. */
+function requestNumbers({ steps, setup }: Run): Float64Array {
+  const xs = new Float64Array(steps.length);
+  let message = 0;
+  let answers = 0;
+  steps.forEach((step, index) => {
+    for (; message <= step.at; message++) if (setup.conversation.kind[message] === Kind.Answer) answers++;
+    xs[index] = Math.max(1, step.type === "request" ? answers : answers + 0.5);
+  });
+  for (let index = steps.length - 2; index >= 0; index--) xs[index] = Math.min(xs[index], xs[index + 1]);
+  return xs;
+}
+
+const known = { request: new WeakMap<Run, Timeline>(), time: new WeakMap<Run, Timeline>() };
+
+export function timelineOf(run: Run, axis: Axis): Timeline {
+  const timeline = known[axis].get(run) ?? {
+    run,
+    xs: axis === "time" ? Float64Array.from(run.steps, (step) => step.time) : requestNumbers(run),
+  };
+  known[axis].set(run, timeline);
+  return timeline;
+}
+
+export function extentOf(runs: readonly Run[], axis: Axis): [number, number] {
+  const last = Math.max(1, ...runs.map((run) => timelineOf(run, axis).xs.at(-1) ?? 0));
+  return axis === "time" ? [0, Math.max(last, runs[0].totals.seconds)] : [1, last + 1];
+}
+
+const weightOf = (step: Step): number => (step.type !== "request" ? 2 : step.miss || !step.accepted ? 1 : 0);
+
+/** The step at a place on the axis. Within `reach` of it, a compaction or a miss wins over a plain request. */
+export function stepNear({ run, xs }: Timeline, x: number, reach = 0): number {
+  let best = bisectCenter(xs, x);
+  for (let index = bisectLeft(xs, x - reach); xs[index] <= x + reach; index++) {
+    if (weightOf(run.steps[index]) > weightOf(run.steps[best])) best = index;
+  }
+  return best;
+}
+
+/** The visible steps, and one more on each side, in columns so many pixels wide. */
+export function columnsOf({ xs }: Timeline, x: Scale, pixels: number): Column[] {
+  const [first, last] = x.domain();
+  const span = x.invert(pixels) - x.invert(0);
+  const end = Math.min(xs.length, bisectRight(xs, last) + 1);
+  const columns: Column[] = [];
+  for (let from = Math.max(0, bisectLeft(xs, first) - 1), to = from; from < end; from = to) {
+    while (to < end && xs[to] < xs[from] + span) to++;
+    columns.push({ from, to });
+  }
+  return columns;
+}
+
+/** The visible steps that pass a test, at most one every so many pixels. */
+export function stepsWhere({ run, xs }: Timeline, x: Scale, pixels: number, test: (step: Step) => boolean): number[] {
+  const [first, last] = x.domain();
+  const span = x.invert(pixels) - x.invert(0);
+  const found: number[] = [];
+  let free = first;
+  for (let index = bisectLeft(xs, first); xs[index] <= last; index++) {
+    if (xs[index] < free || !test(run.steps[index])) continue;
+    found.push(index);
+    free = xs[index] + span;
+  }
+  return found;
+}

@@ -1,0 +1,113 @@
+import { findPolicy } from "../../sim/catalog/policies.ts";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
+import type { Run } from "../../sim/engine/run.ts";
+import { type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
+import { canRunNow, prepareToRun, runsOf } from "./runs.ts";
+import { clampStep, matchingStep, openingStep, stepAtMessage } from "./steps.ts";
+import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
+
+export interface ShowOptions extends Partial<Pick<State, "log" | "focus" | "fields" | "notice">> {
+  /** Puts the playhead, and starts its animation. Left out, the playhead keeps its place in the conversation. */
+  stepIn?(run: Run): number;
+  /** False adds no entry to the browser's history. */
+  undoable?: boolean;
+}
+
+let newest: Scenario | null = null;
+
+/**
+ * Runs a scenario and shows it, at once unless the tokenizer or the sandbox must load.
+ * If it cannot run, the screen stays as it was, with one message. Resolves to whether it is shown.
+ */
+export async function show(scenario: Scenario, options: ShowOptions = {}): Promise<boolean> {
+  newest = scenario;
+  try {
+    if (!canRunNow(scenario)) {
+      setState({ task: { label: "Loading what this scenario needs" } });
+      await prepareToRun(scenario).finally(() => setState({ task: null }));
+      if (newest !== scenario) return false;
+    }
+    setState(shown(getState(), scenario, options));
+    return true;
+  } catch (error) {
+    report(error);
+    return false;
+  }
+}
+
+function shown(old: State, scenario: Scenario, { stepIn, undoable = true, ...given }: ShowOptions): Partial<State> {
+  const { log, focus: wanted } = { ...old, ...given };
+  const runs = runsOf(scenario, log?.replay.conversation, old.runs);
+  const focus = Math.min(wanted, runs.length - 1);
+  const run = runs[focus];
+  const was = currentStep(old);
+  const step = stepIn ? stepIn(run) : was ? matchingStep(focusedRun(old), was, run) : openingStep(run);
+  const sameConversation = run.setup.conversation === old.runs.at(0)?.setup.conversation;
+  return {
+    notice: null,
+    ...given,
+    scenario,
+    runs,
+    focus,
+    step: clampStep(run, step),
+    moves: old.moves + (stepIn ? 1 : 0),
+    playing: old.playing && !stepIn,
+    revision: old.revision + Number(undoable),
+    zoom: sameConversation ? old.zoom : null,
+    inspected: null,
+  };
+}
+
+/** Shows a changed copy of the scenario. A change that throws is reported, and nothing else happens. */
+export async function edit(change: (scenario: Scenario) => Scenario, options?: ShowOptions): Promise<boolean> {
+  try {
+    return await show(change(getState().scenario), options);
+  } catch (error) {
+    report(error);
+    return false;
+  }
+}
+
+export function setSetting(path: string, value: unknown, options?: ShowOptions): Promise<boolean> {
+  return edit((scenario) => withSetting(scenario, path, value), options);
+}
+
+/** Shows another scenario from its first compaction, in place of any log. */
+export function openScenario(scenario: Scenario, options?: ShowOptions): Promise<boolean> {
+  return show(scenario, { log: null, focus: 0, stepIn: openingStep, ...options });
+}
+
+export const openPreset = (name?: string) => openScenario(findPreset(name));
+
+export function addPolicy(name: string): void {
+  edit((scenario) => ({ ...scenario, policies: [...scenario.policies, findPolicy(name)] }), {
+    focus: getState().runs.length,
+  });
+}
+
+export function removePolicy(index: number): void {
+  edit((scenario) => withOtherModels({ ...scenario, policies: scenario.policies.toSpliced(index, 1) }), { focus: 0 });
+}
+
+/** Adds an event, and moves the playhead to where it takes effect. */
+function addEvent(event: ConversationEvent): void {
+  const isEffect = (step: Run["steps"][number]) =>
+    step.type === "event"
+      ? step.event === event
+      : event.type === "compact" && step.type !== "request" && step.reason === "manual" && step.at >= event.after;
+  const stepIn = (run: Run) =>
+    run.steps.some(isEffect) ? run.steps.findIndex(isEffect) : stepAtMessage(run, event.after);
+  edit((scenario) => withOtherModels({ ...scenario, events: [...scenario.events, event] }), { stepIn });
+}
+
+type Unplaced<Event> = Event extends unknown ? Omit<Event, "after"> : never;
+
+export function addAtPlayhead(event: Unplaced<ConversationEvent>): void {
+  addEvent({ ...event, after: currentStep(getState())?.at ?? 0 });
+}
+
+export function removeEvent(index: number): void {
+  edit((scenario) => withOtherModels({ ...scenario, events: scenario.events.toSpliced(index, 1) }));
+}

@@ -1,0 +1,91 @@
+import { create } from "zustand";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import type { Note } from "../../sim/engine/context.ts";
+import type { Run } from "../../sim/engine/run.ts";
+import type { Replay } from "../../sim/logs/replay.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+
+export interface OpenLog {
+  name: string;
+  replay: Replay;
+}
+
+/** Something in a strip: a stored message by its position, the system prompt, or a note such as the summary. */
+export type Item = number | "system" | Note;
+
+export interface Notice {
+  tone: "error" | "info";
+  text: string;
+}
+
+export interface State {
+  scenario: Scenario;
+  /** Takes the place of the generated conversation. It never enters the address. */
+  log: OpenLog | null;
+  /** One for each policy; empty only until the first scenario has run. */
+  runs: Run[];
+  /** Goes up with each change that Back should undo. */
+  revision: number;
+  /** The policy that the controls, the playhead and the strips follow. */
+  focus: number;
+  /** The playhead: an index into that run's steps. */
+  step: number;
+  /** Goes up when the playhead is moved, but not when an edit shifts it, so that only a move starts an animation. */
+  moves: number;
+  playing: boolean;
+  speed: number;
+  /** The rest of the address: `view`, `axis`, `chart`, `hide`, `lock` and whatever a view keeps there. */
+  fields: Record<string, string>;
+  /** In the units of the charts' shared axis. */
+  zoom: [from: number, to: number] | null;
+  /** The step under the pointer. */
+  hover: number | null;
+  inspected: Item | null;
+  notice: Notice | null;
+  /** Work in the background. `share` is how much of it is done, where that is known. */
+  task: { label: string; share?: number; cancel?(): void } | null;
+}
+
+export const useStore = create<State>(() => ({
+  scenario: findPreset(),
+  log: null,
+  runs: [],
+  revision: 0,
+  focus: 0,
+  step: 0,
+  moves: 0,
+  playing: false,
+  speed: 1,
+  fields: {},
+  zoom: null,
+  hover: null,
+  inspected: null,
+  notice: null,
+  task: null,
+}));
+
+export const { getState, setState } = useStore;
+
+export const focusedRun = (state: State): Run => state.runs[state.focus];
+/** `undefined` in a run with no steps. */
+export const currentStep = (state: State) => state.runs.at(state.focus)?.steps.at(state.step);
+
+/** Sets fields of the address; `null` removes one. With `undoable`, Back returns to the old ones. */
+export function setFields(changes: Record<string, string | null>, undoable = false): void {
+  const { fields, revision } = getState();
+  const kept = Object.entries({ ...fields, ...changes }).filter(
+    (entry): entry is [string, string] => entry[1] !== null,
+  );
+  setState({ fields: Object.fromEntries(kept), revision: revision + Number(undoable) });
+}
+
+export function inform(text: string): void {
+  setState({ notice: { tone: "info", text } });
+}
+
+export function report(error: unknown): void {
+  // By name, because an error from a worker has lost its class.
+  const isInput = error instanceof Error && error.name === "InputError";
+  const message = error instanceof Error ? error.message : String(error);
+  setState({ notice: { tone: "error", text: isInput ? message : `Cutpoint could not do that: ${message}` } });
+}

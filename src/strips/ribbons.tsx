@@ -1,0 +1,54 @@
+import { rangesOf } from "../../sim/engine/context.ts";
+import type { Step } from "../../sim/engine/run.ts";
+import { formatCount, plural } from "../../sim/format.ts";
+import { type Band, gapsOf, isBand, type Piece, type Span, spanOf } from "./layout.ts";
+import { fitting } from "./names.ts";
+
+/** Beyond this many ranges, only the newest get a ribbon. */
+const MOST_RIBBONS = 30;
+
+interface RibbonsProps {
+  step: Step;
+  stored: readonly Band[];
+  sent: readonly Piece[];
+  top: number;
+  bottom: number;
+}
+
+/** What leads from the file to the prompt: messages as they are, and the fold of the rest into the summary. */
+export function Ribbons({ step, stored, sent, top, bottom }: RibbonsProps) {
+  const middle = (top + bottom) / 2;
+  const ribbon = (name: string, from: Span | null, to: Span | null | undefined) =>
+    from &&
+    to && (
+      <path
+        class={name}
+        d={`M${from.x0} ${top}C${from.x0} ${middle} ${to.x0} ${middle} ${to.x0} ${bottom}H${to.x1}C${to.x1} ${middle} ${from.x1} ${middle} ${from.x1} ${top}z`}
+      />
+    );
+  const caption = (span: Span | null, ...wordings: string[]) =>
+    span && (
+      <text class="note" x={(span.x0 + span.x1) / 2} y={top + 13} text-anchor="middle">
+        {fitting(span.x1 - span.x0, ...wordings)}
+      </text>
+    );
+  const ranges = rangesOf(step.context, step.stored);
+  const gaps = gapsOf(ranges, step.stored);
+  const old = gaps.length > 0 ? spanOf(stored, { from: gaps[0].from, to: gaps[gaps.length - 1].to }) : null;
+  const summary = sent.find((piece) => !isBand(piece) && piece.item !== "system" && piece.item.kind === "summary");
+  const isCut = step.type === "compaction";
+  const gone = isCut ? plural(step.summarized + step.turnPrefix, "message") : "";
+  const kept = isCut ? formatCount(step.stored - step.cutAt) : "";
+  const fate = summary ? "summarized" : "dropped";
+  return (
+    <g class={isCut ? "ribbons folding" : "ribbons"}>
+      {ribbon("fold", old, summary)}
+      {ranges.slice(-MOST_RIBBONS).map((range) => ribbon("kept", spanOf(stored, range), spanOf(sent, range)))}
+      {isCut
+        ? caption(old, `${gone} ${fate}, yet still in the file`, `${gone} ${fate}`, fate)
+        : caption(old, "still in the file, no longer sent", "no longer sent")}
+      {isCut &&
+        caption(spanOf(stored, { from: step.cutAt, to: step.stored }), `${kept} kept word for word`, `${kept} kept`)}
+    </g>
+  );
+}

@@ -1,0 +1,185 @@
+import "./strips.css";
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { rangesOf } from "../../sim/engine/context.ts";
+import { liveAt, type Run, type Step } from "../../sim/engine/run.ts";
+import { formatCount, plural } from "../../sim/format.ts";
+import { InlineKey } from "../charts/marks.tsx";
+import { useSize } from "../charts/use-size.ts";
+import { focusedRun, type Item, setState, useStore } from "../store/store.ts";
+import { CacheLine, cacheParts } from "./cache-line.tsx";
+import { Cut } from "./cut.tsx";
+import {
+  gapsOf,
+  itemAt,
+  type Piece,
+  type Ruler,
+  rulerOf,
+  sentLayout,
+  spanOf,
+  spanOfItem,
+  storedLayout,
+} from "./layout.ts";
+import { fitting } from "./names.ts";
+import { Pieces } from "./pieces.tsx";
+import { Ribbons } from "./ribbons.tsx";
+
+const BAR = 28;
+const STORED_TOP = 30;
+const SENT_TOP = 104;
+const HEIGHT = SENT_TOP + BAR + 9;
+
+function sceneOf(run: Run, index: number, ruler: Ruler) {
+  const step = run.steps[index];
+  const previous: Step | undefined = run.steps[index - 1];
+  const sent = sentLayout(liveAt(run, step), ruler);
+  const beforeCut = (cut: Step | undefined) =>
+    cut?.type === "compaction" ? sentLayout(liveAt(run, { context: cut.before, stored: cut.stored }), ruler) : null;
+  const misses = step.type === "request" && step.miss !== null && previous !== undefined;
+  const wasCached = misses ? (beforeCut(previous) ?? sentLayout(liveAt(run, previous), ruler)) : null;
+  return { step, sent, before: beforeCut(step), wasCachedTo: wasCached?.at(-1)?.x1, ...storedLayout(run, step, ruler) };
+}
+
+function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler }) {
+  const { step, sent, before, wasCachedTo, bands, magnified } = useMemo(
+    () => sceneOf(run, index, ruler),
+    [run, index, ruler],
+  );
+  const inspected = useStore((state) => state.inspected);
+  const [hovered, setHovered] = useState<Item | null>(null);
+  const { session } = run.ledger;
+  const picture = useMemo(() => {
+    const end = sent[sent.length - 1].x1;
+    const oldEnd = before?.at(-1)?.x1 ?? end;
+    const veils = gapsOf(rangesOf(step.context, step.stored), step.stored).map((gap) => spanOf(bands, gap));
+    const freed = step.type === "compaction" ? formatCount(step.promptBefore - step.promptAfter) : "";
+    return (
+      <g class={before ? "compacting" : undefined}>
+        <Ribbons step={step} stored={bands} sent={sent} top={STORED_TOP + BAR + 1} bottom={SENT_TOP - 1} />
+        <Pieces pieces={bands} session={session} top={STORED_TOP} height={BAR} />
+        <path
+          class="veil"
+          d={veils.map((span) => span && `M${span.x0} ${STORED_TOP}H${span.x1}v${BAR}H${span.x0}z`).join("")}
+        />
+        {oldEnd > end + 4 && (
+          <g class="freed">
+            <rect x={end + 2} y={SENT_TOP + 0.5} width={oldEnd - end - 2.5} height={BAR - 1} rx="3" />
+            <text class="note" x={(end + oldEnd) / 2} y={SENT_TOP + BAR / 2 + 4} text-anchor="middle">
+              {fitting(oldEnd - end, `${freed} tokens freed`, "freed")}
+            </text>
+          </g>
+        )}
+        <g class="prompt">
+          <Pieces pieces={sent} session={session} top={SENT_TOP} height={BAR} />
+          <CacheLine run={run} step={index} sent={sent} top={SENT_TOP + BAR + 5} wasCachedTo={wasCachedTo} />
+        </g>
+        {before && (
+          <g class="old-prompt" style={{ "--shrink": (end - ruler.left) / (oldEnd - ruler.left) }}>
+            <Pieces pieces={before} session={session} top={SENT_TOP} height={BAR} />
+          </g>
+        )}
+        {step.type === "compaction" && (
+          <Cut
+            run={run}
+            compaction={step}
+            bands={bands}
+            magnified={magnified}
+            top={STORED_TOP}
+            bottom={STORED_TOP + BAR}
+          />
+        )}
+      </g>
+    );
+  }, [run, index, ruler]);
+
+  const rows: [readonly Piece[], number][] = [
+    [bands, STORED_TOP],
+    [sent, SENT_TOP],
+  ];
+  const outline = (name: string, item: Item | null) =>
+    rows.map(([pieces, top]) => {
+      const span = item === null ? null : spanOfItem(pieces, item);
+      return (
+        span && (
+          <rect
+            key={top}
+            class={name}
+            x={span.x0 - 1}
+            y={top - 1}
+            width={span.x1 - span.x0 + 1}
+            height={BAR + 2}
+            rx="2"
+          />
+        )
+      );
+    });
+  const itemUnder = (event: PointerEvent & { currentTarget: SVGSVGElement }) => {
+    const box = event.currentTarget.getBoundingClientRect();
+    const y = event.clientY - box.top;
+    const row = rows.find(([, top]) => y >= top - 4 && y <= top + BAR + 4);
+    return row ? itemAt(row[0], event.clientX - box.left) : null;
+  };
+  const unsent = step.stored - liveAt(run, step).count;
+  return (
+    <svg
+      width={ruler.width}
+      height={HEIGHT}
+      role="img"
+      aria-label={`The session file holds ${plural(step.stored, "message")}, of which ${formatCount(unsent)} are no longer sent.`}
+      style={{ cursor: hovered === null ? "auto" : "pointer" }}
+      onPointerMove={(event) => setHovered(itemUnder(event))}
+      onPointerLeave={() => setHovered(null)}
+      onPointerUp={(event) => setState({ inspected: itemUnder(event), playing: false })}
+    >
+      {picture}
+      {outline("hovered", hovered)}
+      {outline("inspected", inspected)}
+    </svg>
+  );
+}
+
+function RowName({ name, opens, children }: { name: string; opens: Item; children: ComponentChildren }) {
+  return (
+    <button
+      type="button"
+      class="row-name"
+      title="Read its messages"
+      onClick={() => setState({ inspected: opens, playing: false })}
+    >
+      <b>{name}</b> <span>{children}</span>
+    </button>
+  );
+}
+
+/** The session file above, the prompt made from it below, at the playhead. */
+export function Strips() {
+  const run = useStore(focusedRun);
+  const index = useStore((state) => state.step);
+  const moves = useStore((state) => state.moves);
+  const { ref, width } = useSize<HTMLDivElement>();
+  const ruler = useMemo(() => rulerOf([run], 0, width), [run, width]);
+  const step = run.steps.at(index);
+  const newest = step?.type === "compaction" ? Math.min(step.cutAt, step.stored - 1) : (step?.stored ?? 0) - 1;
+  return (
+    <section class="strips" aria-label="What is stored and what is sent">
+      <RowName name="Stored" opens={newest < 0 ? "system" : newest}>
+        {plural(step?.stored ?? 0, "message")}
+      </RowName>
+      <div class="scene" ref={ref}>
+        {step && width > 0 && <Scene key={moves} run={run} index={index} ruler={ruler} />}
+      </div>
+      <RowName name="Sent" opens="system">
+        {plural(step ? liveAt(run, step).promptTokens : 0, "token")}
+      </RowName>
+      <p class="cache-words">
+        {(step ? cacheParts(run, index) : []).map(({ name, text }) => (
+          <span key={name}>
+            <InlineKey color={`var(--${name})`} dash={name === "stale" ? "3 2" : undefined} />
+            {text}
+          </span>
+        ))}
+        <span class="hint">Each block is a message; wider is more tokens. Click one to read it.</span>
+      </p>
+    </section>
+  );
+}

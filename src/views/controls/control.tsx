@@ -1,0 +1,150 @@
+import { scalePow, tickStep } from "d3";
+import { useId, useRef, useState } from "preact/hooks";
+import { formatCount } from "../../../sim/format.ts";
+import { isWhole, type NumberParam, type Param, type ParamValue } from "../../../sim/settings/param.ts";
+import { parseNumber } from "../../../sim/settings/read-values.ts";
+
+const UNITS = { tokens: "tokens", chars: "chars", count: "", seconds: "s", share: "%", times: "×", price: "$/M" };
+const NOTCHES = 200;
+
+export interface ControlProps {
+  param: Param;
+  value: ParamValue;
+  locked?: boolean;
+  /** Marks the control in the document, as `data-setting`. */
+  name?: string;
+  /** A typed value comes as text. `continues` is true for every move of a drag but its first. */
+  onChange(value: ParamValue, continues: boolean): void;
+}
+
+interface FieldProps {
+  id: string;
+  text: string;
+  disabled?: boolean;
+  onCommit(text: string): void;
+}
+
+/** Takes what is typed on Enter or on leaving, so that half a number never runs. */
+function TypedField({ id, text, disabled, onCommit }: FieldProps) {
+  const [draft, setDraft] = useState<string | null>(null);
+  const commit = () => {
+    if (draft !== null && draft !== text) onCommit(draft);
+    setDraft(null);
+  };
+  return (
+    <input
+      id={id}
+      type="text"
+      autocomplete="off"
+      spellcheck={false}
+      disabled={disabled}
+      value={draft ?? text}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+      onBlur={commit}
+      onKeyDown={({ key }) => {
+        if (key === "Enter") commit();
+        if (key === "Escape") setDraft(null);
+      }}
+    />
+  );
+}
+
+const tidy = (value: number): number => Number(value.toPrecision(12));
+
+function textOf(param: NumberParam, value: number): string {
+  return isWhole(param) ? formatCount(value) : String(tidy(param.unit === "share" ? value * 100 : value));
+}
+
+/** A slider over round values, finer at its low end, where a change matters most. */
+function Slider({ param, value, locked, onChange }: ControlProps & { param: NumberParam; value: number }) {
+  const dragging = useRef(false);
+  const [from, to] = param.slider ?? [param.min, param.max];
+  const scale = scalePow([0, NOTCHES], [from, to])
+    .exponent(param.unit === "share" ? 1 : 2)
+    .clamp(true);
+  const valueAt = (notch: number): number => {
+    const grain = Math.max(isWhole(param) ? 1 : 0.01, tickStep(0, scale(notch + 1) - scale(notch - 1), 2));
+    return Math.max(from, Math.min(to, tidy(Math.round(scale(notch) / grain) * grain)));
+  };
+  const notch = Math.round(scale.invert(value));
+  const move = (wanted: number) => {
+    // Near the low end several notches round to one value, and an arrow key must still get past them.
+    const way = dragging.current ? 0 : Math.sign(wanted - notch);
+    let reached = wanted;
+    while (way !== 0 && reached > 0 && reached < NOTCHES && (valueAt(reached) - value) * way <= 0) reached += way;
+    if (valueAt(reached) === value) return;
+    onChange(valueAt(reached), moved.current);
+    moved.current = true;
+  };
+  const moved = useRef(false);
+  const setDragging = (now: boolean) => () => {
+    dragging.current = now;
+    moved.current = false;
+  };
+  return (
+    <input
+      type="range"
+      aria-label={param.label}
+      aria-valuetext={`${textOf(param, value)} ${UNITS[param.unit]}`}
+      max={NOTCHES}
+      value={notch}
+      disabled={locked}
+      style={{ "--filled": `${(100 * notch) / NOTCHES}%` }}
+      onInput={(event) => move(event.currentTarget.valueAsNumber)}
+      onPointerDown={setDragging(true)}
+      onPointerUp={setDragging(false)}
+      onBlur={setDragging(false)}
+    />
+  );
+}
+
+/** The control for any declared parameter. */
+export function Control(props: ControlProps) {
+  const { param, value, locked, name, onChange } = props;
+  const id = useId();
+  const type = (text: string) => {
+    const isPercent = param.kind === "number" && param.unit === "share" && parseNumber(`${text}%`) !== null;
+    onChange(isPercent ? `${text}%` : text, false);
+  };
+  return (
+    <div class={`control ${param.kind}`} data-setting={name}>
+      <label for={id} title={param.help}>
+        {param.label} {param.assumed && <span class="tag">assumed</span>}
+      </label>
+      {param.kind === "choice" && (
+        <select
+          id={id}
+          value={String(value)}
+          disabled={locked}
+          onChange={(event) => onChange(event.currentTarget.value, false)}
+        >
+          {Object.entries(param.options).map(([option, text]) => (
+            <option key={option} value={option}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+      {param.kind === "flag" && (
+        <input
+          id={id}
+          type="checkbox"
+          checked={value === true}
+          disabled={locked}
+          onChange={(event) => onChange(event.currentTarget.checked, false)}
+        />
+      )}
+      {param.kind === "text" && <TypedField id={id} text={String(value)} disabled={locked} onCommit={type} />}
+      {param.kind === "number" && (
+        <>
+          <span class="typed">
+            <TypedField id={id} text={textOf(param, Number(value))} disabled={locked} onCommit={type} />
+            {UNITS[param.unit]}
+          </span>
+          <Slider {...props} param={param} value={Number(value)} />
+        </>
+      )}
+      <p class="help">{param.help}</p>
+    </div>
+  );
+}

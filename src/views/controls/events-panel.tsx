@@ -1,0 +1,79 @@
+import { useState } from "preact/hooks";
+import { MODELS } from "../../../sim/catalog/models.ts";
+import type { ConversationEvent } from "../../../sim/conversation/conversation.ts";
+import { formatCount } from "../../../sim/format.ts";
+import { addAtPlayhead, removeEvent } from "../../store/scenario.ts";
+import { useStore } from "../../store/store.ts";
+import { IconButton } from "../icon.tsx";
+import { Fold } from "./setting-list.tsx";
+
+function describe(event: ConversationEvent): string {
+  if (event.type === "compact") return `/compact ${event.instructions ?? ""}`.trim();
+  if (event.type === "model") return `Switch to ${event.model}`;
+  return event.type === "branch" ? `Go back to message ${formatCount(event.to)}` : "Reset the cache";
+}
+
+function NewEvent() {
+  const [instructions, setInstructions] = useState("");
+  return (
+    <>
+      <input
+        type="text"
+        aria-label="Instructions for /compact"
+        placeholder="What the summary must keep"
+        maxLength={1000}
+        onInput={(event) => setInstructions(event.currentTarget.value.trim())}
+      />
+      <button
+        type="button"
+        onClick={() => addAtPlayhead(instructions ? { type: "compact", instructions } : { type: "compact" })}
+      >
+        /compact with these instructions
+      </button>
+      <button type="button" onClick={() => addAtPlayhead({ type: "cache-reset" })}>
+        Reset the cache
+      </button>
+      <select
+        aria-label="Switch model at the playhead"
+        value=""
+        onChange={({ currentTarget }) => {
+          addAtPlayhead({ type: "model", model: currentTarget.value });
+          currentTarget.value = "";
+        }}
+      >
+        <option value="" disabled>
+          Switch model to…
+        </option>
+        {MODELS.map(({ name, title }) => (
+          <option key={name} value={name}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}
+
+/** What happens to the conversation from outside, and ways to add more. */
+export function Events() {
+  const events = useStore((state) => state.scenario.events);
+  return (
+    <>
+      <Fold title="Add an event at the playhead">
+        <NewEvent />
+      </Fold>
+      {events.length > 0 && (
+        <ul class="events" aria-label="Events">
+          {events.map((event, index) => (
+            <li key={`${index}${event.type}`}>
+              <span>
+                {describe(event)} <span class="hint">after message {formatCount(event.after)}</span>
+              </span>
+              <IconButton icon="close" label={`Remove: ${describe(event)}`} onClick={() => removeEvent(index)} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}

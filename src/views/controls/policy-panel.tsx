@@ -1,0 +1,141 @@
+import { useState } from "preact/hooks";
+import { BADGES, POLICIES } from "../../../sim/catalog/policies.ts";
+import type { PolicySpec } from "../../../sim/policy/policy.ts";
+import { SLOT_NAMES, SLOTS } from "../../../sim/policy/registry.ts";
+import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
+import type { Setting } from "../../../sim/scenario/settings.ts";
+import { InlineKey, policyStyle } from "../../charts/marks.tsx";
+import { openText } from "../../store/files.ts";
+import { focusPolicy } from "../../store/playback.ts";
+import { addPolicy, removePolicy } from "../../store/scenario.ts";
+import { useStore } from "../../store/store.ts";
+import { IconButton } from "../icon.tsx";
+import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
+
+const entryOf = (policy: PolicySpec) => POLICIES.find(({ name }) => name === policy.name);
+
+function isModified(policy: PolicySpec): boolean {
+  const original = entryOf(policy)?.policy;
+  const differs = (slot: (typeof SLOT_NAMES)[number]) =>
+    Object.entries(policy[slot]).some(([name, value]) => original?.[slot][name] !== value);
+  return original !== undefined && (policy.code.trim() !== "" || SLOT_NAMES.some(differs));
+}
+
+/** How far a policy can be trusted to be the agent that it is named after. */
+export function PolicyBadge({ policy }: { policy: PolicySpec }) {
+  const badge = entryOf(policy)?.about.badge;
+  return (
+    <>
+      <span class={`tag ${badge}`}>{badge ? BADGES[badge] : "your own"}</span>{" "}
+      {isModified(policy) && <span class="tag modified">modified</span>}
+    </>
+  );
+}
+
+function About({ policy }: { policy: PolicySpec }) {
+  const about = entryOf(policy)?.about;
+  return (
+    <Fold title={<PolicyBadge policy={policy} />}>
+      <p>{about?.idea ?? "This policy came with the scenario."}</p>
+      {about?.source && (
+        <p>
+          <a href={about.source} target="_blank" rel="noreferrer">
+            Source
+          </a>
+          , version {about.version}.
+        </p>
+      )}
+      {about?.simplified.map((sentence) => (
+        <p key={sentence} class="hint">
+          Simplified: {sentence}
+        </p>
+      ))}
+    </Fold>
+  );
+}
+
+function PasteSettings() {
+  const [text, setText] = useState("");
+  return (
+    <Fold title="Paste a Pi settings.json">
+      <textarea
+        aria-label="Pi settings"
+        rows={5}
+        spellcheck={false}
+        placeholder='{ "compaction": { "reserveTokens": 16384 } }'
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <button type="button" onClick={() => openText(text)}>
+        Use these settings
+      </button>
+    </Fold>
+  );
+}
+
+function AddPolicy() {
+  return (
+    <select
+      class="add"
+      aria-label="Compare with another policy"
+      value=""
+      onChange={({ currentTarget }) => {
+        addPolicy(currentTarget.value);
+        currentTarget.value = "";
+      }}
+    >
+      <option value="" disabled>
+        + Compare
+      </option>
+      {POLICIES.map(({ name, title }) => (
+        <option key={name} value={name}>
+          {title}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function PolicyPanel() {
+  const policies = useStore((state) => state.scenario.policies);
+  const focus = useStore((state) => state.focus);
+  const isFixed = useStore(({ fields }) => names(fields.lock, "policies.0") || names(fields.hide, "policies.0"));
+  const path = `policies.${focus}`;
+  const own = useSettings().filter((setting) => names(path, setting.path));
+  const isOpen = (setting: Setting) =>
+    setting.path !== path && (setting.param.basic || /\.(trigger|cut)\.type$/.test(setting.path));
+  if (own.length === 0) return null;
+  return (
+    <section class="panel" aria-label="Policy">
+      <div class="panel-head">
+        <h2>Policy</h2>
+        {policies.length < MAX_POLICIES && !isFixed && <AddPolicy />}
+      </div>
+      {policies.length > 1 && (
+        <ul class="chips">
+          {policies.map(({ title }, index) => (
+            <li key={policyStyle(index).color}>
+              <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
+                <InlineKey {...policyStyle(index)} /> {title}
+              </button>
+              {!isFixed && <IconButton icon="close" label={`Remove ${title}`} onClick={() => removePolicy(index)} />}
+            </li>
+          ))}
+        </ul>
+      )}
+      <SettingList settings={own.filter((setting) => setting.path === path)} />
+      <About policy={policies[focus]} />
+      <SettingList settings={own.filter(isOpen)} />
+      <Fold title="More policy settings">
+        {SLOT_NAMES.map((slot) => (
+          <FoldedSettings
+            key={slot}
+            title={SLOTS[slot].label}
+            settings={own.filter((setting) => names(`${path}.${slot}`, setting.path) && !isOpen(setting))}
+          />
+        ))}
+      </Fold>
+      {/* The code editor opens here: a Fold around a lazy() component, editing policies[focus].code. */}
+      {!isFixed && <PasteSettings />}
+    </section>
+  );
+}

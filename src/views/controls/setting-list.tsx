@@ -1,0 +1,64 @@
+import "./controls.css";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Scenario } from "../../../sim/scenario/scenario.ts";
+import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
+import { setSetting } from "../../store/scenario.ts";
+import { useStore } from "../../store/store.ts";
+import { Control } from "./control.tsx";
+
+const known = new WeakMap<Scenario, Setting[]>();
+
+/** Whether a comma-separated list names a path, or a group that holds it. "policy" stands for every policy. */
+export function names(list: string | undefined, path: string): boolean {
+  const paths = [path, path.replace(/^policies\.\d+/, "policy")];
+  return list?.split(",").some((name) => paths.some((own) => `${own}.`.startsWith(`${name}.`))) ?? false;
+}
+
+/** The scenario's settings, without those that the address's `hide` field names. */
+export function useSettings(): Setting[] {
+  const scenario = useStore((state) => state.scenario);
+  const hidden = useStore((state) => state.fields.hide);
+  const settings = known.get(scenario) ?? settingsOf(scenario);
+  known.set(scenario, settings);
+  return hidden ? settings.filter(({ path }) => !names(hidden, path)) : settings;
+}
+
+/** Controls that edit the scenario on screen. Those that the address's `lock` field names are shown but fixed. */
+export function SettingList({ settings }: { settings: readonly Setting[] }) {
+  const locked = useStore((state) => state.fields.lock);
+  return (
+    <>
+      {settings.map(({ path, param, value }) => (
+        <Control
+          key={path}
+          name={path}
+          param={param}
+          value={value}
+          locked={names(locked, path)}
+          onChange={(changed, continues) => setSetting(path, changed, { undoable: !continues })}
+        />
+      ))}
+    </>
+  );
+}
+
+/** Folded content, which costs nothing until it is opened. */
+export function Fold({ title, children }: { title: ComponentChildren; children: ComponentChildren }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details class="fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{title}</summary>
+      {open && <div>{children}</div>}
+    </details>
+  );
+}
+
+export function FoldedSettings({ title, settings }: { title: string; settings: readonly Setting[] }) {
+  if (settings.length === 0) return null;
+  return (
+    <Fold title={title}>
+      <SettingList settings={settings} />
+    </Fold>
+  );
+}

@@ -1,0 +1,72 @@
+import { MODELS } from "../../../sim/catalog/models.ts";
+import type { Setting } from "../../../sim/scenario/settings.ts";
+import { useStore } from "../../store/store.ts";
+import { Events } from "./events-panel.tsx";
+import { LogSummary } from "./log-summary.tsx";
+import { PolicyPanel } from "./policy-panel.tsx";
+import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
+
+const isBasic = ({ param }: Setting) => param.basic === true;
+const within = (settings: Setting[], groups: string) => settings.filter(({ path }) => names(groups, path));
+const folded = (settings: Setting[], groups: string) => within(settings, groups).filter((setting) => !isBasic(setting));
+
+function ConversationPanel() {
+  const log = useStore((state) => state.log);
+  const settings = within(useSettings(), "conversation");
+  if (!log && settings.length === 0) return null;
+  return (
+    <section class="panel" aria-label="Conversation">
+      <h2>Conversation</h2>
+      {log ? (
+        <LogSummary log={log} />
+      ) : (
+        <>
+          <SettingList settings={settings.filter(isBasic)} />
+          <FoldedSettings title="More about the conversation" settings={folded(settings, "conversation")} />
+        </>
+      )}
+      <Events />
+    </section>
+  );
+}
+
+function ModelPanel() {
+  const model = useStore((state) => state.scenario.model);
+  const settings = within(useSettings(), "model,window,cache,assume");
+  const entry = MODELS.find(({ name }) => name === model.name);
+  const isEdited =
+    entry && Object.entries(entry.model).some(([name, value]) => model[name as keyof typeof model] !== value);
+  const figures = folded(settings, "model");
+  if (settings.length === 0) return null;
+  return (
+    <section class="panel" aria-label="Model">
+      <h2>Model</h2>
+      <SettingList settings={settings.filter(isBasic)} />
+      {figures.length > 0 && (
+        <Fold
+          title={
+            <>
+              Prices and limits {entry && `of ${entry.asOf}`} {isEdited && <span class="tag modified">modified</span>}
+            </>
+          }
+        >
+          <p class="hint">{entry?.source ?? "These figures came with the scenario."}</p>
+          <SettingList settings={figures} />
+        </Fold>
+      )}
+      <FoldedSettings title="Cache" settings={folded(settings, "cache")} />
+      <FoldedSettings title="Assumptions" settings={folded(settings, "assume")} />
+    </section>
+  );
+}
+
+/** Every control, from the settings' own declarations: the basic ones open, the rest folded. */
+export function Sidebar() {
+  return (
+    <aside class="sidebar" aria-label="Settings">
+      <ConversationPanel />
+      <PolicyPanel />
+      <ModelPanel />
+    </aside>
+  );
+}

@@ -1,0 +1,52 @@
+import { cacheReuse } from "../../charts/cache-reuse.tsx";
+import { Chart } from "../../charts/chart.tsx";
+import { contextSize } from "../../charts/context-size.tsx";
+import { cost } from "../../charts/cost.tsx";
+import { splitTurns } from "../../charts/split-turns.tsx";
+import { setFields, setState, useStore } from "../../store/store.ts";
+import { axisOf, setAxis } from "../../store/zoom.ts";
+import { Segmented } from "../segmented.tsx";
+
+/** The charts that take turns in the third place. The address's `chart` field names the one shown. */
+const THIRD = [splitTurns, cost];
+
+function AxisTools() {
+  const axis = useStore(axisOf);
+  const isZoomed = useStore((state) => state.zoom !== null);
+  return (
+    <>
+      {isZoomed ? (
+        <button type="button" class="quiet" onClick={() => setState({ zoom: null })}>
+          Show all
+        </button>
+      ) : (
+        <span class="aside">drag to zoom</span>
+      )}
+      <Segmented
+        label="Horizontal axis"
+        options={{ request: "By request", time: "By time" }}
+        value={axis}
+        onChange={setAxis}
+      />
+    </>
+  );
+}
+
+export function Charts() {
+  const third = useStore((state) => THIRD.find(({ name }) => name === state.fields.chart) ?? THIRD[0]);
+  const tabs = (
+    <Segmented
+      label="Third chart"
+      options={Object.fromEntries(THIRD.map(({ name, title }) => [name, title]))}
+      value={third.name}
+      onChange={(name) => setFields({ chart: name === THIRD[0].name ? null : name })}
+    />
+  );
+  return (
+    <div class="charts">
+      <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
+      <Chart spec={cacheReuse} showAxis={false} />
+      <Chart spec={third} heading={tabs} />
+    </div>
+  );
+}

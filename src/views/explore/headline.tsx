@@ -1,0 +1,53 @@
+import { headlineOf, tradeOffOf } from "../../../sim/analysis/headline.ts";
+import { findPreset, PRESETS } from "../../../sim/catalog/presets.ts";
+import { openPreset } from "../../store/scenario.ts";
+import { useStore } from "../../store/store.ts";
+
+/** The presets, by the questions that they answer. */
+export function PresetPicker() {
+  const scenario = useStore((state) => state.scenario);
+  const log = useStore((state) => state.log);
+  const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
+  const isEdited = preset && JSON.stringify(findPreset(preset.name)) !== JSON.stringify(scenario);
+  return (
+    <div class="preset">
+      <select
+        aria-label="Preset"
+        value={preset?.name ?? ""}
+        onChange={(event) => openPreset(event.currentTarget.value)}
+      >
+        {!preset && <option value="">{log ? `Replaying ${log.name}` : scenario.title || "Your own scenario"}</option>}
+        {PRESETS.map(({ name, title }) => (
+          <option key={name} value={name}>
+            {title}
+          </option>
+        ))}
+      </select>
+      {isEdited && (
+        <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
+          Reset
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** A sentence with its figures in bold. */
+export function Figures({ children }: { children: string }) {
+  const parts = children.split(/((?<![\w-])[$−]?\d(?:[\d,.]*\d)?%?(?![\w-]))/);
+  return <>{parts.map((part, index) => (index % 2 ? <b>{part}</b> : part))}</>;
+}
+
+/** What happened, in a sentence; with several policies, how they trade. */
+export function Headline() {
+  const runs = useStore((state) => state.runs);
+  const note = useStore((state) => (state.log ? "" : state.scenario.note));
+  return (
+    <>
+      <h1 class="headline">
+        <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+      </h1>
+      {note && <p class="hint scenario-note">{note}</p>}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import "./inspector.css";
+import { useEffect, useRef } from "preact/hooks";
+import { contentOf } from "../../../sim/analysis/composition.ts";
+import { messageFate } from "../../../sim/analysis/message-fate.ts";
+import type { Size } from "../../../sim/conversation/conversation.ts";
+import { type MessageText, messageText, systemText } from "../../../sim/conversation/text.ts";
+import { estimateOf } from "../../../sim/engine/measures.ts";
+import type { Run, Step } from "../../../sim/engine/run.ts";
+import { formatCount, plural } from "../../../sim/format.ts";
+import { InlineKey } from "../../charts/marks.tsx";
+import { addAtPlayhead } from "../../store/scenario.ts";
+import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
+import { nameOf } from "../../strips/names.ts";
+import { IconButton } from "../icon.tsx";
+
+const MOST_CHARS = 20_000;
+
+interface Details extends Size {
+  content: string;
+  fate: string;
+  words: MessageText | null;
+  /** Its index in the conversation, if it is one of the conversation's own. */
+  message: number | null;
+}
+
+function detailsOf(run: Run, step: Step, item: Item): Details {
+  const { conversation } = run.setup;
+  const { session } = run.ledger;
+  if (item === "system") {
+    const fate = "Sent first with every request, and never compacted.";
+    return { ...run.system, content: item, fate, words: systemText(conversation), message: null };
+  }
+  if (typeof item !== "number") {
+    const text = item.kind === "summary" ? step.context.summary?.text : null;
+    const words = typeof text === "string" ? { text, thinking: "", calls: [], filler: false } : null;
+    const fate = `Added by the last compaction, and sent in the ${item.role}'s role.${words ? "" : " No model runs here, so it has an assumed length and no text."}`;
+    return { ...item, content: "summary", fate, words, message: null };
+  }
+  const message = session.messageAt(item);
+  const [chars, tokens] = [session.chars[item], session.tokens[item]];
+  const whole = message === null ? chars : conversation.chars[message];
+  const origin =
+    message === null
+      ? " The agent inserted it."
+      : whole > chars
+        ? ` Cut on arrival from ${plural(whole, "character")}.`
+        : "";
+  const words = message === null ? null : messageText(conversation, message);
+  return {
+    chars,
+    tokens,
+    content: contentOf(session.kind[item]),
+    fate: messageFate(run, step, item) + origin,
+    words,
+    message,
+  };
+}
+
+function Words({ words: { thinking, text, calls, filler } }: { words: MessageText }) {
+  if (filler) return <p class="hint">Only its size is known, not its text.</p>;
+  const parts = [
+    thinking && `[thinking] ${thinking}`,
+    text,
+    ...calls.map((call) => `[call] ${call.name} ${call.arguments}`),
+  ];
+  const all = parts.filter(Boolean).join("\n\n");
+  const rest = all.length > MOST_CHARS ? `\n… and ${plural(all.length - MOST_CHARS, "more character")}` : "";
+  return <textarea readOnly aria-label="Its text" rows={9} value={all.slice(0, MOST_CHARS) + rest} />;
+}
+
+/** One message of the strips: its text, its two counts, and what becomes of it. */
+export function Inspector({ item }: { item: Item }) {
+  const run = useStore(focusedRun);
+  const step = useStore(currentStep);
+  const ref = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    ref.current?.focus();
+    return () => (opener instanceof HTMLElement ? opener.focus({ preventScroll: true }) : undefined);
+  }, []);
+  if (!step) return null;
+
+  const { chars, tokens, content, fate, words, message } = detailsOf(run, step, item);
+  const leading: Item[] = ["system", ...step.context.notes];
+  const go = (direction: number) => {
+    const place = (typeof item === "number" ? leading.length + item : leading.indexOf(item)) + direction;
+    if (place >= 0 && place < leading.length + step.stored)
+      setState({ inspected: leading[place] ?? place - leading.length });
+  };
+  const close = () => setState({ inspected: null });
+  const keys: Record<string, () => void> = { ArrowLeft: () => go(-1), ArrowRight: () => go(1), Escape: close };
+  return (
+    <dialog open class="inspector" aria-label="Message" tabIndex={-1} ref={ref} onKeyDown={({ key }) => keys[key]?.()}>
+      <div class="inspector-head">
+        <h2 aria-live="polite">
+          <InlineKey color={`var(--${content})`} /> {message !== null && `Message ${formatCount(message)}: `}
+          {nameOf(run.ledger.session, item)}
+        </h2>
+        <IconButton icon="back" label="Earlier message" shortcut="←" onClick={() => go(-1)} />
+        <IconButton icon="forward" label="Later message" shortcut="→" onClick={() => go(1)} />
+        <IconButton icon="close" label="Close" shortcut="Esc" onClick={close} />
+      </div>
+      <p>
+        <b>{formatCount(tokens)}</b> true tokens; Pi estimates <b>{formatCount(estimateOf(chars))}</b> from{" "}
+        {plural(chars, "character")}.
+      </p>
+      <p>{fate}</p>
+      {words && <Words words={words} />}
+      {message !== null && message < step.at && (
+        <button
+          type="button"
+          title="At the playhead, the session goes back to this message"
+          onClick={() => addAtPlayhead({ type: "branch", to: message })}
+        >
+          Continue from here
+        </button>
+      )}
+    </dialog>
+  );
+}

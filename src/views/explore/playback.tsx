@@ -1,0 +1,139 @@
+import "./playback.css";
+import { useEffect, useMemo } from "preact/hooks";
+import { explainStep } from "../../../sim/analysis/explain.ts";
+import { formatCount, formatDuration } from "../../../sim/format.ts";
+import { changeSpeed, SPEEDS, seek, seekCompaction, stepBy, togglePlaying } from "../../store/playback.ts";
+import { addAtPlayhead } from "../../store/scenario.ts";
+import { currentStep, focusedRun, setState, useStore } from "../../store/store.ts";
+import { zoomBy } from "../../store/zoom.ts";
+import { IconButton } from "../icon.tsx";
+import { Figures } from "./headline.tsx";
+
+const TICK_PLACES = 300;
+
+/** By `KeyboardEvent.key`. */
+export const PLAYBACK_KEYS: Record<string, { does: string; act(): void }> = {
+  " ": { does: "Play or pause", act: togglePlaying },
+  ArrowLeft: { does: "Step back", act: () => stepBy(-1) },
+  ArrowRight: { does: "Step forward", act: () => stepBy(1) },
+  p: { does: "Previous compaction", act: () => seekCompaction(-1) },
+  n: { does: "Next compaction", act: () => seekCompaction(1) },
+  Home: { does: "First step", act: () => seek(0) },
+  End: { does: "Last step", act: () => seek(Number.POSITIVE_INFINITY) },
+  "<": { does: "Slower", act: () => changeSpeed(-1) },
+  ">": { does: "Faster", act: () => changeSpeed(1) },
+  "+": { does: "Zoom in on the playhead", act: () => zoomBy(2) },
+  "-": { does: "Zoom out", act: () => zoomBy(0.5) },
+};
+
+/** Whether the element in focus has its own use for a key. */
+function isTaken({ key, target }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);
+  return !!target.closest(
+    `input, select, textarea, dialog, [contenteditable]${key === " " ? ", button, summary" : ""}`,
+  );
+}
+
+function onKey(event: KeyboardEvent): void {
+  const binding = PLAYBACK_KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+  if (!binding || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+  event.preventDefault();
+  binding.act();
+}
+
+function Scrubber() {
+  const { steps } = useStore(focusedRun);
+  const step = useStore((state) => state.step);
+  const last = Math.max(1, steps.length - 1);
+  const ticks = useMemo(() => {
+    const places = new Set<number>();
+    steps.forEach(({ type }, index) => {
+      if (type === "compaction") places.add(Math.round((TICK_PLACES * index) / last));
+    });
+    return [...places].map((place) => `M${place} 0v1`).join("");
+  }, [steps, last]);
+  const where = `Step ${formatCount(Math.min(step + 1, steps.length))} of ${formatCount(steps.length)}`;
+  return (
+    <>
+      <div class="scrubber">
+        <svg viewBox={`0 0 ${TICK_PLACES} 1`} preserveAspectRatio="none" aria-hidden="true">
+          <path d={ticks} />
+        </svg>
+        <input
+          type="range"
+          aria-label="Playhead"
+          aria-valuetext={where}
+          max={last}
+          value={step}
+          style={{ "--filled": `${(100 * step) / last}%` }}
+          onInput={(event) => seek(event.currentTarget.valueAsNumber)}
+        />
+      </div>
+      <span class="where">
+        {where} <span class="hint">{formatDuration(steps[step]?.time ?? 0)}</span>
+      </span>
+    </>
+  );
+}
+
+/** The playhead's buttons and scrubber. While it is on screen, its keys work too. */
+export function Playback() {
+  const playing = useStore((state) => state.playing);
+  const speed = useStore((state) => state.speed);
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => {
+      removeEventListener("keydown", onKey);
+      setState({ playing: false });
+    };
+  }, []);
+  const button = (icon: "previous" | "back" | "forward" | "next", key: string, shortcut: string) => (
+    <IconButton icon={icon} label={PLAYBACK_KEYS[key].does} shortcut={shortcut} onClick={PLAYBACK_KEYS[key].act} />
+  );
+  return (
+    <fieldset class="playback" aria-label="Playback">
+      <span class="transport">
+        {button("previous", "p", "P")}
+        {button("back", "ArrowLeft", "←")}
+        <IconButton
+          class="primary"
+          icon={playing ? "pause" : "play"}
+          label={playing ? "Pause" : "Play"}
+          shortcut="Space"
+          onClick={togglePlaying}
+        />
+        {button("forward", "ArrowRight", "→")}
+        {button("next", "n", "N")}
+      </span>
+      <Scrubber />
+      <select
+        aria-label="Speed"
+        title="Speed (< and >)"
+        value={speed}
+        onChange={(event) => setState({ speed: Number(event.currentTarget.value) })}
+      >
+        {SPEEDS.map((option) => (
+          <option key={option} value={option}>
+            {option}×
+          </option>
+        ))}
+      </select>
+      <button type="button" onClick={() => addAtPlayhead({ type: "compact" })}>
+        /compact here
+      </button>
+    </fieldset>
+  );
+}
+
+/** The step at the playhead, in words. */
+export function Explanation() {
+  const run = useStore(focusedRun);
+  const step = useStore(currentStep);
+  const playing = useStore((state) => state.playing);
+  return (
+    <p class="explanation" aria-live={playing ? "off" : "polite"}>
+      <Figures>{step ? explainStep(run, step) : "This conversation makes no requests."}</Figures>
+    </p>
+  );
+}

@@ -1,0 +1,41 @@
+import { useEffect, useState } from "preact/hooks";
+import { openFiles, openText } from "../../store/files.ts";
+
+const isInField = ({ target }: Event): boolean =>
+  target instanceof Element && !!target.closest("input[type=text], textarea, [contenteditable]");
+
+function open(event: Event, data: DataTransfer | null): void {
+  if (!data || event.defaultPrevented || (data.files.length === 0 && isInField(event))) return;
+  event.preventDefault();
+  const text = data.getData("text/plain");
+  if (data.files.length > 0) openFiles([...data.files]);
+  else if (text.trim()) openText(text);
+}
+
+/** Lets the whole page take a dropped or pasted file, link or piece of JSON. */
+export function DropTarget() {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const listen = <Name extends keyof DocumentEventMap>(name: Name, handle: (event: DocumentEventMap[Name]) => void) =>
+      document.addEventListener(name, handle, { signal: listening.signal });
+    listen("dragover", (event) => {
+      event.preventDefault();
+      setOver(event.dataTransfer?.types.includes("Files") ?? false);
+    });
+    listen("dragleave", (event) => event.relatedTarget || setOver(false));
+    listen("drop", (event) => {
+      setOver(false);
+      open(event, event.dataTransfer);
+    });
+    listen("paste", (event) => open(event, event.clipboardData));
+    return () => listening.abort();
+  }, []);
+  if (!isOver) return null;
+  return (
+    <div class="drop-target">
+      <b>Drop a session log, a trace, a scenario or Pi's settings.json</b>
+      It is read here, and never leaves this browser.
+    </div>
+  );
+}
