@@ -27,7 +27,7 @@ export const conversations = fc
   .map(([system, spans]) => traceOf(system, spans.flat()));
 
 /** Any value that a declared setting accepts, scaled down to suit windows of a few thousand tokens. */
-function valueOf(param) {
+function anyValue(param) {
   if (param.kind === "flag") return fc.boolean();
   if (param.kind === "choice") return fc.constantFrom(...Object.keys(param.options));
   if (param.kind === "text") return fc.constant(param.default);
@@ -42,7 +42,7 @@ const blockIn = (slot) =>
     ...SLOTS[slot].blocks.map(({ type, params }) =>
       fc.record({
         type: fc.constant(type),
-        ...Object.fromEntries(Object.entries(params).map(([name, param]) => [name, valueOf(param)])),
+        ...Object.fromEntries(Object.entries(params).map(([name, param]) => [name, anyValue(param)])),
       }),
     ),
   );

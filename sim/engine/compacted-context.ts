@@ -18,7 +18,13 @@ export function compactedContext(
   const old = rangesOf(live.context, stored);
   const headEnd = live.position(from);
   const ranges = clipRanges(old, 0, headEnd);
-  for (const index of retained) ranges.push({ from: live.position(index), to: live.position(index) + 1 });
+  let holder = 0;
+  for (const index of retained) {
+    const position = live.position(index);
+    while (old[holder].to <= position) holder++;
+    // Thousands of user messages may be carried through every compaction, so their ranges are shared.
+    ranges.push(old[holder].to - old[holder].from === 1 ? old[holder] : { from: position, to: position + 1 });
+  }
   for (const range of clipRanges(old, live.position(cut), stored)) ranges.push(range);
 
   const notes: Note[] = [];

@@ -4,7 +4,7 @@ import { compactedContext } from "./compacted-context.ts";
 import type { Summary } from "./context.ts";
 import { askHook, hookSummary, type Occasion } from "./hook.ts";
 import type { Live } from "./live.ts";
-import { CONVERSATION_MESSAGES, ESTIMATE, TOKENS } from "./measures.ts";
+import { ESTIMATE, type Measure, TOKENS } from "./measures.ts";
 import { prepare } from "./preparation.ts";
 import type { Compaction, SkipCause } from "./run.ts";
 import type { RunState } from "./state.ts";
@@ -25,6 +25,12 @@ interface Written {
   summary: Summary | null;
   reach: Reach | null;
   fromHook: boolean;
+}
+
+const INSERTED: Measure = (_chars, _tokens, session, position) => (session.messageAt(position) === null ? 1 : 0);
+
+function conversationMessages(live: Live, from: number, to: number): number {
+  return to - from - (live.session.inserted > 0 ? live.sum(INSERTED, from, to) : 0);
 }
 
 /** Carries out one compaction: the cut, the hook, the summary and the guards. */
@@ -182,8 +188,8 @@ export class Compactor {
       firstKept: kept < live.count ? session.messageAt(live.position(kept)) : null,
       isSplitTurn: turnStart !== null,
       midSpan: kept < live.count ? live.kind(kept) >= Kind.Answer : state.midSpan,
-      summarized: live.sum(CONVERSATION_MESSAGES, from, turnStart ?? cut),
-      turnPrefix: live.sum(CONVERSATION_MESSAGES, turnStart ?? cut, cut),
+      summarized: conversationMessages(live, from, turnStart ?? cut),
+      turnPrefix: conversationMessages(live, turnStart ?? cut, cut),
       keptEstimate: live.sum(ESTIMATE, cut),
       keptTokens: live.sum(TOKENS, cut),
       promptAfter: state.promptTokens,

@@ -2,8 +2,8 @@ import type { Size } from "../conversation/conversation.ts";
 
 /** Stored positions `from` up to but not including `to`. */
 export interface Range {
-  from: number;
-  to: number;
+  readonly from: number;
+  readonly to: number;
 }
 
 export interface Summary extends Size {
@@ -60,10 +60,10 @@ export function holds(context: Context, position: number): boolean {
 /** Joins ranges that touch. The last must end at `stored` to stay open; otherwise an empty one opens there. */
 export function joinRanges(ranges: readonly Range[], stored: number): Pick<Context, "closed" | "openFrom"> {
   const closed: Range[] = [];
-  for (const { from, to } of ranges) {
+  for (const range of ranges) {
     const last = closed.at(-1);
-    if (last?.to === from) last.to = to;
-    else if (to > from) closed.push({ from, to });
+    if (last?.to === range.from) closed[closed.length - 1] = { from: last.from, to: range.to };
+    else if (range.to > range.from) closed.push(range);
   }
   const open = closed.at(-1)?.to === stored ? closed.pop() : undefined;
   return { closed, openFrom: open?.from ?? stored };

@@ -13,6 +13,11 @@ export class Live {
   /** The live index at which each closed range starts, then the one at which the open range starts. */
   private readonly starts: number[] = [0];
   private readonly closedCount: number;
+  /** From this index on, messages are whole and in the open range, at their index plus `shift`. Under Pi, all are. */
+  private readonly plainFrom: number;
+  private readonly shift: number;
+  private lastRange = 0;
+  private totalsByMeasure: Map<Measure, number[]> | null = null;
 
   /** With `stored`, the view is of the moment when the session held that many messages; without, it follows the session. */
   constructor(
@@ -28,24 +33,25 @@ export class Live {
       this.starts.push(count);
     }
     this.closedCount = count;
+    this.shift = context.openFrom - count;
+    this.plainFrom = Math.max(context.openFrom, context.maskedBefore, context.trimmedBefore) - this.shift;
   }
 
   get count(): number {
-    return this.closedCount + (this.stored ?? this.session.length) - this.context.openFrom;
+    return (this.stored ?? this.session.length) - this.shift;
   }
 
   /** The stored position of a live message. `count` gives the position that the next message will take. */
   position(index: number): number {
-    const { closed, openFrom } = this.context;
-    if (index >= this.closedCount) return openFrom + index - this.closedCount;
-    const range = lastWhere(0, closed.length - 1, (candidate) => this.starts[candidate] <= index);
-    return closed[range].from + index - this.starts[range];
+    if (index >= this.closedCount) return index + this.shift;
+    const range = this.rangeOf(index);
+    return this.context.closed[range].from + index - this.starts[range];
   }
 
   /** How many live messages were stored before a position. */
   indexAt(position: number): number {
     const { closed, openFrom } = this.context;
-    if (position >= openFrom) return Math.min(this.count, this.closedCount + position - openFrom);
+    if (position >= openFrom) return Math.min(this.count, position - this.shift);
     if (closed.length === 0 || position <= closed[0].from) return 0;
     const range = lastWhere(0, closed.length - 1, (candidate) => closed[candidate].from <= position);
     return this.starts[range] + Math.min(position, closed[range].to) - closed[range].from;
@@ -90,20 +96,20 @@ export class Live {
   /** A measure's total over the messages `from` up to but not including `to`. */
   sum(measure: Measure, from = 0, to = this.count): number {
     if (from >= to) return 0;
-    const first = this.position(from);
-    const end = this.position(to - 1) + 1;
-    let total = this.sumStored(measure, Math.max(first, this.context.openFrom), end);
-    if (from >= this.closedCount) return total;
-    for (const range of this.context.closed) {
-      total += this.sumStored(measure, Math.max(first, range.from), Math.min(end, range.to));
+    if (from >= this.plainFrom) {
+      const sums = this.ledger.sums(measure, Form.Whole);
+      return sums[this.shift + to] - sums[this.shift + from];
     }
-    return total;
+    return this.sumBefore(measure, to) - this.sumBefore(measure, from);
   }
 
   /** Walking back from `end`, the message at which the total reaches `budget`; `null` if it never does. */
   reachBack(measure: Measure, budget: number, end = this.count): number | null {
     if (end === 0 || this.sum(measure, 0, end) < budget) return null;
-    return lastWhere(0, end - 1, (index) => this.sum(measure, index, end) >= budget);
+    if (this.plainFrom > 0) return lastWhere(0, end - 1, (index) => this.sum(measure, index, end) >= budget);
+    const sums = this.ledger.sums(measure, Form.Whole);
+    const most = sums[this.shift + end] - budget;
+    return lastWhere(this.shift, this.shift + end - 1, (position) => sums[position] <= most) - this.shift;
   }
 
   /** The start of the longest tail whose total is within `budget`. */
@@ -129,6 +135,40 @@ export class Live {
     return estimateOf(this.system.chars) + this.sumNotes((note) => estimateOf(note.chars)) + this.sum(ESTIMATE);
   }
 
+  private rangeOf(index: number): number {
+    const { starts } = this;
+    // Policies mostly walk message by message, so the range is usually the last one found or its neighbour.
+    if (index < starts[this.lastRange]) this.lastRange--;
+    else if (index >= starts[this.lastRange + 1]) this.lastRange++;
+    if (index < starts[this.lastRange] || index >= starts[this.lastRange + 1]) {
+      this.lastRange = lastWhere(0, starts.length - 2, (range) => starts[range] <= index);
+    }
+    return this.lastRange;
+  }
+
+  private sumBefore(measure: Measure, index: number): number {
+    const { closed, openFrom } = this.context;
+    if (index === 0) return 0;
+    if (closed.length === 0) return this.sumStored(measure, openFrom, index + this.shift);
+    const totals = this.closedTotals(measure);
+    if (index >= this.closedCount) return totals[closed.length] + this.sumStored(measure, openFrom, index + this.shift);
+    const range = this.rangeOf(index);
+    return totals[range] + this.sumStored(measure, closed[range].from, this.position(index));
+  }
+
+  /** A measure's total before each closed range, and after the last. */
+  private closedTotals(measure: Measure): number[] {
+    this.totalsByMeasure ??= new Map();
+    let totals = this.totalsByMeasure.get(measure);
+    if (!totals) {
+      totals = [0];
+      for (const { from, to } of this.context.closed)
+        totals.push(totals[totals.length - 1] + this.sumStored(measure, from, to));
+      this.totalsByMeasure.set(measure, totals);
+    }
+    return totals;
+  }
+
   private sumStored(measure: Measure, from: number, to: number): number {
     const { maskedBefore, trimmedBefore } = this.context;
     const wholeFrom = Math.max(from, maskedBefore, trimmedBefore);
@@ -149,7 +189,8 @@ export class Live {
 
 /** The last of `low..high` that passes a test which `low` passes and which, once failed, stays failed. */
 export function lastWhere(low: number, high: number, passes: (candidate: number) => boolean): number {
-  let [found, limit] = [low, high];
+  let found = low;
+  let limit = high;
   while (found < limit) {
     const middle = (found + limit + 1) >> 1;
     if (passes(middle)) found = middle;

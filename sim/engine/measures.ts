@@ -16,8 +16,6 @@ export const MESSAGES: Measure = () => 1;
 export const RESULTS: Measure = (_chars, _tokens, session, position) =>
   session.kind[position] >= Kind.FileRead ? 1 : 0;
 export const TURNS: Measure = (_chars, _tokens, session, position) => (session.kind[position] <= Kind.Pasted ? 1 : 0);
-export const CONVERSATION_MESSAGES: Measure = (_chars, _tokens, session, position) =>
-  session.origin[position] === Origin.Conversation ? 1 : 0;
 
 /** The tokens of a stored message that stand for one part of it: its thinking, or its calls' arguments. */
 export function partTokens(part: Int32Array, tokens: number, session: Session, position: number): number {
@@ -27,21 +25,3 @@ export function partTokens(part: Int32Array, tokens: number, session: Session, p
     ? 0
     : Math.floor((tokens * part[message]) / Math.max(1, session.conversation.tokens[message]));
 }
-
-/** Cache lookback positions: a user message is one, and so is a batch of results. */
-export function promptPositions(session: Session, position: number, answersCount: boolean): number {
-  const kind = session.kind[position];
-  if (kind < Kind.Answer) return 1;
-  if (kind >= Kind.FileRead) return session.kind[position - 1] >= Kind.FileRead ? 0 : 1;
-  if (!answersCount || session.origin[position] === Origin.FailedRetry) return 0;
-  if (session.origin[position] === Origin.RereadCall) return 1;
-  const { chars, thinkingChars, argumentChars, toolCalls } = session.conversation;
-  const message = session.source[position];
-  const hasText = chars[message] > thinkingChars[message] + argumentChars[message];
-  return (thinkingChars[message] > 0 ? 1 : 0) + (hasText ? 1 : 0) + (toolCalls[message] > 0 ? 1 : 0);
-}
-
-export const BLOCK_POSITIONS: Measure = (_chars, _tokens, session, position) =>
-  promptPositions(session, position, true);
-export const INPUT_POSITIONS: Measure = (_chars, _tokens, session, position) =>
-  promptPositions(session, position, false);

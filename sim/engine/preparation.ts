@@ -1,9 +1,6 @@
 import { Kind } from "../conversation/conversation.ts";
 import { PolicyError, type Preparation } from "../policy/interfaces.ts";
 import type { Live } from "./live.ts";
-import type { Measure } from "./measures.ts";
-
-const USER_MESSAGES: Measure = (_chars, _tokens, session, position) => (session.kind[position] < Kind.Answer ? 1 : 0);
 
 /** Checks a cut and works out whether it splits a turn, by Pi's rule. */
 export function prepare(live: Live, head: number, cut: number, midSpan: boolean): Preparation {
@@ -15,6 +12,11 @@ export function prepare(live: Live, head: number, cut: number, midSpan: boolean)
     cut === live.count
       ? !midSpan
       : live.kind(cut) < Kind.Answer && !live.session.followsHiddenAttempt(live.position(cut));
-  const lastUser = betweenTurns ? null : live.reachBack(USER_MESSAGES, 1, cut);
+  const lastUser = betweenTurns ? null : lastUserBefore(live, cut);
   return { live, from: head, cut, turnStart: lastUser === null ? null : Math.min(cut, Math.max(head, lastUser)) };
+}
+
+function lastUserBefore(live: Live, cut: number): number | null {
+  for (let index = cut - 1; index >= 0; index--) if (live.kind(index) < Kind.Answer) return index;
+  return null;
 }

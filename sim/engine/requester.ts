@@ -19,7 +19,10 @@ export class Requester {
   private warmEvery: number | null = null;
   private warmAt = Number.POSITIVE_INFINITY;
 
-  constructor(private readonly state: RunState) {
+  constructor(
+    private readonly state: RunState,
+    private readonly recordsAll: boolean,
+  ) {
     this.planWarming();
   }
 
@@ -91,7 +94,9 @@ export class Requester {
     totals.outputCost += output * prices.output;
     const { prefillRate } = provider.model;
     if (prefillRate > 0) totals.prefillSeconds += (promptTokens - receipt.cacheRead) / prefillRate;
-    if (steps) this.record(steps, kind, promptTokens, receipt, null);
+    if (steps && (this.recordsAll || receipt.miss !== null || promptTokens > provider.model.window)) {
+      this.record(steps, kind, promptTokens, receipt, null);
+    }
     // These answers are never stored, so no cache may keep them.
     if (kind === "warming" || kind === "continue") provider.changePrefix(promptTokens, "reset");
   }

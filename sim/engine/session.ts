@@ -25,7 +25,11 @@ export class Session {
   /** As it arrived: after any cap, and in the model's own tokens. */
   chars: Int32Array;
   tokens: Int32Array;
+  /** The cache lookback positions of all messages up to and including this one. */
+  lookback: Int32Array;
   readonly marks: Mark[] = [];
+  /** How many of the messages are not the conversation's. */
+  inserted = 0;
   private readonly hiddenBefore = new Set<number>();
 
   constructor(readonly conversation: Conversation) {
@@ -35,13 +39,17 @@ export class Session {
     this.kind = new Uint8Array(capacity);
     this.chars = new Int32Array(capacity);
     this.tokens = new Int32Array(capacity);
+    this.lookback = new Int32Array(capacity);
   }
 
   append(source: number, origin: Origin, kind: number, chars: number, tokens: number): void {
     const position = this.length++;
     if (position === this.kind.length) this.grow();
     this.source[position] = source;
-    this.origin[position] = origin;
+    if (origin !== Origin.Conversation) {
+      this.origin[position] = origin;
+      this.inserted++;
+    }
     this.kind[position] = kind;
     this.chars[position] = chars;
     this.tokens[position] = tokens;
@@ -90,5 +98,6 @@ export class Session {
     this.kind = grown(this.kind, new Uint8Array(capacity));
     this.chars = grown(this.chars, new Int32Array(capacity));
     this.tokens = grown(this.tokens, new Int32Array(capacity));
+    this.lookback = grown(this.lookback, new Int32Array(capacity));
   }
 }

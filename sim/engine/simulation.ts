@@ -14,8 +14,11 @@ import { WorkingFiles } from "./working-files.ts";
 const REREAD_CALL = { chars: 70, tokens: 75 };
 
 export interface RunOptions {
-  /** False keeps only totals and compactions, which is all that a sweep needs. */
-  record?: boolean;
+  /**
+   * False keeps only totals and compactions, which is all that a sweep needs. "trouble" leaves out the requests that
+   * went well, which is enough for warnings.
+   */
+  record?: boolean | "trouble";
 }
 
 export function simulate(setup: Setup, options?: RunOptions): Run {
@@ -44,7 +47,7 @@ export class Simulation {
   constructor(setup: Setup, { record = true }: RunOptions = {}) {
     this.conversation = setup.conversation;
     this.state = new RunState(setup, record ? [] : null);
-    this.requester = new Requester(this.state);
+    this.requester = new Requester(this.state, record === true);
     this.compactor = new Compactor(this.state);
     this.watcher = new Watcher(this.state, this.compactor, this.requester);
     this.files = this.conversation.files.length > 1 ? new WorkingFiles(this.state) : null;

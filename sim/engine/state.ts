@@ -6,7 +6,8 @@ import { type MissCause, Provider } from "../provider/provider.ts";
 import { type Context, WHOLE_SESSION } from "./context.ts";
 import { Ledger } from "./ledger.ts";
 import { Live } from "./live.ts";
-import { BLOCK_POSITIONS, estimateOf, INPUT_POSITIONS, promptPositions } from "./measures.ts";
+import { promptPositions } from "./lookback.ts";
+import { estimateOf } from "./measures.ts";
 import type { Compaction, Moment, Setup, Step, Totals } from "./run.ts";
 import { type Origin, Session } from "./session.ts";
 import { sharedPrefixTokens } from "./shared-prefix.ts";
@@ -28,6 +29,7 @@ export class RunState implements Gauge {
   midSpan = false;
   promptTokens: number;
   positions = 0;
+  private storedPositions = 0;
   hasOrphan = false;
   lastPrompt: number | null = null;
   lastOutput = 0;
@@ -58,7 +60,11 @@ export class RunState implements Gauge {
     const { session } = this;
     session.append(source, origin, kind, chars, tokens);
     this.promptTokens += tokens;
-    this.positions += promptPositions(session, session.length - 1, this.provider.model.answersArePositions);
+    const position = session.length - 1;
+    const positions = promptPositions(session, position, this.provider.model.answersArePositions);
+    this.positions += positions;
+    this.storedPositions += positions;
+    session.lookback[position] = this.storedPositions;
     this.newerEstimate = kind === Kind.Answer ? 0 : this.newerEstimate + estimateOf(chars);
   }
 
@@ -72,7 +78,7 @@ export class RunState implements Gauge {
     this.history?.push({ stored: this.session.length, context });
     if (cause === "pruning") return;
     this.lastPrompt = null;
-    this.countPositions();
+    this.positions = this.countPositions(context);
     const startsWithResult = (position: number): boolean =>
       position < this.session.length && this.session.kind[position] >= Kind.FileRead;
     this.hasOrphan = startsWithResult(context.openFrom) || context.closed.some((range) => startsWithResult(range.from));
@@ -85,7 +91,6 @@ export class RunState implements Gauge {
   switchModel(model: Model): void {
     this.provider = new Provider(model, this.setup.cache, this.system.tokens, "model");
     this.extendsLastRequest = false;
-    this.countPositions();
   }
 
   get threshold(): number | null {
@@ -97,9 +102,11 @@ export class RunState implements Gauge {
     return { time, at, stored: this.session.length, context: this.live.context, model: this.provider.model, threshold };
   }
 
-  private countPositions(): void {
-    const measure = this.provider.model.answersArePositions ? BLOCK_POSITIONS : INPUT_POSITIONS;
-    this.positions = this.live.context.notes.length + this.live.sum(measure);
+  private countPositions({ closed, openFrom, notes }: Context): number {
+    const before = (position: number): number => (position === 0 ? 0 : this.session.lookback[position - 1]);
+    let positions = notes.length + this.storedPositions - before(openFrom);
+    for (const { from, to } of closed) positions += before(to) - before(from);
+    return positions;
   }
 }
 

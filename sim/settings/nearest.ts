@@ -14,11 +14,10 @@ export function quote(value: unknown): string {
 function nearest(name: string, known: readonly string[]): string {
   const typed = name.slice(0, MAX_QUOTED).toLowerCase();
   // A path may be right but for a missing start, as "keep" is for "policy.cut.keep".
-  const farness = (candidate: string): number =>
-    Math.min(
-      distance(typed, candidate.toLowerCase()),
-      distance(typed, candidate.toLowerCase().replace(/^.*\./, "")) + 0.5,
-    );
+  const farness = (candidate: string): number => {
+    const parts = candidate.toLowerCase().split(".");
+    return Math.min(...parts.map((_, skipped) => distance(typed, parts.slice(skipped).join(".")) + skipped / 10));
+  };
   return known.reduce((best, candidate) => (farness(candidate) < farness(best) ? candidate : best));
 }
 

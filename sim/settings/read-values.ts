@@ -31,6 +31,11 @@ export function parseNumber(written: string): number | null {
 function readNumber(param: NumberParam, raw: unknown, path: string): number {
   const value = typeof raw === "string" ? parseNumber(raw) : raw;
   const whole = isWhole(param);
+  if (whole && typeof raw === "string" && /^\s*\d+\.\d{3}\s*$/.test(raw)) {
+    throw new InputError(
+      `${path} is ${quote(raw)}, which could mean thousands or a fraction. Write it without the dot.`,
+    );
+  }
   if (typeof value === "number" && value >= param.min && value <= param.max && (!whole || Number.isInteger(value)))
     return value;
   const range = `from ${param.min} to ${formatCount(param.max)}`;

@@ -14,7 +14,10 @@ export function addRun(program: Command): void {
   addOutputOptions(addScenarioOptions(command)).action(
     async (name: string | undefined, options: ScenarioOptions & OutputOptions) => {
       const { scenario, replay } = await loadScenario(name, options);
-      const runs = await runScenario(scenario, { conversation: replay?.conversation });
+      const runs = await runScenario(scenario, {
+        conversation: replay?.conversation,
+        record: options.json || options.csv || "trouble",
+      });
       if (options.json) printJson(reportOf(runs));
       else if (options.csv) process.stdout.write(requestsCsv(runs));
       else print(`${runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}\n\n${totalsTable(runs)}`);

@@ -65,10 +65,10 @@ describe("an entry cache", () => {
 
   test("finds an entry 19 positions back but not 20", () => {
     // The answer is one position, and each user message another.
-    const after = (users) =>
+    const behind = (users) =>
       usage(runOn(traceOf(5000, [user(1000), answer(10), ...repeat(users, () => user(1)), answer(1)])))[1];
-    expect(after(18)).toEqual([6000, 28, 0, null]);
-    expect(after(19)).toEqual([5000, 1029, 0, "lookback"]);
+    expect(behind(18)).toEqual([6000, 28, 0, null]);
+    expect(behind(19)).toEqual([5000, 1029, 0, "lookback"]);
   });
 
   test("is emptied by a reset and by a model switch", () => {

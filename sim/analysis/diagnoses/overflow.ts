@@ -48,7 +48,7 @@ function causeOf(run: Run, request: Request): Cause {
     };
   }
   const before = run.steps[run.steps.indexOf(request) - 1];
-  if (before?.type === "skip" || before?.type === "compaction") {
+  if ((before?.type === "skip" || before?.type === "compaction") && request.stored - before.stored <= 1) {
     const because =
       before.type === "skip"
         ? "a compaction was due, but none could be made"
