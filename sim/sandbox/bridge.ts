@@ -7,8 +7,7 @@ import type { Entries, Services } from "./protocol.ts";
 const CODE_FILE = "your-code";
 const CODE_FRAME = /your-code:(\d+)/;
 // Crossing the border takes about as long as this many steps of a loop.
-const STEPS_PER_CROSSING = 60;
-const CHARS_PER_STEP = 8;
+const STEPS_PER_CROSSING = 1000;
 
 type Answer<Name extends keyof Entries> = Awaited<ReturnType<Entries[Name]>>;
 
@@ -31,11 +30,12 @@ export class Bridge {
 
   /** Makes compiled code ready for the "start" entry. */
   load(compiled: string): void {
-    const { context } = this;
+    const { context, budget } = this;
     this.guard(() => {
-      const serve = context.newFunction("serve", (request) =>
-        context.newString(this.serve(context.getString(request))),
-      );
+      const serve = context.newFunction("serve", (request) => {
+        const reply = this.serve(budget.unmetered(() => context.getString(request)));
+        return budget.unmetered(() => context.newString(reply));
+      });
       const boot = this.unwrap(context.evalCode(GUEST, "sandbox"));
       const code = this.unwrap(context.evalCode(compiled, CODE_FILE, { type: "global" }));
       this.entry = this.unwrap(context.callFunction(boot, context.undefined, serve, code));
@@ -78,7 +78,7 @@ export class Bridge {
     } catch (error) {
       reply = JSON.stringify({ error: (error as Error).message });
     }
-    budget.spend(STEPS_PER_CROSSING + (request.length + reply.length) / CHARS_PER_STEP);
+    budget.spend(STEPS_PER_CROSSING + request.length + reply.length);
     return reply;
   }
 
@@ -106,6 +106,7 @@ export class Bridge {
   }
 
   private describe(handle: QuickJSHandle): CodeError {
+    const { exhausted } = this.budget;
     const thrown = this.context.dump(handle);
     const frame = CODE_FRAME.exec(String(thrown?.stack));
     const problem =
@@ -113,7 +114,6 @@ export class Bridge {
         ? `${thrown.name ?? "Error"}: ${thrown.message}`
         : `The code threw ${JSON.stringify(thrown)}.`;
     const line = frame ? Number(frame[1]) : null;
-    const { exhausted } = this.budget;
     // QuickJS notes lines only where something can throw, which a bare loop cannot.
     return exhausted === null ? new CodeError(problem, line) : new CodeError(exhausted, line, "Near line");
   }

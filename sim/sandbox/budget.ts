@@ -1,47 +1,65 @@
 import { formatCount } from "../format.ts";
-import { MEMORY_MEGABYTES, type Supervisor } from "./machine.ts";
+import { FULL_TANK } from "./fuel.ts";
+import { MEMORY_MEGABYTES, type Supervisor, type Tank } from "./machine.ts";
 
-const STEPS_PER_INTERRUPT = 10_000;
-const STEPS_PER_CALL = 2_000_000;
-const STEPS_PER_RUN = 6_000_000;
+const STEPS_PER_CALL = 40_000_000;
+const STEPS_PER_RUN = 60_000_000;
 // Longer conversations have more to read.
-const CALL_STEPS_PER_MESSAGE = 100;
-const RUN_STEPS_PER_MESSAGE = 5000;
+const CALL_STEPS_PER_MESSAGE = 10_000;
+const RUN_STEPS_PER_MESSAGE = 100_000;
+// Past the limit, this much is left for an interrupt to stop the code with an error that carries a line.
+const GRACE_STEPS = 10_000_000;
 
-/** Counts steps, never time, so that code stops at the same place on every machine. */
+/** Counts steps, never time, so that code stops at the same place on every machine. A step is a unit of fuel. */
 export class Budget implements Supervisor {
-  /** Why the code must stop; `null` while it may go on. */
-  exhausted: string | null = null;
-  private spent = 0;
-  private callStart = 0;
-  private callLimit = 0;
-  private runLimit = 0;
-  private warnings = 0;
+  private problem: string | null = null;
+  private spentBefore = 0;
+  private allowed = 0;
+  private isRunLimit = false;
+
+  constructor(private readonly tank: Tank) {
+    tank.value = GRACE_STEPS;
+  }
 
   /** `messages` is how far the conversation has got. */
   startCall(messages: number): void {
-    this.callStart = this.spent;
-    this.callLimit = STEPS_PER_CALL + CALL_STEPS_PER_MESSAGE * messages;
-    this.runLimit = STEPS_PER_RUN + RUN_STEPS_PER_MESSAGE * messages;
+    this.spentBefore += this.allowed + GRACE_STEPS - this.tank.value;
+    const forCall = Math.min(STEPS_PER_CALL + CALL_STEPS_PER_MESSAGE * messages, FULL_TANK - GRACE_STEPS);
+    const forRun = STEPS_PER_RUN + RUN_STEPS_PER_MESSAGE * messages - this.spentBefore;
+    this.isRunLimit = forRun < forCall / 2;
+    this.allowed = Math.min(forCall, forRun);
+    this.tank.value = this.allowed + GRACE_STEPS;
   }
 
-  spend(steps: number): void {
-    if (steps > 0) this.spent += steps;
-    if (this.spent - this.callStart > this.callLimit) {
-      this.exhausted ??= `The code took more than ${formatCount(this.callLimit)} steps in one call. Is there an endless loop?`;
-    } else if (this.spent > this.runLimit) {
-      this.exhausted ??= `The code took more than ${formatCount(this.runLimit)} steps in all. Do less in each call.`;
+  /** Why the code must stop; `null` while it may go on. */
+  get exhausted(): string | null {
+    if (this.tank.value < GRACE_STEPS) {
+      this.problem ??= this.isRunLimit
+        ? `The code took more than ${formatCount(this.spentBefore + this.allowed)} steps in all. Do less in each call.`
+        : `The code took more than ${formatCount(this.allowed)} steps in one call. Is there an endless loop?`;
     }
+    return this.problem;
+  }
+
+  /** Pays for work that the host did for the code. */
+  spend(steps: number): void {
+    this.tank.value = Math.max(0, this.tank.value - steps);
+  }
+
+  /** Moves text across the border, which must not be left half done. Its cost is spent separately. */
+  unmetered<Result>(work: () => Result): Result {
+    const left = this.tank.value;
+    this.tank.value = FULL_TANK;
+    const result = work();
+    this.tank.value = left;
+    return result;
   }
 
   shouldInterrupt(): boolean {
-    this.spend(STEPS_PER_INTERRUPT);
-    // The first interrupt is an error that carries a line. Code that outlives it is abandoned.
-    if (this.exhausted !== null && this.warnings++ > 1) throw new Error(this.exhausted);
     return this.exhausted !== null;
   }
 
   outOfMemory(): void {
-    this.exhausted ??= `The code needed more than ${MEMORY_MEGABYTES} MB of memory.`;
+    this.problem ??= `The code needed more than ${MEMORY_MEGABYTES} MB of memory.`;
   }
 }

@@ -65,7 +65,6 @@ export interface Entries {
 export interface Services {
   print(line: string): void;
   remark(text: string): void;
-  spend(steps: number): void;
   now(): number;
   ask(question: LiveQuestion, index?: number): unknown;
   quote(): Quote | null;

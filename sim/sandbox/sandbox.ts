@@ -19,15 +19,14 @@ import { textReader } from "./stored-text.ts";
 export async function loadSandbox(): Promise<(setup: Setup, options?: RunOptions) => CodeRun> {
   const machine = await loadMachine();
   return (setup, options) => {
-    const budget = new Budget();
+    const budget = new Budget(machine.tank);
     const output = new Output();
     const report = (fault: CodeError | null) => ({ output: output.lines, errorLine: fault?.line ?? null });
-    return machine(budget, (context) => {
+    return machine.lend(budget, (context) => {
       const bridge = new Bridge(context, budget);
       Object.assign(bridge.services, {
         print: (line) => output.print(line),
         remark: (text) => output.remark(text),
-        spend: (steps) => budget.spend(steps),
         now: () => SESSION_START,
       } satisfies Partial<Services>);
       try {

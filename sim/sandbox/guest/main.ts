@@ -3,7 +3,6 @@ import type { CheckFacts, Entries, LiveQuestion, Offer } from "../protocol.ts";
 import { installGlobals } from "./globals.ts";
 import { host, parse, runCode, stringify } from "./host.ts";
 import { importPackage } from "./imports.ts";
-import { meterBuiltIns } from "./metering.ts";
 import { beforeCompact, handlers, pi } from "./pi-extension.ts";
 import { convertToLlm, serializeConversation } from "./pi-messages.ts";
 
@@ -43,7 +42,6 @@ function blockOf<Block>(exported: unknown, name: string, method: string): Block 
 
 async function start(): Promise<Offer> {
   installGlobals();
-  meterBuiltIns();
   Object.assign(globalThis, { pi, convertToLlm, serializeConversation });
   const module: { exports: Record<string, unknown> } = { exports: {} };
   await runCode(module.exports, importPackage, module);
