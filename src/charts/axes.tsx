@@ -1,21 +1,28 @@
-import { range } from "d3";
+import { range, ticks } from "d3";
 import { formatCount } from "../../sim/format.ts";
 import { Key } from "./marks.tsx";
 import type { Drawing, Frame, Label } from "./spec.ts";
 import type { Axis } from "./timeline.ts";
 
 const LINE_HEIGHT = 13;
-const LONGEST_LABEL = 19;
+const LONGEST_LABEL = 20;
 const ROUND_SECONDS = [1, 5, 15, 30, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];
 
+type Tick = [value: number, text: string];
+
 export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawing: Drawing }) {
+  const count = Math.max(2, (frame.bottom - frame.top) / 40);
+  const marks =
+    formatY === "seconds"
+      ? timeTicks(y.domain, count + 1)
+      : ticks(...y.domain, count).map((tick): Tick => [tick, formatY(tick)]);
   return (
     <g class="axis">
-      {y.ticks(Math.max(2, (frame.bottom - frame.top) / 45)).map((tick) => (
+      {marks.map(([tick, text]) => (
         <g key={tick}>
           <line x1={frame.left} x2={frame.right} y1={y(tick)} y2={y(tick)} />
           <text x={frame.left - 7} y={y(tick) + 3.5} text-anchor="end">
-            {formatY(tick)}
+            {text}
           </text>
         </g>
       ))}
@@ -23,7 +30,7 @@ export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawin
   );
 }
 
-function timeTicks([from, to]: number[], count: number): [number, string][] {
+function timeTicks([from, to]: readonly number[], count: number): Tick[] {
   const wanted = (to - from) / count;
   const step = ROUND_SECONDS.find((seconds) => seconds >= wanted) ?? 86_400 * Math.ceil(wanted / 86_400);
   const [unit, name] = step >= 3600 ? [3600, "h"] : step >= 60 ? [60, "min"] : [1, "s"];
@@ -32,16 +39,15 @@ function timeTicks([from, to]: number[], count: number): [number, string][] {
 
 export function XAxis({ frame: { x, left, right, bottom }, axis }: { frame: Frame; axis: Axis }) {
   const count = (right - left) / 90;
-  const ticks =
+  const marks =
     axis === "time"
-      ? timeTicks(x.domain(), count)
-      : x
-          .ticks(count)
+      ? timeTicks(x.domain, count)
+      : ticks(...x.domain, count)
           .filter(Number.isInteger)
-          .map((tick): [number, string] => [tick, formatCount(tick)]);
+          .map((tick): Tick => [tick, formatCount(tick)]);
   return (
     <g class="axis">
-      {ticks.map(([tick, text]) => (
+      {marks.map(([tick, text]) => (
         <g key={tick}>
           <line x1={x(tick)} x2={x(tick)} y1={bottom} y2={bottom + 4} />
           <text x={x(tick)} y={bottom + 16} text-anchor="middle">

@@ -4,9 +4,10 @@ import { cachedShare } from "../../sim/analysis/headline.ts";
 import type { Request, Run } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { MissCause } from "../../sim/provider/provider.ts";
-import { Line, type Point, policyStyle, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
+import { Line, type Point, policyLabel, policyStyle, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
+import type { Scale } from "./scale.ts";
 import type { ChartSpec, Frame, Label } from "./spec.ts";
-import { columnsOf, type Scale, stepsWhere, type Timeline } from "./timeline.ts";
+import { columnsOf, stepsWhere, type Timeline } from "./timeline.ts";
 
 const MISS_SHAPES: Record<MissCause, Shape> = {
   first: "right",
@@ -21,6 +22,10 @@ const MISS_SHAPES: Record<MissCause, Shape> = {
   "no-cache": "bar",
 };
 
+/** These befall every policy alike, so they take no policy's colour. */
+const SHARED_CAUSES: MissCause[] = ["first", "expiry", "reset", "model", "no-cache"];
+const COLUMN_PIXELS = 0.7;
+
 const LAYERS = [
   { text: "Read from cache", color: "var(--cacheRead)" },
   { text: "Written to it", color: "var(--cacheWrite)" },
@@ -28,8 +33,8 @@ const LAYERS = [
 ];
 
 /** Shares of the tokens sent in each column of pixels. */
-function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
-  const rows = columnsOf(timeline, x, pixels).flatMap(({ from, to }) => {
+function rowsOf(timeline: Timeline, { x, right }: Frame) {
+  const rows = columnsOf(timeline, x, COLUMN_PIXELS).flatMap(({ from, to }) => {
     let [read, written, input, shared, requests] = [0, 0, 0, 0, 0];
     for (let index = from; index < to; index++) {
       const step = timeline.run.steps[index];
@@ -64,16 +69,23 @@ function Misses({ timeline, frame, y, color }: { timeline: Timeline; frame: Fram
         const at = stepsWhere(timeline, frame.x, 6, (step) => step.type === "request" && step.miss === cause).map(
           (index): Point => [frame.x(xs[index]), y(cachedShare(run.steps[index] as Request))],
         );
-        return <Shapes key={cause} shape={MISS_SHAPES[cause]} at={at} color={color} />;
+        return (
+          <Shapes
+            key={cause}
+            shape={MISS_SHAPES[cause]}
+            at={at}
+            color={SHARED_CAUSES.includes(cause) ? "var(--ink)" : color}
+          />
+        );
       })}
     </g>
   );
 }
 
-export const cacheReuse: ChartSpec = {
+const cacheChart = (withIdeal: boolean): ChartSpec => ({
   name: "cache",
   title: "Cache reuse",
-  hint: () => "share of each request that the provider had already seen",
+  hint: () => "share of each request read from the cache",
   describe(run) {
     const misses = missesOf([run]).map(([cause, count]) => `${MISS_LABELS[cause]} ${formatCount(count)}`);
     return `${formatPercent(cachedShare(run.totals))} of the tokens sent are read from the cache. Misses: ${misses.join(", ") || "none"}.`;
@@ -88,11 +100,11 @@ export const cacheReuse: ChartSpec = {
   draw(timelines, frame) {
     const y = yScale(frame, 1);
     const alone = timelines.length === 1;
-    const rows = timelines.map((timeline) => rowsOf(timeline, frame, alone ? 0.7 : 2));
+    const rows = timelines.map((timeline) => rowsOf(timeline, frame));
     const layers: Label[] = LAYERS.map((layer, index) => ({ ...layer, y: frame.top - index })).filter((_, index) =>
       rows[0].some(({ values }) => values[index] > 0),
     );
-    const ideal = { color: "var(--ideal)", dash: "2 2" };
+    const ideal = { color: "var(--ink)", dash: "" };
     const keys = missesOf(timelines.map(({ run }) => run)).map(([cause, count]) => ({
       text: `${MISS_LABELS[cause]}${alone ? ` ×${formatCount(count)}` : ""}`,
       color: "var(--ink)",
@@ -101,7 +113,7 @@ export const cacheReuse: ChartSpec = {
     const marks = (
       <>
         {alone && <Stack rows={rows[0]} colors={LAYERS.map(({ color }) => color)} y={y} curve={curveStepAfter} />}
-        {alone && (
+        {withIdeal && (
           <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} curve={curveStepAfter} />
         )}
         {timelines.map((timeline, index) => {
@@ -115,7 +127,12 @@ export const cacheReuse: ChartSpec = {
         })}
       </>
     );
-    const labels = alone ? [...layers, { text: "Ideal reuse", y: frame.top + 1, ...ideal }] : [];
+    const labels = alone ? layers : timelines.map(({ run }, index) => policyLabel(run, index, frame.top + index));
+    if (withIdeal) labels.push({ text: "Ideal reuse", y: 0, ...ideal });
     return { y, formatY: formatPercent, marks, labels, keys };
   },
-};
+});
+
+export const cacheReuse = cacheChart(false);
+/** With the share that a cache with no lifetime, minimum or blocks would have read. */
+export const idealCacheReuse = cacheChart(true);

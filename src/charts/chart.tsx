@@ -1,5 +1,5 @@
 import "./chart.css";
-import { scaleLinear } from "d3";
+
 import type { ComponentChildren } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Run } from "../../sim/engine/run.ts";
@@ -8,13 +8,14 @@ import { axisOf } from "../store/zoom.ts";
 import { Labels, XAxis, YAxis } from "./axes.tsx";
 import { InlineKey } from "./marks.tsx";
 import { Pointer } from "./pointer.tsx";
+import { linearScale } from "./scale.ts";
 import type { ChartSpec, Frame, Label } from "./spec.ts";
 import { extentOf, timelineOf } from "./timeline.ts";
 import { useSize } from "./use-size.ts";
 
 /** Narrower than this, labels go under the plot. */
 const NARROW = 560;
-const MARGIN = { left: 48, right: 144, top: 9, bottom: 5, axis: 22 };
+const MARGIN = { left: 48, right: 148, top: 9, bottom: 5, axis: 22 };
 
 export interface ChartProps {
   spec: ChartSpec;
@@ -58,7 +59,7 @@ export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
   const drawn = useMemo(() => {
     if (width === 0) return null;
     const right = width - (narrow ? 12 : MARGIN.right);
-    const x = scaleLinear(zoom ?? extentOf(runs, axis), [MARGIN.left, right]);
+    const x = linearScale(zoom ?? extentOf(runs, axis), [MARGIN.left, right]);
     const bottom = height - (showAxis ? MARGIN.axis : MARGIN.bottom);
     const frame: Frame = { x, left: MARGIN.left, right, top: MARGIN.top, bottom };
     const drawing = spec.draw(

@@ -1,11 +1,12 @@
-import { curveStepAfter, format } from "d3";
+import { curveStepAfter } from "d3";
 import { CONTENT_LABELS, CONTENTS, compositionOf } from "../../sim/analysis/composition.ts";
 import { liveAt, type Moment, type Run, type Step } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
 import { inputLimit } from "../../sim/provider/provider.ts";
 import { Line, type Point, policyLabel, policyStyle, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
+import type { Scale } from "./scale.ts";
 import type { ChartSpec, Frame, Label } from "./spec.ts";
-import { columnsOf, type Scale, stepsWhere, type Timeline } from "./timeline.ts";
+import { columnsOf, stepsWhere, type Timeline } from "./timeline.ts";
 
 const COLORS = CONTENTS.map((content) => `var(--${content})`);
 /** A window this many times the peak is named but not drawn, or the run would be a sliver. */
@@ -47,42 +48,41 @@ function samplesOf(timeline: Timeline, { x, right }: Frame): Sample[] {
   return last && last.x < right ? [...samples, { ...last, x: right }] : samples;
 }
 
-export const peakOf = (run: Run): number =>
+const peakOf = (run: Run): number =>
   run.compactions.reduce((peak, { promptBefore }) => Math.max(peak, promptBefore), run.totals.peakPromptTokens);
 
-interface LevelProps {
-  timeline: Timeline;
-  frame: Frame;
-  y: Scale;
+/** A limit drawn across the chart. It changes if the model does. */
+interface Level {
   name: string;
   read(step: Step): number | null;
   color: string;
-  dash?: string;
-  below?: boolean;
+  dash: string;
 }
 
-/** A limit, named on its line. It changes if the model does. */
-function Level({ timeline: { run, xs }, frame, y, name, read, color, dash, below }: LevelProps) {
-  const first = run.steps.length > 0 ? read(run.steps[0]) : null;
-  if (first === null) return null;
-  const points: Point[] = [[frame.left, y(first)]];
-  run.steps.forEach((step, index) => {
-    if (step.type === "event") points.push([frame.x(xs[index]), y(read(step) ?? 0)]);
-  });
-  points.push([Math.max(frame.right, points[points.length - 1][0]), points[points.length - 1][1]]);
-  const isOff = y(first) < frame.top;
-  const textY = Math.min(frame.bottom - 4, Math.max(y(first), frame.top) + (below ? 12 : -4));
-  return (
-    <g>
-      <Line points={points} color={color} dash={dash} curve={curveStepAfter} width={1} />
-      <text class="halo" x={frame.left + 6} y={textY}>
-        {`${name} ${formatCount(first)}${isOff ? " ↑" : ""}`}
-      </text>
-    </g>
-  );
+const WINDOW: Level = { name: "Window", read: (step) => step.model.window, color: "var(--ink)", dash: "" };
+const LIMIT: Level = { name: "Limit", read: (step) => inputLimit(step.model), color: "var(--bad)", dash: "" };
+const THRESHOLD: Level = { name: "Trigger", read: (step) => step.threshold, color: "var(--ink)", dash: "4 3" };
+
+function drawLevel({ name, read, ...style }: Level, { run, xs }: Timeline, frame: Frame, y: Scale) {
+  let tokens = run.steps.length > 0 ? read(run.steps[0]) : null;
+  if (tokens === null) return [];
+  const points: Point[] = [[frame.left, y(tokens)]];
+  for (const [index, step] of run.steps.entries()) {
+    if (step.type !== "event" || frame.x(xs[index]) > frame.right) continue;
+    tokens = read(step) ?? tokens;
+    points.push([Math.max(frame.left, frame.x(xs[index])), y(tokens)]);
+  }
+  points.push([frame.right, y(tokens)]);
+  return {
+    line: <Line key={name} points={points} {...style} curve={curveStepAfter} width={1} />,
+    label: { text: `${name} ${formatCount(tokens)}${y(tokens) < 0 ? " ↑" : ""}`, y: y(tokens), ...style },
+  };
 }
 
-function Moments({ timeline, frame, y, color }: Pick<LevelProps, "timeline" | "frame" | "y" | "color">) {
+const formatTokens = (tokens: number): string =>
+  tokens >= 1e6 ? `${tokens / 1e6}M` : tokens >= 1e3 ? `${tokens / 1e3}k` : String(tokens);
+
+function Moments({ timeline, frame, y, color }: { timeline: Timeline; frame: Frame; y: Scale; color: string }) {
   const { run, xs } = timeline;
   const place = (test: (step: Step) => boolean, lift: number) =>
     stepsWhere(timeline, frame.x, 4, test).map((index): Point => {
@@ -111,7 +111,7 @@ function layerLabels(rows: { values: number[] }[], y: Scale): Label[] {
 export const contextSize: ChartSpec = {
   name: "context",
   title: "Context size",
-  hint: () => "tokens sent with each request: the whole history, every time",
+  hint: () => "tokens sent with each request",
   describe: (run) =>
     `The largest request is ${plural(run.totals.peakPromptTokens, "token")} in a window of ${formatCount(run.setup.model.window)}, with ${plural(run.totals.compactions, "compaction")} and ${plural(run.totals.rejected, "rejected request")}.`,
   readout(run, index) {
@@ -140,12 +140,16 @@ export const contextSize: ChartSpec = {
     const labels = alone
       ? layerLabels(rows, y)
       : timelines.map(({ run }, index) => policyLabel(run, index, y(samples[index].at(-1)?.tokens ?? 0)));
-    if (timelines.some(({ run }) => run.totals.rejected > 0))
-      labels.push({ text: "Rejected", y: 0, color: "var(--bad)", shape: "cross" });
+    const keys: Omit<Label, "y">[] = [];
     if (timelines.some(({ run }) => run.totals.compactions > 0))
-      labels.push({ text: "Compaction", y: 1, color: "var(--ink)", shape: "down" });
-    const level = { timeline: first, frame, y };
-    const limitDiffers = Math.abs(y(inputLimit(model)) - y(model.window)) > 14;
+      keys.push({ text: "compaction", color: "var(--ink)", shape: "down" });
+    if (timelines.some(({ run }) => run.totals.rejected > 0))
+      keys.push({ text: "rejected", color: "var(--bad)", shape: "cross" });
+    const levels = [
+      WINDOW,
+      ...(inputLimit(model) === model.window ? [] : [LIMIT]),
+      ...(alone ? [THRESHOLD] : []),
+    ].flatMap((level) => drawLevel(level, first, frame, y));
     const marks = (
       <>
         <Stack rows={rows} colors={COLORS} y={y} />
@@ -157,23 +161,18 @@ export const contextSize: ChartSpec = {
               {...policyStyle(index)}
             />
           ))}
-        <Level {...level} name="window" read={(step) => step.model.window} color="var(--ink)" />
-        {limitDiffers && (
-          <Level {...level} name="provider's limit" read={(step) => inputLimit(step.model)} color="var(--bad)" />
-        )}
-        {alone && (
-          <Level {...level} name="compacts above" read={(step) => step.threshold} color="var(--ink)" dash="4 3" below />
-        )}
+        {levels.map(({ line }) => line)}
         {timelines.map((timeline, index) => (
           <Moments
             key={policyStyle(index).color}
-            {...level}
+            frame={frame}
+            y={y}
             timeline={timeline}
             color={alone ? "var(--ink)" : policyStyle(index).color}
           />
         ))}
       </>
     );
-    return { y, formatY: format("~s"), marks, labels };
+    return { y, formatY: formatTokens, marks, labels: [...labels, ...levels.map(({ label }) => label)], keys };
   },
 };

@@ -41,7 +41,7 @@ export const cost: ChartSpec = {
       })),
     );
     const ends = rows.map((own) => own.at(-1)?.values ?? []);
-    const formatY = (value: number) => costFormat(run)(value).replace(/\.00$/, "");
+    const formatY = costsTime(run) ? "seconds" : (value: number) => formatDollars(value).replace(/\.0+$/, "");
     if (timelines.length > 1) {
       const marks = rows.map((own, index) => (
         <Line

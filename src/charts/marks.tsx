@@ -1,7 +1,7 @@
-import { area, type CurveFactory, curveLinear, line, scaleLinear } from "d3";
+import { area, type CurveFactory, curveLinear, line } from "d3";
 import type { Run } from "../../sim/engine/run.ts";
+import { linearScale, type Scale } from "./scale.ts";
 import type { Frame, Label } from "./spec.ts";
-import type { Scale } from "./timeline.ts";
 
 export type Point = [x: number, y: number];
 
@@ -32,7 +32,7 @@ export const policyLabel = (run: Run, index: number, y: number): Label => ({
   ...policyStyle(index),
 });
 
-export const yScale = ({ top, bottom }: Frame, most: number): Scale => scaleLinear([0, most], [bottom, top]);
+export const yScale = ({ top, bottom }: Frame, most: number): Scale => linearScale([0, most], [bottom, top]);
 
 export function Shapes({ shape, at, color }: { shape: Shape; at: readonly Point[]; color: string }) {
   const d = at.map(([x, y]) => `M${x.toFixed(1)} ${y.toFixed(1)}${SHAPES[shape]}`).join("");
@@ -90,9 +90,10 @@ export function Stack(props: {
 /** Labels for a stack's layers, each at the middle of its layer where the values are these. */
 export function stackLabels(layers: { text: string; color: string; value: number }[], y: Scale): Label[] {
   let below = 0;
-  return layers.map(({ value, ...label }) => {
+  return layers.map(({ value, ...label }, layer) => {
     below += value;
-    return { ...label, y: y(below - value / 2) };
+    // The nudge keeps empty layers in their order.
+    return { ...label, y: y(below - value / 2) - layer / 100 };
   });
 }
 

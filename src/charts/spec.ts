@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Shape } from "./marks.tsx";
-import type { Scale, Timeline } from "./timeline.ts";
+import type { Scale } from "./scale.ts";
+import type { Timeline } from "./timeline.ts";
 
 /** The plot area, in pixels. */
 export interface Frame {
@@ -24,7 +25,8 @@ export interface Label {
 
 export interface Drawing {
   y: Scale;
-  formatY(value: number): string;
+  /** "seconds" puts the ticks on round times. */
+  formatY: "seconds" | ((value: number) => string);
   marks: ComponentChildren;
   labels: Label[];
   /** What its scattered marks mean. These stand in a row above the plot. */

@@ -1,9 +1,10 @@
 import { curveStepAfter } from "d3";
 import type { Compaction, Step } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
-import { Line, type Point, policyLabel, policyStyle, type Shape, Shapes, yScale } from "./marks.tsx";
+import { Area, Line, type Point, policyLabel, policyStyle, type Shape, Shapes, yScale } from "./marks.tsx";
+import type { Scale } from "./scale.ts";
 import type { ChartSpec, Frame, Label } from "./spec.ts";
-import { type Scale, stepsWhere, type Timeline } from "./timeline.ts";
+import { stepsWhere, type Timeline } from "./timeline.ts";
 
 const PLACES: { text: string; shape: Shape; test(compaction: Compaction): boolean }[] = [
   { text: "split turn", shape: "diamond", test: (cut) => cut.isSplitTurn },
@@ -66,6 +67,9 @@ export const splitTurns: ChartSpec = {
       } else if (inside.length > 0) labels.push(policyLabel(timeline.run, index, endOf(inside, frame)));
       return (
         <g key={style.color}>
+          {alone && (
+            <Area points={toEdge(inside, frame)} color="var(--split-tint)" base={y(0)} curve={curveStepAfter} />
+          )}
           <Line points={toEdge(inside, frame)} {...style} width={alone ? 3 : 1.5} curve={curveStepAfter} />
           <Line points={toEdge(flagged, frame)} {...flagStyle} width={1} curve={curveStepAfter} />
           {PLACES.map(({ shape, test }) => (

@@ -1,9 +1,10 @@
-import { bisectCenter, bisectLeft, bisectRight, type ScaleLinear } from "d3";
+import { bisectCenter, bisectLeft, bisectRight } from "d3";
 import { Kind } from "../../sim/conversation/conversation.ts";
 import type { Run, Step } from "../../sim/engine/run.ts";
 
+import type { Scale } from "./scale.ts";
+
 export type Axis = "request" | "time";
-export type Scale = ScaleLinear<number, number>;
 
 /** A run laid along the charts' shared axis. */
 export interface Timeline {
@@ -60,7 +61,7 @@ export function stepNear({ run, xs }: Timeline, x: number, reach = 0): number {
 
 /** The visible steps, and one more on each side, in columns so many pixels wide. */
 export function columnsOf({ xs }: Timeline, x: Scale, pixels: number): Column[] {
-  const [first, last] = x.domain();
+  const [first, last] = x.domain;
   const span = x.invert(pixels) - x.invert(0);
   const end = Math.min(xs.length, bisectRight(xs, last) + 1);
   const columns: Column[] = [];
@@ -73,7 +74,7 @@ export function columnsOf({ xs }: Timeline, x: Scale, pixels: number): Column[] 
 
 /** The visible steps that pass a test, at most one every so many pixels. */
 export function stepsWhere({ run, xs }: Timeline, x: Scale, pixels: number, test: (step: Step) => boolean): number[] {
-  const [first, last] = x.domain();
+  const [first, last] = x.domain;
   const span = x.invert(pixels) - x.invert(0);
   const found: number[] = [];
   let free = first;

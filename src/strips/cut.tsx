@@ -26,7 +26,7 @@ export function Cut({ run, compaction, bands, magnified, top, bottom }: CutProps
   const live = liveAt(run, { context: before, stored });
   const walked = formatCount(live.sum(ESTIMATE, live.indexAt(reachedAt)));
   const budget = run.setup.policy.cut.keep;
-  const walk = typeof budget === "number" ? `walk back ${formatCount(budget)} tokens` : `walk back ${walked} tokens`;
+  const walk = `walk back ${typeof budget === "number" ? formatCount(budget) : walked} tokens`;
   const zoom = magnified >= 1.5 ? ` (magnified ×${formatCount(magnified)})` : "";
   const moved = reachedAt !== cutAt && reachedAt < stored;
   const atResult = run.ledger.session.kind[reachedAt] >= Kind.FileRead;

@@ -1,3 +1,4 @@
+import { type Content, contentOf } from "../../sim/analysis/composition.ts";
 import { Kind } from "../../sim/conversation/conversation.ts";
 import type { Note } from "../../sim/engine/context.ts";
 import type { Session } from "../../sim/engine/session.ts";
@@ -10,12 +11,18 @@ const NOTE_NAMES: Record<Note["kind"], string> = {
   continue: "continue",
 };
 
+/** The kind of content whose colour a stored message takes. */
+export function contentAt(session: Session, position: number): Content {
+  const content = contentOf(session.kind[position]);
+  return content === "answers" && session.kind[position + 1] >= Kind.FileRead ? "calls" : content;
+}
+
 /** A word or two that fits on a block. */
 export function nameOf(session: Session, item: Item): string {
   if (typeof item !== "number") return item === "system" ? item : NOTE_NAMES[item.kind];
   const kind = session.kind[item];
   if (kind >= Kind.FileRead) return `${session.toolAt(item) || "tool"} result`;
-  if (kind >= Kind.Answer) return session.kind[item + 1] >= Kind.FileRead ? "tool call" : "answer";
+  if (kind >= Kind.Answer) return contentAt(session, item) === "calls" ? "tool call" : "answer";
   return kind === Kind.Pasted ? "paste" : "user";
 }
 

@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
-import { type Content, contentOf } from "../../sim/analysis/composition.ts";
+import type { Content } from "../../sim/analysis/composition.ts";
 import { Form } from "../../sim/engine/ledger.ts";
 import type { Session } from "../../sim/engine/session.ts";
 import { type Band, indexIn, isBand, type Piece, xIn } from "./layout.ts";
-import { fitting, nameOf } from "./names.ts";
+import { contentAt, fitting, nameOf } from "./names.ts";
 
 /** Thinner messages share a bin, which takes the colour of the one at its middle. */
 const BIN_PIXELS = 2;
 const GAP_FROM_PIXELS = 3.5;
 /** Height tells roles apart where colour does not. Tool results, where no cut may fall, are the lowest. */
-const HEIGHTS: Partial<Record<Content, number>> = { answers: 0.86, files: 0.64, output: 0.64 };
+const HEIGHTS: Partial<Record<Content, number>> = { answers: 0.86, calls: 0.86, files: 0.64, output: 0.64 };
 
 interface Box {
   x0: number;
@@ -28,7 +28,7 @@ function boxesOf(band: Band): Box[] {
     const position = live.position(index);
     const isMasked = live.isResult(index) && live.formAt(position) === Form.Masked;
     const name = x1 - x0 < 24 ? "" : isMasked ? "masked" : nameOf(live.session, position);
-    boxes.push({ x0, x1, content: contentOf(live.kind(index)), name });
+    boxes.push({ x0, x1, content: contentAt(live.session, position), name });
     [from, x0] = [to, x1];
   }
   return boxes;

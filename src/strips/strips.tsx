@@ -20,7 +20,7 @@ import {
   spanOfItem,
   storedLayout,
 } from "./layout.ts";
-import { fitting } from "./names.ts";
+import { fitting, nameOf } from "./names.ts";
 import { Pieces } from "./pieces.tsx";
 import { Ribbons } from "./ribbons.tsx";
 
@@ -131,6 +131,7 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
       onPointerLeave={() => setHovered(null)}
       onPointerUp={(event) => setState({ inspected: itemUnder(event), playing: false })}
     >
+      {hovered !== null && <title>{nameOf(session, hovered)}</title>}
       {picture}
       {outline("hovered", hovered)}
       {outline("inspected", inspected)}

@@ -1,4 +1,4 @@
-import { scalePow, tickStep } from "d3";
+import { tickStep } from "d3";
 import { useId, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { isWhole, type NumberParam, type Param, type ParamValue } from "../../../sim/settings/param.ts";
@@ -34,6 +34,7 @@ function TypedField({ id, text, disabled, onCommit }: FieldProps) {
   return (
     <input
       id={id}
+      aria-describedby={`${id}-help`}
       type="text"
       autocomplete="off"
       spellcheck={false}
@@ -58,15 +59,15 @@ function textOf(param: NumberParam, value: number): string {
 /** A slider over round values, finer at its low end, where a change matters most. */
 function Slider({ param, value, locked, onChange }: ControlProps & { param: NumberParam; value: number }) {
   const dragging = useRef(false);
+  const moved = useRef(false);
   const [from, to] = param.slider ?? [param.min, param.max];
-  const scale = scalePow([0, NOTCHES], [from, to])
-    .exponent(param.unit === "share" ? 1 : 2)
-    .clamp(true);
+  const power = param.unit === "share" ? 1 : 2;
+  const scale = (notch: number) => from + (to - from) * (Math.max(0, notch) / NOTCHES) ** power;
   const valueAt = (notch: number): number => {
     const grain = Math.max(isWhole(param) ? 1 : 0.01, tickStep(0, scale(notch + 1) - scale(notch - 1), 2));
     return Math.max(from, Math.min(to, tidy(Math.round(scale(notch) / grain) * grain)));
   };
-  const notch = Math.round(scale.invert(value));
+  const notch = Math.round(NOTCHES * Math.max(0, Math.min(1, (value - from) / (to - from))) ** (1 / power));
   const move = (wanted: number) => {
     // Near the low end several notches round to one value, and an arrow key must still get past them.
     const way = dragging.current ? 0 : Math.sign(wanted - notch);
@@ -76,7 +77,7 @@ function Slider({ param, value, locked, onChange }: ControlProps & { param: Numb
     onChange(valueAt(reached), moved.current);
     moved.current = true;
   };
-  const moved = useRef(false);
+
   const setDragging = (now: boolean) => () => {
     dragging.current = now;
     moved.current = false;
@@ -108,12 +109,13 @@ export function Control(props: ControlProps) {
   };
   return (
     <div class={`control ${param.kind}`} data-setting={name}>
-      <label for={id} title={param.help}>
+      <label for={id}>
         {param.label} {param.assumed && <span class="tag">assumed</span>}
       </label>
       {param.kind === "choice" && (
         <select
           id={id}
+          aria-describedby={`${id}-help`}
           value={String(value)}
           disabled={locked}
           onChange={(event) => onChange(event.currentTarget.value, false)}
@@ -144,7 +146,9 @@ export function Control(props: ControlProps) {
           <Slider {...props} param={param} value={Number(value)} />
         </>
       )}
-      <p class="help">{param.help}</p>
+      <p class="help" id={`${id}-help`}>
+        {param.help}
+      </p>
     </div>
   );
 }

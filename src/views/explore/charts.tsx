@@ -1,4 +1,4 @@
-import { cacheReuse } from "../../charts/cache-reuse.tsx";
+import { cacheReuse, idealCacheReuse } from "../../charts/cache-reuse.tsx";
 import { Chart } from "../../charts/chart.tsx";
 import { contextSize } from "../../charts/context-size.tsx";
 import { cost } from "../../charts/cost.tsx";
@@ -34,6 +34,16 @@ function AxisTools() {
 
 export function Charts() {
   const third = useStore((state) => THIRD.find(({ name }) => name === state.fields.chart) ?? THIRD[0]);
+  const isIdeal = useStore((state) => state.fields.reuse === "ideal");
+  const isCompared = useStore((state) => state.runs.length > 1);
+  const reuse = (
+    <Segmented
+      label="Reuse shown"
+      options={{ billed: "As billed", ideal: "With ideal" }}
+      value={isIdeal ? "ideal" : "billed"}
+      onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
+    />
+  );
   const tabs = (
     <Segmented
       label="Third chart"
@@ -43,9 +53,9 @@ export function Charts() {
     />
   );
   return (
-    <div class="charts">
+    <div class={isCompared ? "charts compared" : "charts"}>
       <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
-      <Chart spec={cacheReuse} showAxis={false} />
+      <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
       <Chart spec={third} heading={tabs} />
     </div>
   );

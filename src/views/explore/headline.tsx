@@ -28,6 +28,7 @@ export function PresetPicker() {
           Reset
         </button>
       )}
+      {!log && scenario.note && <p class="hint scenario-note">{scenario.note}</p>}
     </div>
   );
 }
@@ -41,13 +42,10 @@ export function Figures({ children }: { children: string }) {
 /** What happened, in a sentence; with several policies, how they trade. */
 export function Headline() {
   const runs = useStore((state) => state.runs);
-  const note = useStore((state) => (state.log ? "" : state.scenario.note));
+
   return (
-    <>
-      <h1 class="headline">
-        <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
-      </h1>
-      {note && <p class="hint scenario-note">{note}</p>}
-    </>
+    <h1 class="headline">
+      <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+    </h1>
   );
 }

@@ -1,6 +1,6 @@
 import "./inspector.css";
 import { useEffect, useRef } from "preact/hooks";
-import { contentOf } from "../../../sim/analysis/composition.ts";
+
 import { messageFate } from "../../../sim/analysis/message-fate.ts";
 import type { Size } from "../../../sim/conversation/conversation.ts";
 import { type MessageText, messageText, systemText } from "../../../sim/conversation/text.ts";
@@ -10,7 +10,7 @@ import { formatCount, plural } from "../../../sim/format.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { addAtPlayhead } from "../../store/scenario.ts";
 import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
-import { nameOf } from "../../strips/names.ts";
+import { contentAt, nameOf } from "../../strips/names.ts";
 import { IconButton } from "../icon.tsx";
 
 const MOST_CHARS = 20_000;
@@ -49,7 +49,7 @@ function detailsOf(run: Run, step: Step, item: Item): Details {
   return {
     chars,
     tokens,
-    content: contentOf(session.kind[item]),
+    content: contentAt(session, item),
     fate: messageFate(run, step, item) + origin,
     words,
     message,

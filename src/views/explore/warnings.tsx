@@ -3,7 +3,7 @@ import { warningsOf, withFix } from "../../../sim/analysis/warnings.ts";
 import { edit } from "../../store/scenario.ts";
 import { focusedRun, getState, useStore } from "../../store/store.ts";
 
-/** What is wrong with the policy in focus, a line each, with the fix one click away. */
+/** What is wrong with the policy in focus, the cause in full and its effects a line each, with the fix one click away. */
 export function Warnings() {
   const run = useStore(focusedRun);
   const isCompared = useStore((state) => state.runs.length > 1);
@@ -13,13 +13,17 @@ export function Warnings() {
     <ul class="warnings" aria-label="Warnings">
       {warnings.map(({ code, message, advice, fix }, index) => (
         <li key={code} data-code={code}>
-          <details open={index === 0}>
-            <summary>
+          {index === 0 ? (
+            <p>
               {isCompared && <b>{run.setup.policy.title}: </b>}
-              {message}
-            </summary>
-            <p>{advice}</p>
-          </details>
+              {message} <b>{advice}</b>
+            </p>
+          ) : (
+            <details>
+              <summary>{message}</summary>
+              <b>{advice}</b>
+            </details>
+          )}
           {fix && (
             <button
               type="button"
