@@ -11,6 +11,7 @@ export const MISS_LABELS: Record<MissCause, string> = {
   expiry: "expiry",
   reset: "reset",
   model: "model switch",
+  thinking: "thinking change",
   minimum: "below the minimum",
   lookback: "beyond the lookback",
   "no-cache": "no cache",
@@ -24,6 +25,7 @@ const MISS_CLAUSES: Record<MissCause, string> = {
   expiry: "The cache expired during the wait",
   reset: "The cache was reset",
   model: "This model has not seen the prompt",
+  thinking: "Changing the thinking level spoiled the cached messages",
   minimum: "The prefix is below the smallest that the provider caches",
   lookback: "The last cache entry is too far back to be found",
   "no-cache": "This provider has no cache",
@@ -112,5 +114,5 @@ function explainEvent({ event, model }: EventStep): string {
     return `The session goes back to message ${formatCount(event.to)}, and sends what it would have sent then.`;
   if (event.type === "model")
     return `The model becomes ${model.name}, with a window of ${plural(model.window, "token")} and an empty cache.`;
-  return "The cache is reset, as when the agent restarts with a changed system prompt.";
+  return "The cache is reset, as when the agent restarts or a setting changes.";
 }

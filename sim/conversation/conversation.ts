@@ -80,7 +80,8 @@ export interface Fact {
 export type ConversationEvent = { after: number } & (
   | { type: "compact"; instructions?: string }
   | { type: "model"; model: string }
-  | { type: "cache-reset" }
+  /** A change of settings, such as the thinking level, leaves the system prompt cached. */
+  | { type: "cache-reset"; keepsSystem?: boolean }
   /** The session goes back to message `to` and continues from there. */
   | { type: "branch"; to: number }
 );

@@ -10,6 +10,11 @@ export const assumptionParams = {
   fade: share("Facts fade", 0.15, "The chance that a summary drops a fact that it was shown, at each compaction.", {
     assumed: true,
   }),
+  loggedResets: flag(
+    "Carry over a log's resets",
+    true,
+    "Where a replayed log lost its cache for a reason that is not the policy's, every policy loses it too.",
+  ),
   rereads: flag(
     "Charge for re-reading",
     false,

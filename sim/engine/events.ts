@@ -14,7 +14,7 @@ export function applyEvent(
     compactor.compact("manual", "", event.instructions ?? null);
     return;
   }
-  if (event.type === "cache-reset") state.provider.changePrefix(0, "reset");
+  if (event.type === "cache-reset") state.provider.changePrefix(event.keepsSystem ? state.system.tokens : 0, "reset");
   else if (event.type === "branch") branch(state, event.to);
   else {
     state.switchModel(state.setup.findModel(event.model));

@@ -8,7 +8,8 @@ import type { SummaryCall } from "./run.ts";
 import type { RunState } from "./state.ts";
 import { billCalls, summaryModel } from "./summary-calls.ts";
 
-const SUMMARY_FRAMING_TOKENS = 25;
+/** About 100 characters introduce a summary to the model. */
+export const SUMMARY_FRAMING_TOKENS = 25;
 const DEFAULT_ANSWER_TOKENS = 1800;
 
 export interface Occasion {

@@ -6,16 +6,22 @@ import { PriceList, type Usage } from "./prices.ts";
 
 /** Why a request could not read all of the one before it. */
 export type MissCause =
-  "first" | "compaction" | "pruning" | "branch" | "expiry" | "reset" | "model" | "minimum" | "lookback" | "no-cache";
+  | "first"
+  | "compaction"
+  | "pruning"
+  | "branch"
+  | "expiry"
+  | "reset"
+  | "model"
+  | "thinking"
+  | "minimum"
+  | "lookback"
+  | "no-cache";
 
 export interface Receipt extends Usage {
   /** The prefix shared with the previous prompt: what an ideal cache would have read. */
   sharedTokens: number;
   miss: MissCause | null;
-}
-
-export function overflows(model: Model, promptTokens: number): boolean {
-  return promptTokens > inputLimit(model);
 }
 
 export function inputLimit(model: Model): number {

@@ -1,11 +1,12 @@
 import { type ConversationEvent, MAX_MESSAGES } from "../conversation/conversation.ts";
 import { InputError } from "../input-error.ts";
 import { unknownName } from "../settings/nearest.ts";
-import { count } from "../settings/param.ts";
+import { count, flag } from "../settings/param.ts";
 import { readObject, readText, readValue } from "../settings/read-values.ts";
 
-const FIELDS = { compact: ["instructions"], model: ["model"], "cache-reset": [], branch: ["to"] };
+const FIELDS = { compact: ["instructions"], model: ["model"], "cache-reset": ["keepsSystem"], branch: ["to"] };
 const MESSAGE = count("Message", 0, "Counted from 0.", { max: MAX_MESSAGES });
+const KEEPS_SYSTEM = flag("Keeps the system prompt", false, "Only the messages are spoiled.");
 
 export function readEvent(raw: unknown, path: string): ConversationEvent {
   const written = readText(readObject(raw, path).type, `${path}.type`, 100);
@@ -13,7 +14,10 @@ export function readEvent(raw: unknown, path: string): ConversationEvent {
   const type = written as keyof typeof FIELDS;
   const given = readObject(raw, path, ["type", "after", ...FIELDS[type]]);
   const after = Number(readValue(MESSAGE, given.after, `${path}.after`));
-  if (type === "cache-reset") return { type, after };
+  if (type === "cache-reset") {
+    if (given.keepsSystem === undefined) return { type, after };
+    return { type, after, keepsSystem: Boolean(readValue(KEEPS_SYSTEM, given.keepsSystem, `${path}.keepsSystem`)) };
+  }
   if (type === "model") return { type, after, model: readText(given.model, `${path}.model`, 100) };
   if (type === "compact") {
     if (given.instructions === undefined) return { type, after };

@@ -3,8 +3,10 @@ import { generateConversation, needsTokenizer } from "../conversation/generate.t
 import { loadTokenizer } from "../conversation/tokenizer.ts";
 import type { Run, Setup } from "../engine/run.ts";
 import { type RunOptions, simulate } from "../engine/simulation.ts";
+import type { Replay } from "../logs/replay.ts";
 import type { Plugins } from "../policy/interfaces.ts";
 import type { PolicySpec } from "../policy/policy.ts";
+import { replayedConversation } from "../replay/misses.ts";
 import { modelOf, type Scenario } from "./scenario.ts";
 
 /** The parts that are loaded only when a scenario needs them. With them, running it is synchronous. */
@@ -47,7 +49,9 @@ export function runSetup(setup: Setup, tools: Tools = {}, options?: RunOptions):
 }
 
 export interface ScenarioOptions extends RunOptions {
-  /** A replayed log or trace, in place of the generated conversation. */
+  /** A log or a trace, in place of the generated conversation. */
+  replay?: Replay;
+  /** Any other conversation to run on. */
   conversation?: Conversation;
   /** Makes a trigger, cut or hook of your own, afresh for each policy's run. */
   plugins?: () => Plugins;
@@ -56,7 +60,9 @@ export interface ScenarioOptions extends RunOptions {
 /** One run for each of the scenario's policies, all on the same conversation. */
 export async function runScenario(scenario: Scenario, options: ScenarioOptions = {}): Promise<Run[]> {
   const tools = await loadTools(scenario);
-  const conversation = options.conversation ?? conversationOf(scenario, tools);
+  const conversation = options.replay
+    ? replayedConversation(options.replay, scenario.assume.loggedResets)
+    : (options.conversation ?? conversationOf(scenario, tools));
   return scenario.policies.map((policy) =>
     runSetup(setupOf(scenario, policy, conversation, options.plugins?.()), tools, options),
   );

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../../sim/input-error.ts";
+import { traceField } from "../../sim/replay/trace-link.ts";
 import { linkFragment } from "../../sim/scenario/link.ts";
 import { print, tell } from "./output.ts";
 import { addScenarioOptions, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
@@ -12,7 +13,12 @@ export function addLink(program: Command): void {
       if (!URL.canParse(options.base))
         throw new InputError("--base must be a whole address, such as https://example.org/cutpoint/.");
       const { scenario, replay } = await loadScenario(name, options);
-      if (replay) tell("The link holds the settings only: nothing from the log is in it.");
-      print(`${options.base.replace(/#.*/, "")}#${linkFragment(scenario)}`);
+      const trace = replay && traceField(replay);
+      if (trace) tell("The link holds the log's sizes and times, and none of its text.");
+      else if (replay)
+        tell(
+          "The log is too long for a link, which holds only the settings. Send its trace too: cutpoint inspect FILE --trace",
+        );
+      print(`${options.base.replace(/#.*/, "")}#${linkFragment(scenario, trace ? { trace } : {})}`);
     });
 }

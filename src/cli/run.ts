@@ -5,6 +5,7 @@ import { reportOf } from "../../sim/analysis/report.ts";
 import { warningsOf } from "../../sim/analysis/warnings.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
+import { hasRecordedRun, recordedRun } from "../../sim/replay/as-recorded.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { addScenarioOptions, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
@@ -15,12 +16,18 @@ export function addRun(program: Command): void {
     async (name: string | undefined, options: ScenarioOptions & OutputOptions) => {
       const { scenario, replay } = await loadScenario(name, options);
       const runs = await runScenario(scenario, {
-        conversation: replay?.conversation,
+        replay: replay ?? undefined,
         record: options.json || options.csv || "trouble",
       });
-      if (options.json) printJson(reportOf(runs));
+      const recorded = replay && hasRecordedRun(replay) ? [recordedRun(scenario, replay)] : [];
+      const sentence = runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0]);
+      if (options.json) printJson({ ...reportOf(runs), recorded: recorded[0]?.totals });
       else if (options.csv) process.stdout.write(requestsCsv(runs));
-      else print(`${runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}\n\n${totalsTable(runs)}`);
+      else print(`${sentence}\n\n${totalsTable([...recorded, ...runs])}`);
+      if (recorded.length > 0)
+        tell(
+          "A replay keeps the conversation fixed. The recorded cost leaves out summary calls, which are not logged.",
+        );
       for (const run of runs) {
         for (const { code, message, advice } of warningsOf(run))
           tell(`${run.setup.policy.name}: ${message} ${advice} [${code}]`);

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { matchModel } from "../../sim/catalog/models.ts";
 import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/catalog/policies.ts";
 import { findPreset, PRESETS } from "../../sim/catalog/presets.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import { withLoggedModel } from "../../sim/replay/logged-model.ts";
+import { readTraceField } from "../../sim/replay/trace-link.ts";
 import { readLink } from "../../sim/scenario/link.ts";
 import { isPiSettings, withPiSettings } from "../../sim/scenario/pi-settings.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
@@ -55,12 +56,18 @@ export async function loadScenario(
   name: string | undefined,
   options: ScenarioOptions,
 ): Promise<{ scenario: Scenario; replay: Replay | null }> {
-  let scenario = await findScenario(name);
-  const replay = options.input === undefined ? null : await readLogFile(options.input);
+  const link = isLink(name) ? readLink(name) : null;
+  let scenario = link?.scenario ?? (await findScenario(name));
+  const linked = link?.view.trace === undefined ? null : readTraceField(link.view.trace);
+  const replay = options.input === undefined ? linked : await readLogFile(options.input);
   for (const note of replay?.notes ?? []) tell(note);
 
   if (options.model !== undefined) scenario = withSetting(scenario, "model", options.model);
-  else if (replay && name === undefined) scenario = withLoggedModel(scenario, replay);
+  else if (replay && name === undefined) {
+    const logged = withLoggedModel(scenario, replay);
+    for (const note of logged.notes) tell(note);
+    scenario = logged.scenario;
+  }
   if (options.policy) scenario = await withPolicies(scenario, options.policy, options.model);
   if (options.hook !== undefined) {
     const code = readText(await readTextFile(options.hook), options.hook, MAX_CODE_CHARS);
@@ -70,15 +77,22 @@ export async function loadScenario(
     scenario = { ...scenario, policies: scenario.policies.map((policy) => ({ ...policy, code })) };
   }
 
-  const { seed, turns, window, reserve, keep, summaryTokens } = options;
-  const flags = Object.entries({ seed, turns, window, reserve, keep, "summary-tokens": summaryTokens });
-  for (const [setting, value] of [...flags, ...(options.set ?? []).map((pair) => splitPair(pair, "--set"))]) {
-    if (value === undefined) continue;
+  for (const [setting, value] of settingsGiven(options)) {
     if (findSettings(scenario, setting).length === 0)
       tell(`No policy here has a "${setting}" setting, so it changes nothing.`);
     scenario = withSetting(scenario, setting, value);
   }
   return { scenario, replay };
+}
+
+/** The single settings among the options, in the order in which they apply. */
+export function settingsGiven(options: Omit<ScenarioOptions, "input">): [name: string, value: string][] {
+  const { seed, turns, window, reserve, keep, summaryTokens } = options;
+  const flags = Object.entries({ seed, turns, window, reserve, keep, "summary-tokens": summaryTokens });
+  return [
+    ...flags.filter((flag): flag is [string, string] => flag[1] !== undefined),
+    ...(options.set ?? []).map((pair) => splitPair(pair, "--set")),
+  ];
 }
 
 export function splitPair(pair: string, flag: string): [name: string, value: string] {
@@ -89,22 +103,16 @@ export function splitPair(pair: string, flag: string): [name: string, value: str
 
 const isFile = (name: string): boolean => name === "-" || /[/\\]|\.(json|[cm]?[jt]s)$/i.test(name) || existsSync(name);
 
+const isLink = (name?: string): name is string =>
+  name !== undefined && /#|^s=|^https?:/.test(name) && !existsSync(name);
+
 async function findScenario(name: string | undefined): Promise<Scenario> {
   if (name === undefined || PRESETS.some((preset) => preset.name === name)) return findPreset(name);
-  if (!existsSync(name) && /#|^s=|^https?:/.test(name)) return readLink(name).scenario;
   if (!isFile(name)) return findPreset(name);
   return readJsonFile(name, (json) => {
     if (isPiSettings(json)) throw new InputError("These are Pi settings, not a scenario. Pass them with --policy.");
     return readScenario(json);
   });
-}
-
-function withLoggedModel(scenario: Scenario, { model, contextWindow }: Replay): Scenario {
-  const matched = model === null ? null : matchModel(model);
-  if (model !== null && !matched)
-    tell(`There are no figures for ${model}, so ${scenario.model.name} stands in. Choose with --model.`);
-  const chosen = matched ? withSetting(scenario, "model", matched.name) : scenario;
-  return contextWindow === null ? chosen : withSetting(chosen, "window", contextWindow);
 }
 
 async function withPolicies(scenario: Scenario, names: string[], model: string | undefined): Promise<Scenario> {

@@ -1,0 +1,72 @@
+import { readPolicy } from "../catalog/policies.ts";
+import { SUMMARY_FRAMING_TOKENS } from "../engine/hook.ts";
+import { lastWhere } from "../engine/live.ts";
+import type { Run } from "../engine/run.ts";
+import { simulate } from "../engine/simulation.ts";
+import type { Replay } from "../logs/replay.ts";
+import type { Plugins } from "../policy/interfaces.ts";
+import { outputParams } from "../policy/summarizers/output.ts";
+import { setupOf } from "../scenario/run-scenario.ts";
+import type { Scenario } from "../scenario/scenario.ts";
+import { billedModel, loggedRetention } from "./logged-model.ts";
+import { replayedConversation } from "./misses.ts";
+
+const AS_RECORDED = readPolicy(
+  {
+    name: "as-recorded",
+    title: "The recorded session",
+    trigger: "never",
+    timing: { turnStart: true, beforeRequest: true, afterStep: true, turnEnd: true },
+    guard: { onOverflow: "fail" },
+  },
+  "as-recorded",
+);
+
+export const isRecorded = (run: Run): boolean => run.setup.policy === AS_RECORDED;
+
+/**
+ * Simulates the log's own compactions. It is given where each fell, its cut and its summary's length, and never the
+ * prompt or the bill that followed. Logs leave summary calls out, so none is billed.
+ */
+export function simulateSchedule(scenario: Scenario, replay: Replay, carryResets: boolean): Run {
+  // The provider took every one of these requests, whatever the scenario's limit is now.
+  const model = { ...billedModel(scenario, replay.model), limit: Number.MAX_SAFE_INTEGER };
+  const cache = { ...scenario.cache, retention: loggedRetention(replay), warming: "off" as const, resetShare: 0 };
+  const assume = { ...scenario.assume, rereads: false };
+  const conversation = replayedConversation(replay, carryResets);
+  return simulate(
+    setupOf({ ...scenario, model, cache, assume, events: [] }, AS_RECORDED, conversation, following(replay)),
+  );
+}
+
+function following({ recorded: { compactions } }: Replay): Plugins {
+  let next = 0;
+  const due = () => compactions[next - 1];
+  return {
+    trigger: {
+      fires({ live }) {
+        const { session } = live;
+        const first = next;
+        while (next < compactions.length && compactions[next].after <= session.source[session.length - 1]) next++;
+        return next > first;
+      },
+      explain: () => "The log has a compaction here",
+    },
+    cut: {
+      find({ live }) {
+        const firstKept = due().firstKept ?? due().after + 1;
+        const isBefore = (index: number): boolean =>
+          index === 0 || live.session.source[live.position(index - 1)] < firstKept;
+        let keepFrom = lastWhere(0, live.count, isBefore);
+        while (live.isResult(keepFrom)) keepFrom++;
+        return { keepFrom };
+      },
+    },
+    beforeCompact() {
+      const { summaryChars, summaryTokens, carriedTokens } = due();
+      // An encrypted summary has no length to read, so it gets the length that policies assume.
+      const tokens = (summaryTokens || outputParams.size.default) + SUMMARY_FRAMING_TOKENS + carriedTokens;
+      return { summary: { tokens, chars: summaryChars || 4 * tokens } };
+    },
+  };
+}
