@@ -75,6 +75,11 @@ export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
         <YAxis frame={frame} drawing={drawing} />
         {showAxis && <XAxis frame={frame} axis={axis} />}
         <g clip-path={`url(#${clip})`}>{drawing.marks}</g>
+        {showAxis && !narrow && (
+          <text class="axis-name" x={right + 27} y={bottom + 17}>
+            {axis === "time" ? "elapsed time" : "request"} →
+          </text>
+        )}
         {!narrow && <Labels frame={frame} labels={drawing.labels} />}
       </svg>
     );

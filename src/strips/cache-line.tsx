@@ -40,7 +40,6 @@ export function cacheParts({ steps }: Run, index: number): { name: string; token
 
 /** The line under a prompt that shows how much of it was cached. */
 export function CacheLine({ run, step, sent, top, wasCachedTo }: CacheLineProps) {
-  const left = sent[0].x0;
   let tokens = 0;
   const lines = cacheParts(run, step).map(({ name, tokens: size }) => {
     const from = xOfTokens(sent, tokens);
@@ -51,9 +50,7 @@ export function CacheLine({ run, step, sent, top, wasCachedTo }: CacheLineProps)
   return (
     <g>
       <g class={wasCachedTo === undefined ? undefined : "after-collapse"}>{lines}</g>
-      {wasCachedTo !== undefined && (
-        <rect class="collapse" x={left} y={top - 2.5} width={wasCachedTo - left} height={5} />
-      )}
+      {wasCachedTo !== undefined && <rect class="collapse" y={top - 2.5} width={wasCachedTo} height={5} />}
     </g>
   );
 }

@@ -20,7 +20,7 @@ interface CutProps {
 export function Cut({ run, compaction, bands, magnified, top, bottom }: CutProps) {
   const { cutAt, stored, before } = compaction;
   const reachedAt = compaction.reachedAt ?? cutAt;
-  const [left, end] = [bands[0].x0, bands[bands.length - 1].x1];
+  const end = bands[bands.length - 1].x1;
   const xOf = (position: number) => spanOf(bands, { from: position, to: stored })?.x0 ?? end;
   const [reached, cut] = [xOf(reachedAt), xOf(cutAt)];
   const live = liveAt(run, { context: before, stored });
@@ -48,7 +48,7 @@ export function Cut({ run, compaction, bands, magnified, top, bottom }: CutProps
           <line x1={reached} x2={reached} y1={y} y2={bottom} />
           <Shapes shape="cross" at={[[first - 10, y]]} color="var(--bad)" />
           <text class="note" x={first - 20} y={y + 3.5} text-anchor="end">
-            {fitting(first - 20 - left, ...refusal)}
+            {fitting(first - 20, ...refusal)}
           </text>
         </g>
       )}

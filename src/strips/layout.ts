@@ -5,8 +5,8 @@ import { TOKENS } from "../../sim/engine/measures.ts";
 import { liveAt, type Run, type Step } from "../../sim/engine/run.ts";
 import type { Item } from "../store/store.ts";
 
-/** A session this short is a story: every message gets room for its name. */
-const STORY_MESSAGES = 40;
+const NAME_PIXELS = 52;
+const NAMES_SHARE = 0.7;
 /** Shares of the Stored strip: the least for what is no longer sent, and for the tail at a compaction. */
 const HISTORY_SHARE = 0.14;
 const TAIL_SHARE = 0.3;
@@ -32,7 +32,6 @@ export const isBand = (piece: Piece): piece is Band => "live" in piece;
 
 /** How tokens become pixels. It is the same at every step, so that one sees a prompt grow and shrink. */
 export interface Ruler {
-  left: number;
   width: number;
   /** The prompt that fills the width. */
   tokens: number;
@@ -41,12 +40,16 @@ export interface Ruler {
   blockPad: number;
 }
 
-export function rulerOf(runs: readonly Run[], left: number, width: number): Ruler {
+/** With `named`, it leaves room for the names of that many messages, however small they are. */
+export function rulerOf(runs: readonly Run[], width: number, named = 0): Ruler {
   const { model } = runs[0].setup;
   const peak = Math.min(1.1 * model.window, Math.max(1, ...runs.map((run) => run.totals.peakPromptTokens)));
-  const messages = runs[0].setup.conversation.length;
-  const pad = messages <= STORY_MESSAGES ? (1.5 * peak) / Math.max(1, messages) : 0.001;
-  return { left, width, tokens: peak + pad * messages, pad, blockPad: width > 600 ? 52 : 6 };
+  const blockPad = width > 600 ? NAME_PIXELS : 6;
+  const room = width - 2 * blockPad;
+  const forNames = Math.min(NAME_PIXELS * named, NAMES_SHARE * room);
+  const tokens = (peak * room) / (room - forNames);
+  // Never 0, so that an empty message still has a place of its own.
+  return { width, tokens, pad: named > 0 ? (tokens - peak) / named : 0.001, blockPad };
 }
 
 const weigh = (live: Live, pad: number, from: number, to: number): number =>
@@ -107,9 +110,9 @@ export function xOfTokens(pieces: readonly Piece[], tokens: number): number {
 const pixelsPerToken = ({ width, blockPad, tokens }: Ruler): number => (width - 2 * blockPad) / tokens;
 
 /** Sets pieces whose `x1` is the width they want side by side, squeezed if they do not fit. */
-function place<Placed extends Span>(pieces: Placed[], { left, width }: Ruler): Placed[] {
+function place<Placed extends Span>(pieces: Placed[], { width }: Ruler): Placed[] {
   const squeeze = Math.min(1, width / sum(pieces, (piece) => piece.x1));
-  let x = left;
+  let x = 0;
   for (const piece of pieces) {
     piece.x0 = x;
     x += piece.x1 * squeeze;

@@ -6,7 +6,7 @@ import { liveAt, type Run, type Step } from "../../sim/engine/run.ts";
 import { formatCount, plural } from "../../sim/format.ts";
 import { InlineKey } from "../charts/marks.tsx";
 import { useSize } from "../charts/use-size.ts";
-import { focusedRun, type Item, setState, useStore } from "../store/store.ts";
+import { currentStep, focusedRun, type Item, type State, setState, useStore } from "../store/store.ts";
 import { CacheLine, cacheParts } from "./cache-line.tsx";
 import { Cut } from "./cut.tsx";
 import {
@@ -24,6 +24,9 @@ import { fitting, nameOf } from "./names.ts";
 import { Pieces } from "./pieces.tsx";
 import { Ribbons } from "./ribbons.tsx";
 
+import { SessionMarks } from "./session-marks.tsx";
+
+const STORY_MESSAGES = 36;
 const BAR = 28;
 const STORED_TOP = 30;
 const SENT_TOP = 104;
@@ -61,6 +64,7 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
           class="veil"
           d={veils.map((span) => span && `M${span.x0} ${STORED_TOP}H${span.x1}v${BAR}H${span.x0}z`).join("")}
         />
+        {!before && <SessionMarks run={run} step={step} bands={bands} y={STORED_TOP - 6} />}
         {oldEnd > end + 4 && (
           <g class="freed">
             <rect x={end + 2} y={SENT_TOP + 0.5} width={oldEnd - end - 2.5} height={BAR - 1} rx="3" />
@@ -74,7 +78,7 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
           <CacheLine run={run} step={index} sent={sent} top={SENT_TOP + BAR + 5} wasCachedTo={wasCachedTo} />
         </g>
         {before && (
-          <g class="old-prompt" style={{ "--shrink": (end - ruler.left) / (oldEnd - ruler.left) }}>
+          <g class="old-prompt" style={{ "--shrink": end / oldEnd }}>
             <Pieces pieces={before} session={session} top={SENT_TOP} height={BAR} />
           </g>
         )}
@@ -152,14 +156,23 @@ function RowName({ name, opens, children }: { name: string; opens: Item; childre
   );
 }
 
+/** How many messages get room for a name: those of a short conversation, or of the written opening of a long one. */
+function namedMessages(state: State): number {
+  const { length } = focusedRun(state).setup.conversation;
+  const story = length <= STORY_MESSAGES ? length : state.log ? 0 : state.scenario.conversation.messages.length;
+  const stored = currentStep(state)?.stored ?? 0;
+  return stored <= Math.min(story, STORY_MESSAGES) ? Math.max(stored, Math.min(story, STORY_MESSAGES / 3)) : 0;
+}
+
 /** The session file above, the prompt made from it below, at the playhead. */
 export function Strips() {
   const run = useStore(focusedRun);
   const index = useStore((state) => state.step);
   const moves = useStore((state) => state.moves);
   const { ref, width } = useSize<HTMLDivElement>();
-  const ruler = useMemo(() => rulerOf([run], 0, width), [run, width]);
   const step = run.steps.at(index);
+  const named = useStore(namedMessages);
+  const ruler = useMemo(() => rulerOf([run], width, named), [run, width, named]);
   const newest = step?.type === "compaction" ? Math.min(step.cutAt, step.stored - 1) : (step?.stored ?? 0) - 1;
   return (
     <section class="strips" aria-label="What is stored and what is sent">

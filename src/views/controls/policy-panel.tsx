@@ -10,7 +10,10 @@ import { focusPolicy } from "../../store/playback.ts";
 import { addPolicy, removePolicy } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { IconButton } from "../icon.tsx";
+import { lazy } from "../lazy.tsx";
 import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
+
+const Editor = lazy(async () => (await import("../../editor/editor.tsx")).Editor);
 
 const entryOf = (policy: PolicySpec) => POLICIES.find(({ name }) => name === policy.name);
 
@@ -134,7 +137,11 @@ export function PolicyPanel() {
           />
         ))}
       </Fold>
-      {/* The code editor opens here: a Fold around a lazy() component, editing policies[focus].code. */}
+      {!isFixed && (
+        <Fold title={policies[focus].code.trim() ? "Your own code (in use)" : "Your own code or Pi extension"}>
+          <Editor />
+        </Fold>
+      )}
       {!isFixed && <PasteSettings />}
     </section>
   );

@@ -46,7 +46,7 @@ function ModelPanel() {
         <Fold
           title={
             <>
-              Prices and limits {entry && `of ${entry.asOf}`} {isEdited && <span class="tag modified">modified</span>}
+              Prices {entry && `of ${entry.asOf}`} {isEdited && <span class="tag modified">modified</span>}
             </>
           }
         >

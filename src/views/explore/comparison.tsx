@@ -53,9 +53,8 @@ export function Comparison() {
   const runs = useStore((state) => state.runs);
   const focus = useStore((state) => state.focus);
   const { ref, width } = useSize<HTMLDivElement>();
-  // By the window, not the peak, so that an edit of one policy leaves the others' strips alone.
-  const { model, conversation } = runs[0].setup;
-  const ruler = useMemo(() => rulerOf(runs, 0, width), [model, conversation, runs.length, width]);
+
+  const ruler = useMemo(() => rulerOf(runs, width), [runs, width]);
   return (
     <div class="comparison">
       <table aria-label="Policies, with differences from the first">

@@ -1,0 +1,88 @@
+import { createReadStream, existsSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect } from "@playwright/test";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import { readInput } from "../../sim/logs/read.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
+import { button, drop, expectShown, linkOf, open, paste, test, type } from "./page.ts";
+
+const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const PI_LOG = pathOf("../fixtures/logs/pi.jsonl");
+const TRACE = pathOf("../fixtures/logs/trace.json");
+const REAL_LOG = pathOf("../../../shared/logs/pi-v1-two-compactions.jsonl");
+
+async function expectReplayed(page, path, scenario = findPreset()) {
+  const { replay } = await readInput(createReadStream(path));
+  await expectShown(page, scenario, { conversation: replay.conversation });
+}
+
+test("a dropped trace is replayed, and Back and Forward cross it", async ({ page }) => {
+  await open(page);
+  await drop(page, "trace.json", readFileSync(TRACE, "utf8"));
+  await expectReplayed(page, TRACE);
+  await expect.poll(() => page.evaluate(() => history.state?.log)).toBeTruthy();
+  await page.goBack();
+  await expectShown(page, findPreset());
+  await page.goForward();
+  await expectReplayed(page, TRACE);
+});
+
+test("a dropped Pi log is replayed, names a broken line, and stays out of the link", async ({ page }) => {
+  await open(page);
+  const lines = readFileSync(PI_LOG, "utf8").split("\n");
+  await drop(page, "MARKER.jsonl", lines.toSpliced(2, 0, '{"type":"mess').join("\n"));
+  await expectReplayed(page, PI_LOG);
+  await expect(page.getByRole("region", { name: "Conversation" })).toContainText(/line 3/i);
+  await type(page, "policies.0.cut.keep", "100");
+  const scenario = withSetting(findPreset(), "keep", 100);
+  await button(page, "Share").click();
+  await expect(page.getByRole("status")).toContainText("nothing from the log");
+  await expect.poll(() => linkOf(page)).toEqual({ scenario, view: {} });
+  await button(page, "Close the log").click();
+  await expectShown(page, scenario);
+});
+
+test("a real Pi log is replayed", async ({ page }) => {
+  test.skip(!existsSync(REAL_LOG), "The real logs are not beside this project.");
+  await open(page);
+  await page.locator("input[type=file]").first().setInputFiles(REAL_LOG);
+  await expectReplayed(page, REAL_LOG);
+});
+
+test("Pi's settings.json sets the policy, pasted or dropped", async ({ page }) => {
+  await open(page);
+  const modelOverrides = { "anthropic/claude-opus-4-5": { reserveTokens: 60_000 } };
+  await paste(page, JSON.stringify({ compaction: { reserveTokens: 30_000, modelOverrides } }));
+  await expectShown(page, withSetting(findPreset(), "reserve", 60_000));
+  await expect(page.getByRole("status")).toContainText("reserves 60,000");
+  await drop(page, "settings.json", '{ "compaction": { "keepRecentTokens": 8000 } }');
+  await expectShown(page, withSetting(findPreset(), "keep", 8000));
+});
+
+test("a saved scenario loads again", async ({ page }) => {
+  const scenario = withSetting(findPreset("local-32k"), "keep", 3000);
+  await open(page, scenario);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
+  await page.getByLabel("Preset").selectOption("pi-defaults");
+  await expectShown(page, findPreset());
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles(await download.path());
+  await expectShown(page, scenario);
+});
+
+test("a bad file gets one message that names the cause, and the screen stays", async ({ page }) => {
+  await open(page);
+  const causes = {
+    "Dear diary": "not a kind of file",
+    '{\n"title": "x",\n}': "line 3",
+    '{ "conversation": { "turns": -1 } }': "conversation.turns",
+    '{ "conversation": { "turns": 1000000 } }': "1,000,000 messages",
+  };
+  for (const [content, cause] of Object.entries(causes)) {
+    await drop(page, "file.json", content);
+    await expect(page.getByRole("alert")).toContainText(cause);
+    await expectShown(page, findPreset());
+  }
+});

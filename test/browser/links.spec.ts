@@ -1,0 +1,98 @@
+import { expect } from "@playwright/test";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import { linkFragment } from "../../sim/scenario/link.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
+import { button, control, expectShown, linkOf, open, paste, playhead, test, type } from "./page.ts";
+
+const changed = withSetting(findPreset(), "reserve", 40_000);
+
+test("Share copies a link that opens the same picture at the same step", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page);
+  await type(page, "policies.0.trigger.reserve", "40k");
+  await playhead(page).fill("77");
+  await button(page, "Share").click();
+  await expect(page.getByRole("status")).toContainText("Link copied");
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await expect(page).toHaveURL(link);
+  const other = await context.newPage();
+  await other.goto(link);
+  await expectShown(other, changed);
+  await expect(playhead(other)).toHaveValue("77");
+});
+
+test("a drag redraws as it moves and is one step of Back; the playhead is none", async ({ page }) => {
+  await open(page);
+  await expect.poll(() => linkOf(page)).not.toBeNull();
+  const entries = () => page.evaluate(() => history.length);
+  const before = await entries();
+  await playhead(page).fill("30");
+
+  const keep = control(page, "policies.0.cut.keep");
+  const box = await keep.getByRole("slider").boundingBox();
+  await page.mouse.move(box.x + box.width * 0.5, box.y + box.height / 2);
+  await page.mouse.down();
+  let dragged = findPreset();
+  for (const share of [0.6, 0.7, 0.8]) {
+    await page.mouse.move(box.x + box.width * share, box.y + box.height / 2);
+    const earlier = dragged.policies[0].cut.keep;
+    await expect.poll(() => linkOf(page).scenario.policies[0].cut.keep).toBeGreaterThan(earlier);
+    dragged = withSetting(dragged, "keep", await keep.getByRole("textbox").inputValue());
+    await expectShown(page, dragged);
+  }
+  await page.mouse.up();
+  await playhead(page).fill("200");
+  await expect.poll(() => linkOf(page).view.step).toBe("201");
+  expect(await entries()).toBe(before + 1);
+
+  await page.goBack();
+  await expectShown(page, findPreset());
+  await expect(playhead(page)).toHaveValue("30");
+  await page.goForward();
+  await expectShown(page, dragged);
+});
+
+test("a link opens from the address bar, or pasted on the page from another copy", async ({ page }) => {
+  await open(page);
+  await open(page, changed);
+  await expectShown(page, changed);
+  await paste(page, `https://elsewhere.example/cutpoint/#${linkFragment(findPreset("local-32k"))}\n`);
+  await expectShown(page, findPreset("local-32k"));
+});
+
+test("a damaged link gets one message, and what was on screen stays", async ({ page }) => {
+  const damaged = `./#${linkFragment(findPreset("local-32k")).slice(0, -9)}`;
+  await page.goto(damaged);
+  await expect(page.getByRole("alert")).toContainText("damaged");
+  await expectShown(page, findPreset());
+  await open(page, changed);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.goto(damaged);
+  await expect(page.getByRole("alert")).toContainText("damaged");
+  await expectShown(page, changed);
+});
+
+test("a link can hide and lock controls", async ({ page }) => {
+  await open(page, findPreset(), { hide: "conversation", lock: "policy.trigger" });
+  await expect(control(page, "policies.0.trigger.reserve").getByRole("slider")).toBeDisabled();
+  await expect(control(page, "policies.0.cut.keep").getByRole("slider")).toBeEnabled();
+  await expect(control(page, "conversation.turns")).toHaveCount(0);
+});
+
+test("markup in a link stays text", async ({ page }) => {
+  const text = '<img id="planted"><b id="planted">bold</b>';
+  const messages = [
+    { role: "user", text },
+    { role: "assistant", tokens: 10 },
+  ];
+  const policies = [{ extends: "pi", title: text }];
+  await open(page, readScenario({ title: text, note: text, policies, conversation: { turns: 1, messages } }), {
+    step: "1",
+  });
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(text);
+  await expect(page.locator(".scenario-note")).toHaveText(text);
+  await page.getByRole("button", { name: /^Stored/ }).click();
+  await expect(page.getByLabel("Its text")).toHaveValue(text);
+  await expect(page.locator("#planted")).toHaveCount(0);
+});
