@@ -33,6 +33,6 @@ export function lazy<Target extends object>(target: Target, name: string, make: 
 /** Any method that `offered` lacks does nothing. */
 export function withNoOps<Offered extends object>(offered: Offered): Offered {
   const get = (target: Offered, name: string | symbol): unknown =>
-    name in target || name === "then" ? Reflect.get(target, name) : () => undefined;
+    name in target || name === "then" || name === "toJSON" ? Reflect.get(target, name) : () => undefined;
   return new Proxy(offered, { get });
 }
