@@ -2,16 +2,15 @@ import type { Live } from "../engine/live.ts";
 import type { Check, Cut, CutPoint, Trigger } from "../policy/interfaces.ts";
 import type { Bridge } from "./bridge.ts";
 import { clip } from "./output.ts";
-import type { LiveQuestion, Offer } from "./protocol.ts";
+import type { LiveFacts, Offer } from "./protocol.ts";
 import type { TextReader } from "./stored-text.ts";
 import { wrongAnswer } from "./wrong-answer.ts";
 
-export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>, readText: TextReader): Trigger {
+export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>, show: ShowLive): Trigger {
   const ask = (entry: "fires" | "explain", check: Check): unknown => {
     const { point, tokens, window, at, requests, compactions, live } = check;
-    show(bridge, live, readText);
     bridge.services.quote = () => check.quote();
-    const answer = bridge.call(entry, { point, tokens, window, at, requests, compactions }, live.count);
+    const answer = bridge.call(entry, { point, tokens, window, at, requests, compactions }, show(live));
     bridge.services.quote = undefined;
     return answer;
   };
@@ -39,11 +38,10 @@ export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>,
   };
 }
 
-export function ownCut(bridge: Bridge, offer: NonNullable<Offer["cut"]>, readText: TextReader): Cut {
+export function ownCut(bridge: Bridge, offer: NonNullable<Offer["cut"]>, show: ShowLive): Cut {
   return {
     find({ live, ...facts }) {
-      show(bridge, live, readText);
-      const answer = bridge.call("find", facts, live.count);
+      const answer = bridge.call("find", facts, show(live));
       const { keepFrom, reachedAt } = (answer instanceof Object ? answer : { keepFrom: answer }) as CutPoint;
       const range = `a whole number from 0 to ${live.count}`;
       if (!isIndex(keepFrom, live.count)) throw wrongAnswer("The cut", range, keepFrom);
@@ -58,17 +56,26 @@ function isIndex(value: unknown, most: number): value is number {
   return typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most;
 }
 
-/** Nothing is copied in: the code's `live` asks about one message at a time. */
-function show(bridge: Bridge, live: Live, readText: TextReader): void {
-  bridge.progress = live.session.length;
-  bridge.services.ask = (question: LiveQuestion, index) => {
-    if (question === "promptTokens" || question === "promptEstimate") return live[question];
-    if (question === "isResult" && index === live.count) return false;
-    if (!isIndex(index, live.count - 1)) {
-      throw new RangeError(`live.${question}(${index}) is out of range: the messages are 0 to ${live.count - 1}.`);
+export type ShowLive = (live: Live) => LiveFacts;
+
+/** Nothing is copied in: the code's `live` asks about one message at a time, and remembers the answers. */
+export function liveShower(bridge: Bridge, readText: TextReader): ShowLive {
+  let shown: Live;
+  let version = 0;
+  bridge.services.ask = (question, index) => {
+    if (question === "promptTokens" || question === "promptEstimate") return shown[question];
+    if (question === "isResult" && index === shown.count) return false;
+    if (!isIndex(index, shown.count - 1)) {
+      throw new RangeError(`live.${question}(${index}) is out of range: the messages are 0 to ${shown.count - 1}.`);
     }
-    if (question === "text") return readText(live.session, live.position(index)).text;
-    if (question === "tool") return live.isResult(index) ? live.session.toolAt(live.position(index)) : "";
-    return live[question](index);
+    if (question === "text") return readText(shown.session, shown.position(index)).text;
+    if (question === "tool") return shown.isResult(index) ? shown.session.toolAt(shown.position(index)) : "";
+    return shown[question](index);
+  };
+  return (live) => {
+    if (live.context !== shown?.context) version++;
+    shown = live;
+    bridge.progress = live.session.length;
+    return { count: live.count, version };
   };
 }

@@ -48,16 +48,18 @@ export interface Offer {
 
 export type CheckFacts = Omit<Check, "live" | "quote">;
 export type CutFacts = Omit<CutRequest, "live">;
+/** While `version` stays the same, messages are only added, so earlier answers about them still hold. */
+export type LiveFacts = { count: number; version: number };
 export type LiveQuestion = Exclude<keyof OwnLive, "count">;
 
 /** What the host may call in the sandbox. The code's answers are `unknown` until they are checked. */
 export interface Entries {
   start(): Promise<Offer>;
   beforeCompact(facts: HookFacts): Promise<unknown>;
-  fires(facts: CheckFacts, count: number): unknown;
-  explain(facts: CheckFacts, count: number): unknown;
+  fires(facts: CheckFacts, live: LiveFacts): unknown;
+  explain(facts: CheckFacts, live: LiveFacts): unknown;
   threshold(window: number): unknown;
-  find(facts: CutFacts, count: number): unknown;
+  find(facts: CutFacts, live: LiveFacts): unknown;
   rule(window: number): unknown;
 }
 

@@ -8,7 +8,7 @@ import { CodeError } from "./code-error.ts";
 import { compile } from "./compile.ts";
 import { loadMachine } from "./machine.ts";
 import { Output } from "./output.ts";
-import { ownCut, ownTrigger } from "./own-blocks.ts";
+import { liveShower, ownCut, ownTrigger } from "./own-blocks.ts";
 import { piHook } from "./pi-hook.ts";
 import { SESSION_START } from "./pi-session.ts";
 import type { Services } from "./protocol.ts";
@@ -48,9 +48,10 @@ function startCode(bridge: Bridge, setup: Setup, output: Output): Plugins {
     output.remark("this code changes nothing: it handles no session_before_compact and exports no trigger or cut.");
   }
   const readText = textReader(createPolicy(setup.policy).cap);
+  const show = liveShower(bridge, readText);
   const plugins = { ...setup.plugins };
-  if (trigger) plugins.trigger = ownTrigger(bridge, trigger, readText);
-  if (cut) plugins.cut = ownCut(bridge, cut, readText);
+  if (trigger) plugins.trigger = ownTrigger(bridge, trigger, show);
+  if (cut) plugins.cut = ownCut(bridge, cut, show);
   if (hasHook) plugins.beforeCompact = piHook(bridge, setup, readText, output);
   return plugins;
 }

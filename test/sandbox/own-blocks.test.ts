@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runOn } from "../support.ts";
 import { example, printed, runCode, SMALL, turns } from "./support.ts";
@@ -50,4 +51,25 @@ test("a cut that orphans a result gives a rejected request and a failed span", (
 test("state lasts for one run", () => {
   const code = "globalThis.checks ??= 0; export const trigger = () => ++globalThis.checks === 6;";
   for (const run of [runCode(code), runCode(code)]) expect(run.compactions[0].at).toBe(11);
+});
+
+test.each(["none", "old-results"])("a trigger may read every message at every check, with the mask %s", (mask) => {
+  const scan = `export const trigger = ({ live }) => {
+    let total = 0;
+    for (let index = 0; index < live.count; index++) total += live.tokens(index);
+    if (total > live.promptTokens) throw new Error("stale sizes");
+    return total > 60000;
+  };`;
+  const run = runCode(scan, null, { "mask.type": mask });
+  expect(run.error).toBeNull();
+  expect(run.totals.compactions).toBeGreaterThan(0);
+});
+
+test("the code in the manual runs", () => {
+  const manual = readFileSync(new URL("../../docs/extensions.md", import.meta.url), "utf8");
+  const runs = [...manual.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => runCode(code, null, {}));
+  expect(runs.map(({ error, compactions }) => [error, compactions[0].fromHook])).toEqual([
+    [null, true],
+    [null, false],
+  ]);
 });

@@ -1,36 +1,20 @@
-import type { OwnCheck, OwnCut, OwnLive, OwnTrigger } from "../api.ts";
-import type { CheckFacts, Entries, LiveQuestion, Offer } from "../protocol.ts";
+import type { OwnCheck, OwnCut, OwnTrigger } from "../api.ts";
+import type { CheckFacts, Entries, LiveFacts, Offer } from "../protocol.ts";
 import { installGlobals } from "./globals.ts";
 import { host, parse, runCode, stringify } from "./host.ts";
 import { importPackage } from "./imports.ts";
+import { liveOf } from "./live.ts";
 import { beforeCompact, handlers, pi } from "./pi-extension.ts";
 import { convertToLlm, serializeConversation } from "./pi-messages.ts";
 
 type Whole<Block> = Exclude<Block, (argument: never) => unknown>;
 
-const QUESTIONS: LiveQuestion[] = ["role", "isTyped", "isResult", "chars", "tokens", "estimate", "tool", "text"];
 let trigger: Whole<OwnTrigger>;
 let cut: Whole<OwnCut>;
 let outcome: () => object;
 
-const live = {
-  count: 0,
-  get promptTokens() {
-    return host("ask", "promptTokens");
-  },
-  get promptEstimate() {
-    return host("ask", "promptEstimate");
-  },
-};
-for (const question of QUESTIONS) Object.assign(live, { [question]: (index: number) => host("ask", question, index) });
-
-function liveOf(count: number): OwnLive {
-  live.count = count;
-  return live as OwnLive;
-}
-
 const quote = () => host("quote");
-const checkOf = (facts: CheckFacts, count: number): OwnCheck => Object.assign(facts, { live: liveOf(count), quote });
+const checkOf = (facts: CheckFacts, live: LiveFacts): OwnCheck => Object.assign(facts, { live: liveOf(live), quote });
 
 function blockOf<Block>(exported: unknown, name: string, method: string): Block {
   const block = typeof exported === "function" ? { [method]: exported } : exported;
@@ -63,10 +47,10 @@ async function start(): Promise<Offer> {
 const entries: Entries = {
   start,
   beforeCompact,
-  fires: (facts, count) => trigger.fires(checkOf(facts, count)),
-  explain: (facts, count) => trigger.explain?.(checkOf(facts, count)),
+  fires: (facts, live) => trigger.fires(checkOf(facts, live)),
+  explain: (facts, live) => trigger.explain?.(checkOf(facts, live)),
   threshold: (size) => trigger.threshold?.(size),
-  find: (facts, count) => cut.find({ ...facts, live: liveOf(count) }),
+  find: (facts, live) => cut.find({ ...facts, live: liveOf(live) }),
   rule: (size) => cut.rule?.(size),
 };
 

@@ -98,6 +98,20 @@ function AddPolicy() {
   );
 }
 
+function SlotFolds({ settings }: { settings: Setting[] }) {
+  return (
+    <>
+      {SLOT_NAMES.map((slot) => (
+        <FoldedSettings
+          key={slot}
+          title={SLOTS[slot].label}
+          settings={settings.filter(({ path }) => names(`policy.${slot}`, path))}
+        />
+      ))}
+    </>
+  );
+}
+
 export function PolicyPanel() {
   const policies = useStore((state) => state.scenario.policies);
   const focus = useStore((state) => state.focus);
@@ -129,13 +143,7 @@ export function PolicyPanel() {
       <About policy={policies[focus]} />
       <SettingList settings={own.filter(isOpen)} />
       <Fold title="More policy settings">
-        {SLOT_NAMES.map((slot) => (
-          <FoldedSettings
-            key={slot}
-            title={SLOTS[slot].label}
-            settings={own.filter((setting) => names(`${path}.${slot}`, setting.path) && !isOpen(setting))}
-          />
-        ))}
+        <SlotFolds settings={own.filter((setting) => !isOpen(setting))} />
       </Fold>
       {!isFixed && (
         <Fold title={policies[focus].code.trim() ? "Your own code (in use)" : "Your own code or Pi extension"}>

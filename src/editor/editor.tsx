@@ -1,0 +1,127 @@
+import "./editor.css";
+import type { EditorView } from "@codemirror/view";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { EXAMPLES } from "../../sim/catalog/examples.ts";
+import { MAX_CODE_CHARS } from "../../sim/catalog/policies.ts";
+import type { Run } from "../../sim/engine/run.ts";
+import { plural } from "../../sim/format.ts";
+import { codeReportOf } from "../../sim/sandbox/report.ts";
+import { readText } from "../../sim/settings/read-values.ts";
+import { edit } from "../store/scenario.ts";
+import { focusedRun, getState, useStore } from "../store/store.ts";
+import { createView, goToLine, markLine, replaceCode } from "./code-mirror.ts";
+
+const PAUSE_MS = 500;
+
+function runCode(index: number, code: string, undoable: boolean): void {
+  edit(
+    (scenario) => {
+      const policy = { ...scenario.policies[index], code: readText(code, "The code", MAX_CODE_CHARS) };
+      return { ...scenario, policies: scenario.policies.with(index, policy) };
+    },
+    { undoable },
+  );
+}
+
+function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
+  const report = codeReportOf(run);
+  const line = report?.errorLine ?? null;
+  const fromHook = run.compactions.filter((compaction) => compaction.fromHook).length;
+  const compactions = plural(run.compactions.length, "compaction");
+  return (
+    <>
+      <p role="status" class={run.error ? "fault" : "hint"}>
+        {!report && "It runs as you type, in a sandbox, and travels in the link."}
+        {report && (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
+      </p>
+      {line !== null && (
+        <button type="button" class="quiet" onClick={() => onGoTo(line)}>
+          Go to line {line}
+        </button>
+      )}
+      {report && report.output.length > 0 && (
+        <textarea
+          aria-label="Output"
+          readOnly
+          rows={Math.min(6, report.output.length + 1)}
+          value={report.output.join("\n")}
+        />
+      )}
+    </>
+  );
+}
+
+/** Edits the code of the policy in focus, and runs it after each pause in typing. */
+export function Editor() {
+  const run = useStore(focusedRun);
+  const focus = useStore((state) => state.focus);
+  const { code } = run.setup.policy;
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView | null>(null);
+  // What the page was last given or last gave. Anything else that arrives came from outside, such as a link.
+  const shared = useRef({ focus, code: "" });
+
+  const send = (undoable = false): void => {
+    const typed = view.current?.state.doc.toString() ?? "";
+    const { focus: index, code: before } = shared.current;
+    if (typed === before.replaceAll("\r\n", "\n") || index >= getState().runs.length) return;
+    shared.current.code = typed;
+    runCode(index, typed, undoable || before === "");
+  };
+
+  useLayoutEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const sendSoon = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(send, PAUSE_MS);
+    };
+    view.current = createView(parent.current as HTMLElement, sendSoon, () => send());
+    parent.current?.parentElement?.scrollIntoView({ block: "nearest" });
+    return () => {
+      clearTimeout(timer);
+      send();
+      view.current?.destroy();
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    if (!view.current || (code === shared.current.code && focus === shared.current.focus)) return;
+    shared.current = { focus, code };
+    replaceCode(view.current, code);
+  }, [code, focus]);
+
+  useEffect(() => {
+    if (view.current) markLine(view.current, codeReportOf(run)?.errorLine ?? null, run.error ?? "");
+  }, [run]);
+
+  const use = (text: string): void => {
+    if (view.current) replaceCode(view.current, text);
+    send(true);
+  };
+
+  return (
+    <div class="editor">
+      <div class="editor-bar">
+        <select
+          aria-label="Example"
+          value={EXAMPLES.find((example) => example.code === code)?.name ?? ""}
+          onChange={({ currentTarget }) => use(EXAMPLES[currentTarget.selectedIndex - 1].code)}
+        >
+          <option value="" disabled>
+            Start from an example
+          </option>
+          {EXAMPLES.map(({ name, title }) => (
+            <option key={name} value={name}>
+              {title}
+            </option>
+          ))}
+        </select>
+        <button type="button" class="quiet" disabled={code === ""} onClick={() => use("")}>
+          Remove the code
+        </button>
+      </div>
+      <div ref={parent} />
+      <Outcome run={run} onGoTo={(line) => view.current && goToLine(view.current, line)} />
+    </div>
+  );
+}

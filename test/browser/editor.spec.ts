@@ -1,0 +1,97 @@
+import { expect } from "@playwright/test";
+import { EXAMPLES } from "../../sim/catalog/examples.ts";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import { button, expectAccessible, expectShown, linkOf, open, test } from "./page.ts";
+
+const editor = (page) => page.getByRole("textbox", { name: "Code", exact: true });
+const status = (page) => page.locator(".editor").getByRole("status");
+const fold = (page) => page.locator("summary", { hasText: "Your own code" });
+const linkedCode = (page) => linkOf(page)?.scenario.policies[0].code;
+const withCode = (code, scenario = findPreset()) => ({ ...scenario, policies: [{ ...scenario.policies[0], code }] });
+
+async function openEditor(page, scenario = null) {
+  await open(page, scenario);
+  await fold(page).click();
+  await expect(editor(page)).toBeVisible();
+}
+
+test("the editor and the sandbox load only when they are needed", async ({ page }) => {
+  const loaded = [];
+  page.on("request", (request) => loaded.push(request.url()));
+  await open(page);
+  expect(loaded.join()).not.toMatch(/editor|sandbox/);
+  await fold(page).click();
+  await editor(page).fill("console.log(1)");
+  await expect(page.getByLabel("Output", { exact: true })).toHaveValue(/^1\n/);
+  expect(loaded.join()).toMatch(/editor.*sandbox/);
+});
+
+test("each example gives what Node computes, and travels in the link", async ({ page, context }) => {
+  await openEditor(page);
+  for (const { name, code } of EXAMPLES) {
+    await page.getByLabel("Example", { exact: true }).selectOption(name);
+    await expect.poll(() => linkedCode(page)).toBe(code);
+    await expectShown(page, withCode(code));
+    await expect(status(page)).toContainText("Ran to the end");
+  }
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await expectShown(other, withCode(EXAMPLES.at(-1).code));
+  await fold(other).click();
+  await expect(editor(other)).toContainText("export function cut");
+});
+
+test("after an endless loop, a syntax error or deep recursion, the code stays and the page works", async ({ page }) => {
+  await openEditor(page);
+  for (const [code, message] of [
+    ["export function cut() {\n  while (true) {}\n}", "endless loop"],
+    ["for (let list = []; ; ) list = [...list, 1];", "endless loop"],
+    ["const f = () => f() + 1; f();", "stack overflow"],
+    ["for (const list = []; ; ) list.push(new ArrayBuffer(2e7));", "memory"],
+    ["// fine\nconst = 1;", "Line 2: SyntaxError"],
+  ]) {
+    await editor(page).fill(code);
+    await expect.poll(() => linkedCode(page)).toBe(code);
+    await expect(status(page)).toContainText(message);
+  }
+  await expect(page.locator(".cm-lintRange-error").first()).toContainText("const");
+  await button(page, "Go to line 2").click();
+  await page.keyboard.type("// ");
+  await expect(status(page)).toContainText("Ran to the end");
+  await button(page, "Remove the code").click();
+  await expectShown(page, findPreset());
+});
+
+test("no code is lost to an example, to closing the editor or to another preset", async ({ page }) => {
+  await openEditor(page);
+  await editor(page).fill("// mine");
+  await fold(page).click();
+  await fold(page).click();
+  await expect(editor(page)).toHaveText("// mine");
+  await page.getByLabel("Example", { exact: true }).selectOption("own-cut");
+  await editor(page).press("ControlOrMeta+z");
+  await expect.poll(() => linkedCode(page)).toBe("// mine");
+  await page.locator(".preset select").selectOption("local-32k");
+  await expect(editor(page)).not.toContainText("// mine");
+  await editor(page).press("ControlOrMeta+z");
+  await expect(editor(page)).toHaveText("// mine");
+});
+
+test("keys typed in the editor stay there, and Tab leaves it", async ({ page }) => {
+  await openEditor(page);
+  await editor(page).pressSequentially("// a b [c]");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("!");
+  await page.keyboard.press("Tab");
+  await expect(editor(page)).toHaveText("// a b [c!]");
+  await expect(editor(page)).not.toBeFocused();
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds nothing in the editor, ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await openEditor(page, withCode(`${EXAMPLES[2].code}console.log("<b>text</b>");\nnull.x;`));
+    await expect(page.getByLabel("Output", { exact: true })).toHaveValue("<b>text</b>");
+    await expectAccessible(page);
+  });
+}
