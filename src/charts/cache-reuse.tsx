@@ -18,13 +18,15 @@ const MISS_SHAPES: Record<MissCause, Shape> = {
   reset: "cross",
   model: "plus",
   minimum: "up",
+  thinking: "square",
   lookback: "ring",
   "no-cache": "bar",
 };
 
 /** These befall every policy alike, so they take no policy's colour. */
 const SHARED_CAUSES: MissCause[] = ["first", "expiry", "reset", "model", "no-cache"];
-const COLUMN_PIXELS = 0.7;
+/** Overlaid, every request's spike would be a thicket, so the lines are means over wider columns. */
+const COLUMN_PIXELS = { alone: 0.7, compared: 16 };
 
 const LAYERS = [
   { text: "Read from cache", color: "var(--cacheRead)" },
@@ -33,8 +35,8 @@ const LAYERS = [
 ];
 
 /** Shares of the tokens sent in each column of pixels. */
-function rowsOf(timeline: Timeline, { x, right }: Frame) {
-  const rows = columnsOf(timeline, x, COLUMN_PIXELS).flatMap(({ from, to }) => {
+function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
+  const rows = columnsOf(timeline, x, pixels).flatMap(({ from, to }) => {
     let [read, written, input, shared, requests] = [0, 0, 0, 0, 0];
     for (let index = from; index < to; index++) {
       const step = timeline.run.steps[index];
@@ -85,7 +87,7 @@ function Misses({ timeline, frame, y, color }: { timeline: Timeline; frame: Fram
 const cacheChart = (withIdeal: boolean): ChartSpec => ({
   name: "cache",
   title: "Cache reuse",
-  hint: () => "share of each request read from the cache",
+  hint: (runs) => (runs.length > 1 ? "mean share read from the cache" : "share of each request read from the cache"),
   describe(run) {
     const misses = missesOf([run]).map(([cause, count]) => `${MISS_LABELS[cause]} ${formatCount(count)}`);
     return `${formatPercent(cachedShare(run.totals))} of the tokens sent are read from the cache. Misses: ${misses.join(", ") || "none"}.`;
@@ -100,7 +102,9 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
   draw(timelines, frame) {
     const y = yScale(frame, 1);
     const alone = timelines.length === 1;
-    const rows = timelines.map((timeline) => rowsOf(timeline, frame));
+    const rows = timelines.map((timeline) =>
+      rowsOf(timeline, frame, alone ? COLUMN_PIXELS.alone : COLUMN_PIXELS.compared),
+    );
     const layers: Label[] = LAYERS.map((layer, index) => ({ ...layer, y: frame.top - index })).filter((_, index) =>
       rows[0].some(({ values }) => values[index] > 0),
     );
@@ -120,7 +124,13 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
           const style = policyStyle(index);
           return (
             <g key={style.color}>
-              {!alone && <Line points={rows[index].map(({ x, values }) => [x, y(values[0])])} {...style} width={1} />}
+              {!alone && (
+                <Line
+                  points={rows[index].map(({ x, values }) => [x, y(values[0])])}
+                  {...style}
+                  curve={curveStepAfter}
+                />
+              )}
               <Misses timeline={timeline} frame={frame} y={y} color={alone ? "var(--ink)" : style.color} />
             </g>
           );

@@ -3,6 +3,7 @@ import "./chart.css";
 import type { ComponentChildren } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Run } from "../../sim/engine/run.ts";
+import { formatCount } from "../../sim/format.ts";
 import { focusedRun, useStore } from "../store/store.ts";
 import { axisOf } from "../store/zoom.ts";
 import { Labels, XAxis, YAxis } from "./axes.tsx";
@@ -31,7 +32,7 @@ function Readout({ spec, runs }: { spec: ChartSpec; runs: readonly Run[] }) {
   const hover = useStore((state) => state.hover);
   if (hover === null || !run.steps[hover]) return <span class="hint">{spec.hint(runs)}</span>;
   return (
-    <span class="hint readout">{`${runs.length > 1 ? `${run.setup.policy.title}, ` : ""}${spec.readout(run, hover)}`}</span>
+    <span class="hint readout">{`${runs.length > 1 ? `${run.setup.policy.title}, step` : "Step"} ${formatCount(hover + 1)} · ${spec.readout(run, hover)}`}</span>
   );
 }
 

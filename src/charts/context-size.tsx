@@ -22,7 +22,7 @@ interface Sample {
 function samplesOf(timeline: Timeline, { x, right }: Frame): Sample[] {
   const { run, xs } = timeline;
   const samples: Sample[] = [];
-  for (const { from, to } of columnsOf(timeline, x, 2)) {
+  for (const { from, to } of columnsOf(timeline, x, 3)) {
     const seen: Sample[] = [];
     let low = 0;
     let high = 0;

@@ -1,4 +1,4 @@
-import { area, type CurveFactory, curveLinear, line } from "d3";
+import { type CurveFactory, curveLinear, line } from "d3";
 import type { Run } from "../../sim/engine/run.ts";
 import { linearScale, type Scale } from "./scale.ts";
 import type { Frame, Label } from "./spec.ts";
@@ -39,30 +39,41 @@ export function Shapes({ shape, at, color }: { shape: Shape; at: readonly Point[
   return <path class="shape" d={d} fill={color} />;
 }
 
+/** A path to a tenth of a pixel, with each level stretch as one stroke. Writing paths is most of a redraw. */
+function pathThrough(points: readonly Point[], curve = curveLinear): string {
+  const tenths = (value: number) => Math.round(value * 10) / 10;
+  let d = "";
+  let level = Number.NaN;
+  let levelTo: number | null = null;
+  const endLevel = () => (levelTo === null ? "" : `H${tenths(levelTo)}`);
+  const lineTo = (x: number, y: number) => {
+    if (tenths(y) === level) {
+      levelTo = x;
+      return;
+    }
+    level = tenths(y);
+    d += `${endLevel()}${d ? "L" : "M"}${tenths(x)} ${level}`;
+    levelTo = null;
+  };
+  // Straight and stepped curves ask no more of a context than this.
+  const context = { moveTo: lineTo, lineTo, closePath() {} } as CanvasRenderingContext2D;
+  line().curve(curve).context(context)(points);
+  return d + endLevel();
+}
+
 interface SeriesProps {
   points: Point[];
   color: string;
   curve?: CurveFactory;
 }
 
-export function Line({
-  points,
-  color,
-  curve = curveLinear,
-  dash,
-  width = 1.5,
-}: SeriesProps & { dash?: string; width?: number }) {
-  const d = line().curve(curve).digits(1)(points) ?? "";
+export function Line({ points, color, curve, dash, width = 1.5 }: SeriesProps & { dash?: string; width?: number }) {
+  const d = pathThrough(points, curve);
   return <path d={d} fill="none" stroke={color} stroke-width={width} stroke-dasharray={dash} stroke-linejoin="round" />;
 }
 
-export function Area({ points, color, curve = curveLinear, base }: SeriesProps & { base: number }) {
-  const d =
-    area()
-      .y0(base)
-      .y1(([, y]) => y)
-      .curve(curve)
-      .digits(1)(points) ?? "";
+export function Area({ points, color, curve, base }: SeriesProps & { base: number }) {
+  const d = points.length > 0 ? `${pathThrough(points, curve)}V${base}H${points[0][0].toFixed(1)}z` : "";
   return <path d={d} fill={color} />;
 }
 

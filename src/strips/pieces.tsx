@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Content } from "../../sim/analysis/composition.ts";
 import { Form } from "../../sim/engine/ledger.ts";
 import type { Session } from "../../sim/engine/session.ts";
-import { type Band, indexIn, isBand, type Piece, xIn } from "./layout.ts";
+import { type Band, indexIn, isBand, type Piece, type Span, xIn } from "./layout.ts";
 import { contentAt, fitting, nameOf } from "./names.ts";
 
 /** Thinner messages share a bin, which takes the colour of the one at its middle. */
@@ -39,10 +39,12 @@ interface PiecesProps {
   session: Session;
   top: number;
   height: number;
+  /** Stretches that are no longer sent. They are dimmed, but not their names. */
+  veils?: readonly Span[];
 }
 
 /** Messages as blocks, named where there is room. The work depends on the width, not on how many there are. */
-export function Pieces({ pieces, session, top, height }: PiecesProps) {
+export function Pieces({ pieces, session, top, height, veils = [] }: PiecesProps) {
   const boxes = pieces.flatMap((piece): Box[] =>
     isBand(piece)
       ? boxesOf(piece)
@@ -53,12 +55,13 @@ export function Pieces({ pieces, session, top, height }: PiecesProps) {
   for (const { x0, x1, content, name } of boxes) {
     const width = x1 - x0 - (x1 - x0 >= GAP_FROM_PIXELS ? 1 : 0);
     const tall = Math.round(height * (HEIGHTS[content] ?? 1));
-    const box = `M${x0.toFixed(2)} ${top + height}v${-tall}h${width.toFixed(2)}v${tall}z`;
+    const box = `M${Math.round(x0 * 10) / 10} ${top + height}v${-tall}h${Math.round(width * 10) / 10}v${tall}z`;
     paths.set(content, (paths.get(content) ?? "") + box);
     const text = name && height >= 18 && fitting(width, name, name.replace(/^tool | result$/, ""));
     if (!text) continue;
+    const isVeiled = veils.some((veil) => (x0 + x1) / 2 > veil.x0 && (x0 + x1) / 2 < veil.x1);
     names.push(
-      <text x={x0 + width / 2} y={top + height - tall / 2 + 3.5} class={`name on-${content}`}>
+      <text x={x0 + width / 2} y={top + height - tall / 2 + 3.5} class={`name on-${isVeiled ? "veil" : content}`}>
         {text}
       </text>,
     );
@@ -68,6 +71,9 @@ export function Pieces({ pieces, session, top, height }: PiecesProps) {
       {[...paths].map(([content, d]) => (
         <path key={content} d={d} fill={`var(--${content})`} />
       ))}
+      {veils.length > 0 && (
+        <path class="veil" d={veils.map(({ x0, x1 }) => `M${x0} ${top}H${x1}v${height}H${x0}z`).join("")} />
+      )}
       {names}
     </g>
   );

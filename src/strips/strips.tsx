@@ -50,20 +50,18 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
   );
   const inspected = useStore((state) => state.inspected);
   const [hovered, setHovered] = useState<Item | null>(null);
+  // The old prompt is drawn only to be animated, which an edit does not do again.
+  const [animatedRun] = useState(run);
   const { session } = run.ledger;
   const picture = useMemo(() => {
     const end = sent[sent.length - 1].x1;
     const oldEnd = before?.at(-1)?.x1 ?? end;
-    const veils = gapsOf(rangesOf(step.context, step.stored), step.stored).map((gap) => spanOf(bands, gap));
+    const veils = gapsOf(rangesOf(step.context, step.stored), step.stored).flatMap((gap) => spanOf(bands, gap) ?? []);
     const freed = step.type === "compaction" ? formatCount(step.promptBefore - step.promptAfter) : "";
     return (
       <g class={before ? "compacting" : undefined}>
         <Ribbons step={step} stored={bands} sent={sent} top={STORED_TOP + BAR + 1} bottom={SENT_TOP - 1} />
-        <Pieces pieces={bands} session={session} top={STORED_TOP} height={BAR} />
-        <path
-          class="veil"
-          d={veils.map((span) => span && `M${span.x0} ${STORED_TOP}H${span.x1}v${BAR}H${span.x0}z`).join("")}
-        />
+        <Pieces pieces={bands} session={session} top={STORED_TOP} height={BAR} veils={veils} />
         {!before && <SessionMarks run={run} step={step} bands={bands} y={STORED_TOP - 6} />}
         {oldEnd > end + 4 && (
           <g class="freed">
@@ -77,7 +75,7 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
           <Pieces pieces={sent} session={session} top={SENT_TOP} height={BAR} />
           <CacheLine run={run} step={index} sent={sent} top={SENT_TOP + BAR + 5} wasCachedTo={wasCachedTo} />
         </g>
-        {before && (
+        {before && run === animatedRun && (
           <g class="old-prompt" style={{ "--shrink": end / oldEnd }}>
             <Pieces pieces={before} session={session} top={SENT_TOP} height={BAR} />
           </g>

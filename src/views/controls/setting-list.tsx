@@ -1,5 +1,6 @@
 import "./controls.css";
 import type { ComponentChildren } from "preact";
+import { memo } from "preact/compat";
 import { useState } from "preact/hooks";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
@@ -11,8 +12,10 @@ const known = new WeakMap<Scenario, Setting[]>();
 
 /** Whether a comma-separated list names a path, or a group that holds it. "policy" stands for every policy. */
 export function names(list: string | undefined, path: string): boolean {
-  const paths = [path, path.replace(/^policies\.\d+/, "policy")];
-  return list?.split(",").some((name) => paths.some((own) => `${own}.`.startsWith(`${name}.`))) ?? false;
+  return (list?.split(",") ?? []).some((name) => {
+    const own = name.startsWith("policy") ? path.replace(/^policies\.\d+/, "policy") : path;
+    return own.startsWith(name) && (own.length === name.length || own[name.length] === ".");
+  });
 }
 
 /** The scenario's settings, without those that the address's `hide` field names. */
@@ -24,20 +27,17 @@ export function useSettings(): Setting[] {
   return hidden ? settings.filter(({ path }) => !names(hidden, path)) : settings;
 }
 
+const SettingControl = memo(({ path, ...shown }: Omit<Setting, "apply"> & { locked: boolean }) => (
+  <Control {...shown} name={path} onChange={(value, continues) => setSetting(path, value, { undoable: !continues })} />
+));
+
 /** Controls that edit the scenario on screen. Those that the address's `lock` field names are shown but fixed. */
 export function SettingList({ settings }: { settings: readonly Setting[] }) {
   const locked = useStore((state) => state.fields.lock);
   return (
     <>
       {settings.map(({ path, param, value }) => (
-        <Control
-          key={path}
-          name={path}
-          param={param}
-          value={value}
-          locked={names(locked, path)}
-          onChange={(changed, continues) => setSetting(path, changed, { undoable: !continues })}
-        />
+        <SettingControl key={path} path={path} param={param} value={value} locked={names(locked, path)} />
       ))}
     </>
   );

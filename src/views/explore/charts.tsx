@@ -35,7 +35,7 @@ function AxisTools() {
 export function Charts() {
   const third = useStore((state) => THIRD.find(({ name }) => name === state.fields.chart) ?? THIRD[0]);
   const isIdeal = useStore((state) => state.fields.reuse === "ideal");
-  const isCompared = useStore((state) => state.runs.length > 1);
+  const isCrowded = useStore((state) => state.runs.length > 4);
   const reuse = (
     <Segmented
       label="Reuse shown"
@@ -53,7 +53,7 @@ export function Charts() {
     />
   );
   return (
-    <div class={isCompared ? "charts compared" : "charts"}>
+    <div class={isCrowded ? "charts crowded" : "charts"}>
       <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
       <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
       <Chart spec={third} heading={tabs} />

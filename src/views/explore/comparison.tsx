@@ -1,8 +1,9 @@
 import "./comparison.css";
 import { useMemo } from "preact/hooks";
 import { cachedShare, costsTime } from "../../../sim/analysis/headline.ts";
+import { warningsOf } from "../../../sim/analysis/warnings.ts";
 import type { Run } from "../../../sim/engine/run.ts";
-import { formatCount, formatPercent } from "../../../sim/format.ts";
+import { formatCount, formatPercent, plural } from "../../../sim/format.ts";
 import { costFormat } from "../../charts/cost.tsx";
 import { InlineKey, policyStyle } from "../../charts/marks.tsx";
 import { useSize } from "../../charts/use-size.ts";
@@ -43,6 +44,12 @@ function Figure({ measure: { read, format }, run, first }: { measure: Measure; r
   );
 }
 
+/** Only the policy in focus has its warnings spelled out. */
+function WarningCount({ run }: { run: Run }) {
+  const count = useMemo(() => warningsOf(run).length, [run]);
+  return count > 0 ? <span class="tag modified">{plural(count, "warning")}</span> : null;
+}
+
 function StripAtPlayhead({ run, isFocus, ruler }: { run: Run; isFocus: boolean; ruler: Ruler }) {
   const step = useStore((state) => (isFocus ? state.step : stepAtMessage(run, currentStep(state)?.at ?? 0)));
   return <SentStrip run={run} step={step} ruler={ruler} />;
@@ -78,7 +85,7 @@ export function Comparison() {
                 <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
                   <InlineKey {...policyStyle(index)} /> {run.setup.policy.title}
                 </button>{" "}
-                <PolicyBadge policy={run.setup.policy} />
+                <PolicyBadge policy={run.setup.policy} /> <WarningCount run={run} />
               </th>
               <td class="strip">
                 {width > 0 && <StripAtPlayhead run={run} isFocus={index === focus} ruler={ruler} />}

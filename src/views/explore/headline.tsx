@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import { headlineOf, tradeOffOf } from "../../../sim/analysis/headline.ts";
 import { findPreset, PRESETS } from "../../../sim/catalog/presets.ts";
 import { openPreset } from "../../store/scenario.ts";
@@ -8,7 +9,8 @@ export function PresetPicker() {
   const scenario = useStore((state) => state.scenario);
   const log = useStore((state) => state.log);
   const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
-  const isEdited = preset && JSON.stringify(findPreset(preset.name)) !== JSON.stringify(scenario);
+  const original = useMemo(() => preset && JSON.stringify(findPreset(preset.name)), [preset]);
+  const isEdited = preset && original !== JSON.stringify(scenario);
   return (
     <div class="preset">
       <select
