@@ -1,4 +1,5 @@
-// Has a cheaper model write the summary. Here its answer is simulated, and billed at that model's prices.
+// Has a cheaper model write the summary. Here its answer is simulated,
+// and billed at that model's prices.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, serializeConversation } from "@earendil-works/pi-coding-agent";
 

@@ -1,4 +1,5 @@
-// Refuses a /compact that the user typed. Returning nothing lets Pi go ahead.
+// Refuses a /compact that the user typed. Returning nothing lets Pi go
+// ahead.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
 export default function (pi: ExtensionAPI) {

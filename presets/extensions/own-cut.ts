@@ -1,5 +1,6 @@
-// Keeps the last two turns whole, if they fit in a quarter of the window.
-// Returns the first message to keep: 0 changes nothing, and live.count keeps nothing.
+// Keeps the last two turns whole, if they fit in a quarter of the
+// window. Returns the first message to keep: 0 changes nothing, and
+// live.count keeps nothing.
 import type { OwnCutRequest } from "cutpoint";
 
 export function cut({ live, window }: OwnCutRequest): number {

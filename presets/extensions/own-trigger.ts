@@ -1,4 +1,5 @@
-// Compacts early when a turn has just ended, and inside a turn only when it must.
+// Compacts early when a turn has just ended, and inside a turn only when
+// it must.
 import type { OwnTrigger } from "cutpoint";
 
 const limit = (point: string, window: number) => Math.round(window * (point === "turnEnd" ? 0.6 : 0.9));

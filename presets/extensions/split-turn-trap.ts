@@ -1,5 +1,6 @@
-// This has a bug. When the cut falls inside a turn, that turn's start is in
-// turnPrefixMessages, and messagesToSummarize may be empty. Watch the output.
+// This has a bug. When the cut falls inside a turn, that turn's start is
+// in turnPrefixMessages, and messagesToSummarize may be empty. Watch the
+// output.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, serializeConversation } from "@earendil-works/pi-coding-agent";
 

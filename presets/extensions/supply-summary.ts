@@ -1,5 +1,5 @@
-// Keeps Pi's cut, and writes the summary without a model:
-// everything that the user typed, and the files that were changed.
+// Keeps Pi's cut, and writes the summary without a model: everything
+// that the user typed, and the files that were changed.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, serializeConversation } from "@earendil-works/pi-coding-agent";
 

@@ -64,6 +64,8 @@ function langChainHistory(langchain: LangChain, conversation: Conversation, inde
     },
     trigger: unit === "messages" ? { messages } : { fraction: TRIGGER_SHARE },
     keep: { messages: keep },
+    // Otherwise a long last line leaves nothing to summarize, and a fixed sentence takes the summary's place.
+    trimTokensToSummarize: 1e9,
   });
   let held: Message[] = [];
   let firstKept = 0;

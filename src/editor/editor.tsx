@@ -76,7 +76,7 @@ export function Editor() {
       timer = setTimeout(send, PAUSE_MS);
     };
     view.current = createView(parent.current as HTMLElement, sendSoon, () => send());
-    parent.current?.parentElement?.scrollIntoView({ block: "nearest" });
+    parent.current?.closest("details")?.scrollIntoView();
     return () => {
       clearTimeout(timer);
       send();
