@@ -1,4 +1,4 @@
-// Failures that users of real agents reported, each with the reporter's own numbers. docs/warnings.md links the threads.
+// Failures that users of real agents reported, each with the reporter's own numbers.
 import { expect, test } from "vitest";
 import { cachedShare } from "../../sim/analysis/headline.ts";
 import { warningsOf } from "../../sim/analysis/warnings.ts";

@@ -1,0 +1,65 @@
+// Installs the package as a stranger would, from a tarball and from git, and uses it. The git install takes HEAD.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../test/browser/chromium.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "cutpoint-install-"));
+const run = (cwd: string, command: string, ...args: string[]): string =>
+  execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 26 });
+
+function packTarball(): string {
+  const printed = run(".", "npm", "pack", "--json", "--silent", "--pack-destination", scratch);
+  const { filename, files } = Object.values(JSON.parse(printed))[0] as { filename: string; files: { path: string }[] };
+  const paths = files.map(({ path }) => path);
+  assert.deepEqual(
+    paths.filter((path) => /(^|\/)(test|fixtures)\/|\.(test|spec)\./.test(path)),
+    [],
+    "the package holds no tests",
+  );
+  assert(paths.includes("dist/cutpoint.html"), "the package holds the offline copy");
+  return join(scratch, filename);
+}
+
+async function digestOfServedPage(folder: string): Promise<string | null> {
+  const server = spawn(join(folder, "node_modules/.bin/cutpoint"), ["--port", "0", "--no-open"], { cwd: folder });
+  const printed = once(server.stdout, "data");
+  const browser = await chromium.launch(launchOptions());
+  try {
+    const page = await browser.newPage();
+    await page.goto(/http\S+/.exec(String(await printed))?.[0] ?? "");
+    return await page.locator("[data-digest]").getAttribute("data-digest");
+  } finally {
+    server.kill();
+    await browser.close();
+  }
+}
+
+function runLibraryExample(folder: string): string {
+  const example = /^```ts library\.ts\n(.*?)^```/ms.exec(readFileSync("docs/command-line.md", "utf8"))?.[1];
+  const mistake = "// @ts-expect-error The types must be real, not any.\npi.totals.noSuchTotal;\n";
+  writeFileSync(join(folder, "library.ts"), example + mistake);
+  run(folder, resolve("node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "--target", "es2023", "library.ts");
+  return run(folder, process.execPath, "library.js");
+}
+
+try {
+  const sources = { tarball: packTarball(), git: `git+${pathToFileURL(".").href.replace(/\/$/, "")}` };
+  for (const [name, source] of Object.entries(sources)) {
+    const folder = join(scratch, name);
+    mkdirSync(folder);
+    writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
+    run(folder, "npm", "install", "--silent", source);
+    const { digest } = JSON.parse(run(folder, "npx", "--no", "--", "cutpoint", "run", "--json"));
+    assert.equal(await digestOfServedPage(folder), digest, "the page shows what the command prints");
+    assert.match(runLibraryExample(folder), /^Pi compacts .* Mine is/);
+    console.log(`Installed from ${name}: the command, the page and the typed library work.`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}

@@ -1,0 +1,80 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { describe, expect, test } from "vitest";
+import { SETTINGS_REFERENCE } from "../scripts/settings-reference.ts";
+import { SLOTS } from "../sim/policy/registry.ts";
+import { settingsOf } from "../sim/scenario/settings.ts";
+import { cutpoint, file, scratch } from "./cli/command.ts";
+import { piLog } from "./replay/pi-log.ts";
+import { answer, repeat, runOn, scenarioWith, traceOf, user } from "./support.ts";
+
+const pages = [
+  "README.md",
+  ...readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join("docs", name)),
+];
+
+/** Fenced blocks. One whose language is followed by a name is a file that the page's commands may use. */
+const blocksOf = (page) =>
+  [...readFileSync(page, "utf8").matchAll(/^```(\w+) ?(\S*)\n(.*?)^```/gms)].map(([, language, name, text]) => ({
+    language,
+    name,
+    text,
+  }));
+
+const wordsOf = (line) =>
+  [...line.replace(/\s+(#|>) .*/, "").matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map(
+    (match) => match[1] ?? match[2] ?? match[3],
+  );
+
+describe.each(pages)("%s", (page) => {
+  const blocks = blocksOf(page);
+  const commands = blocks
+    .filter(({ language }) => language === "sh")
+    .flatMap(({ text }) => text.replaceAll("\\\n", " ").split("\n"))
+    .filter((line) => /^npx cutpoint [a-z]/.test(line));
+
+  test("links only to files that exist", () => {
+    const targets = [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+    expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+  });
+
+  test.each(commands)("%s", (command) => {
+    file("session.jsonl", piLog());
+    for (const { name, text } of blocks) if (name) file(name, text);
+    const { status, stdout, stderr } = cutpoint(wordsOf(command).slice(2));
+    expect(status, stderr).toBe(0);
+    expect(stdout).not.toBe("");
+    expect(stderr).not.toContain("policy-error");
+  });
+});
+
+test("the README lists every page", () => {
+  const readme = readFileSync("README.md", "utf8");
+  expect(pages.slice(1).filter((page) => !readme.includes(`(${page})`))).toEqual([]);
+});
+
+test("the settings reference is current (npm run docs)", () => {
+  expect(readFileSync("docs/settings.md", "utf8")).toBe(SETTINGS_REFERENCE);
+});
+
+test("the example block works after one line in the registry, controls included", async () => {
+  const { text } = blocksOf("docs/policies.md").find(({ name }) => name === "last-turns.ts");
+  const placed = text.replace(
+    /from "(\.[^"]+)"/g,
+    (_, path) => `from ${JSON.stringify(resolve("sim/policy/cuts", path))}`,
+  );
+  SLOTS.cut.blocks.push((await import(join(scratch, file("last-turns.ts", placed)))).lastTurnsCut);
+
+  const settings = { "cut.type": "last-turns", "cut.turns": "2" };
+  expect(settingsOf(scenarioWith(settings)).find(({ path }) => path === "policies.0.cut.turns")).toMatchObject({
+    value: 2,
+    param: { label: "Turns kept" },
+  });
+  const trace = traceOf(
+    0,
+    repeat(5, (turn) => [user(10), answer(10, { compactAfter: turn === 4 })]),
+  );
+  expect(runOn(trace, settings).compactions).toMatchObject([{ firstKept: 6, isSplitTurn: false }]);
+});
