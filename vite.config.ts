@@ -35,7 +35,9 @@ const node: ViteUserConfig = {
     ssr: true,
     target: "node20",
     outDir: "dist/node",
-    rolldownOptions: { input: { index: "sim/index.ts", cli: "src/cli/main.ts" } },
+    rolldownOptions: {
+      input: { index: "sim/index.ts", cli: "src/cli/main.ts", "sweep-worker": "src/cli/sweep-worker.ts" },
+    },
   },
 };
 

@@ -16,6 +16,7 @@ export { InputError } from "./input-error.ts";
 export { type Input, readInput } from "./logs/read.ts";
 export type { Replay } from "./logs/replay.ts";
 export { readTrace, type Trace, toTrace } from "./logs/trace.ts";
+export { findOptimum, type Optimum } from "./optimum/optimum.ts";
 export type {
   BeforeCompact,
   BeforeCompactEvent,
@@ -36,3 +37,6 @@ export { linkFragment, readLink } from "./scenario/link.ts";
 export { conversationOf, runScenario, setupOf } from "./scenario/run-scenario.ts";
 export { readScenario, type Scenario } from "./scenario/scenario.ts";
 export { withSetting } from "./scenario/settings.ts";
+export { type Advice, type AdviceOptions, tuneScenario } from "./sweep/advice.ts";
+export type { SweepOptions } from "./sweep/plan.ts";
+export { type SweepReport, sweepScenario } from "./sweep/report.ts";

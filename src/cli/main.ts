@@ -2,11 +2,14 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json" with { type: "json" };
 import { InputError } from "../../sim/input-error.ts";
+import { addAccuracy } from "./accuracy.ts";
 import { addInspect } from "./inspect.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
 import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
+import { addSweep } from "./sweep.ts";
+import { addTune } from "./tune.ts";
 
 const BAD_INPUT = 2;
 
@@ -22,7 +25,7 @@ const program = new Command("cutpoint")
   .enablePositionalOptions()
   .configureOutput({ outputError: (message, write) => write(message.replace(/^error: /, "cutpoint: ")) })
   .exitOverride();
-for (const add of [addList, addRun, addLink, addInspect, addServe]) add(program);
+for (const add of [addList, addRun, addSweep, addTune, addLink, addInspect, addAccuracy, addServe]) add(program);
 
 try {
   await program.parseAsync();

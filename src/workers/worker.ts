@@ -1,5 +1,6 @@
 import { expose } from "comlink";
 import { type Input, readInput } from "../../sim/logs/read.ts";
+import { tuningJobs } from "./tuning-jobs.ts";
 
 /** Safari's streams cannot be iterated. */
 async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
@@ -9,6 +10,7 @@ async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
 
 /** Everything that the page does off its own thread. */
 const jobs = {
+  ...tuningJobs,
   readFile(file: Blob, onProgress: (share: number) => void): Promise<Input> {
     let percent = 0;
     return readInput(chunksOf(file), {

@@ -25,7 +25,7 @@ interface FieldProps {
 }
 
 /** Takes what is typed on Enter or on leaving, so that half a number never runs. */
-function TypedField({ id, text, disabled, onCommit }: FieldProps) {
+export function TypedField({ id, text, disabled, onCommit }: FieldProps) {
   const [draft, setDraft] = useState<string | null>(null);
   const commit = () => {
     if (draft !== null && draft !== text) onCommit(draft);

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import type { State } from "../../store/store.ts";
 import { Explore } from "../explore/explore.tsx";
+import { lazy } from "../lazy.tsx";
 
 interface View {
   /** Its value in the address's `view` field. */
@@ -10,6 +11,9 @@ interface View {
 }
 
 /** The header's tabs. Every view but the first is wrapped in `lazy`, which keeps it out of the first load. */
-export const VIEWS: View[] = [{ name: "explore", title: "Explore", Page: Explore }];
+export const VIEWS: View[] = [
+  { name: "explore", title: "Explore", Page: Explore },
+  { name: "tune", title: "Tune", Page: lazy(async () => (await import("../tune/tune.tsx")).Tune) },
+];
 
 export const viewOf = (state: State): View => VIEWS.find(({ name }) => name === state.fields.view) ?? VIEWS[0];

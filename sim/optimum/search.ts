@@ -1,0 +1,161 @@
+import { compactedContext } from "../engine/compacted-context.ts";
+import { Live } from "../engine/live.ts";
+import { prepare } from "../engine/preparation.ts";
+import { liveAt, type Request, type Run, type Setup } from "../engine/run.ts";
+import { simulate } from "../engine/simulation.ts";
+import { RunState } from "../engine/state.ts";
+import { planSummary, priceCalls, summaryModel } from "../engine/summary-calls.ts";
+import { Provider } from "../provider/provider.ts";
+import { type ScheduledCheck, withTrigger } from "./schedule.ts";
+
+interface Chance extends ScheduledCheck {
+  /** How many requests come before it. */
+  requests: number;
+  /** The stored position at which a compaction here would cut. */
+  cutAt: number;
+}
+
+/** The context that a cut leaves. It is shared by all the lines whose last compaction cut there. */
+interface Tail {
+  live: Live;
+  cutAt: number;
+  /** What its prompts are shorter by than those of the session that never compacts. */
+  savedTokens: number;
+  /** The price of the summary for the latest next cut asked about. */
+  nextCutAt: number | null;
+  summaryPrice: number;
+}
+
+interface Chain {
+  check: ScheduledCheck;
+  earlier: Chain | null;
+}
+
+/** The cheapest way to a compaction at one check point, carried on from there with no other. */
+interface Line {
+  price: number;
+  tail: Tail;
+  provider: Provider;
+  compactions: Chain | null;
+}
+
+export type Found = { price: number; schedule: ScheduledCheck[] } | { overflowsAt: number };
+
+/**
+ * Finds the cheapest schedule by dynamic programming. Pi's cut falls in the same place whatever was cut before, unless
+ * that leaves nothing to cut, and a compaction leaves only the system prompt in the cache. So of all the ways to compact
+ * at a check point, only the cheapest need go on. The setup must be within `scope.ts`.
+ */
+export function cheapestSchedule(setup: Setup): Found {
+  return new Search(setup).run();
+}
+
+class Search {
+  /** Never advanced: it holds the blocks and prices that the engine's own functions ask for. */
+  private readonly state: RunState;
+  /** The run that never compacts, on a model with no limit. Every line's prompts are tails of its prompts. */
+  private readonly uncut: Run;
+  private readonly whole: Live;
+  private readonly chances: Chance[] = [];
+  private lines: Line[];
+  private newestTail: Tail;
+
+  constructor(private readonly setup: Setup) {
+    this.state = new RunState(setup, null);
+    const unlimited = { ...setup, model: { ...setup.model, limit: Number.POSITIVE_INFINITY } };
+    const { cut } = this.state.policy;
+    this.uncut = simulate(
+      withTrigger(unlimited, {
+        fires: ({ at, point, requests, live, window, tokens }) => {
+          const { keepFrom } = cut.find({ live, reason: "threshold", window, tokens, head: 0, midSpan: true });
+          this.chances.push({ at, point, requests, cutAt: keepFrom });
+          return false;
+        },
+      }),
+    );
+    this.whole = liveAt(this.uncut, { context: this.uncut.context, stored: this.uncut.ledger.session.length });
+    this.newestTail = { live: this.whole, cutAt: 0, savedTokens: 0, nextCutAt: null, summaryPrice: 0 };
+    this.lines = [{ price: 0, tail: this.newestTail, provider: this.providerAfter(0), compactions: null }];
+  }
+
+  run(): Found {
+    let next = 0;
+    for (const [index, request] of this.uncut.requests.entries()) {
+      while (this.chances[next]?.requests === index) this.compactAt(this.chances[next++]);
+      this.send(request);
+      if (this.lines.length === 0) return { overflowsAt: request.at };
+    }
+    const best = this.lines.reduce((cheapest, line) => (line.price < cheapest.price ? line : cheapest));
+    const schedule: ScheduledCheck[] = [];
+    for (let link = best.compactions; link; link = link.earlier) schedule.push(link.check);
+    return { price: best.price, schedule: schedule.reverse() };
+  }
+
+  private send({ promptTokens, stored, time, output }: Request): void {
+    const { lines } = this;
+    const { prefillRate } = this.setup.model;
+    const { inputLimit, prices } = this.state.provider;
+    // A cache looks only at differences between positions, so every line can use the uncut session's.
+    const positions = stored === 0 ? 0 : this.whole.session.lookback[stored - 1];
+    let kept = 0;
+    for (const line of lines) {
+      const tokens = promptTokens - line.tail.savedTokens;
+      if (tokens > inputLimit) continue;
+      const receipt = line.provider.request(tokens, positions, time, output);
+      line.price += prefillRate > 0 ? (tokens - receipt.cacheRead) / prefillRate : prices.cost(receipt);
+      lines[kept++] = line;
+    }
+    lines.length = kept;
+  }
+
+  private compactAt({ at, point, requests, cutAt }: Chance): void {
+    let best: Line | null = null;
+    let price = Number.POSITIVE_INFINITY;
+    // Newest first: those are the likelier winners, and a line that is dearer before its summary needs no pricing.
+    for (let index = this.lines.length - 1; index >= 0; index--) {
+      const line = this.lines[index];
+      if (line.price >= price || line.tail.cutAt >= cutAt) continue;
+      const total = line.price + this.summaryPrice(line.tail, cutAt);
+      if (total >= price) continue;
+      best = line;
+      price = total;
+    }
+    if (!best) return;
+    if (this.newestTail.cutAt !== cutAt) this.newestTail = this.tailFrom(cutAt);
+    const compactions = { check: { at, point }, earlier: best.compactions };
+    this.lines.push({ price, tail: this.newestTail, provider: this.providerAfter(requests), compactions });
+  }
+
+  private summaryPrice(tail: Tail, cutAt: number): number {
+    if (tail.nextCutAt === cutAt) return tail.summaryPrice;
+    const { state } = this;
+    const model = summaryModel(state);
+    const plan = planSummary(state, prepare(tail.live, 0, cutAt - tail.cutAt, true));
+    tail.nextCutAt = cutAt;
+    tail.summaryPrice = 0;
+    for (const call of priceCalls(state, plan && "calls" in plan ? plan.calls : [], model)) {
+      if (this.setup.model.prefillRate === 0) tail.summaryPrice += call.cost;
+      else if (model.prefillRate > 0) tail.summaryPrice += call.input / model.prefillRate;
+    }
+    return tail.summaryPrice;
+  }
+
+  private tailFrom(cutAt: number): Tail {
+    const { whole, state } = this;
+    const tokens = this.setup.assume.summaryTokens;
+    const summary = { tokens, chars: 4 * tokens, generation: 1, fileListChars: 0, text: null };
+    const context = compactedContext({ live: whole, from: 0, turnStart: null, cut: cutAt }, [], summary, state, true);
+    const live = new Live(whole.ledger, whole.system, context);
+    return { live, cutAt, savedTokens: whole.promptTokens - live.promptTokens, nextCutAt: null, summaryPrice: 0 };
+  }
+
+  /** The cache after so many requests and then a compaction: the system prompt, as of the last request. */
+  private providerAfter(requests: number): Provider {
+    const { tokens } = this.uncut.system;
+    const provider = new Provider(this.setup.model, this.setup.cache, tokens, "first");
+    if (requests === 0) return provider;
+    provider.request(tokens + 1, 0, this.uncut.requests[requests - 1].time, 0);
+    provider.changePrefix(tokens, "compaction");
+    return provider;
+  }
+}

@@ -1,0 +1,66 @@
+import { findPolicy } from "../catalog/policies.ts";
+import { formatCount, formatPercent, plural } from "../format.ts";
+import type { Model } from "../provider/model.ts";
+import { count, flag, share, tokens, type ValuesOf } from "../settings/param.ts";
+import { readValues } from "../settings/read-values.ts";
+import { formatMean } from "./measures.ts";
+import type { Tally } from "./tally.ts";
+
+/** A rejected request costs nothing here, but a user waits for it. */
+const RARE_OVERFLOW = 0.001;
+
+export const limitParams = {
+  minKeep: tokens("Keep at least", 20_000, "Recent work that every compaction keeps word for word.", {
+    slider: [0, 120_000],
+  }),
+  maxPerHour: {
+    ...count(
+      "Compactions an hour, at most",
+      0,
+      "On average, over hours of work without the breaks. 0 means any number.",
+    ),
+    unit: "times" as const,
+  },
+  minFacts: share("Facts kept, at least", 0, "Of those planted in a generated conversation, at its end.", {
+    assumed: true,
+  }),
+  neverOverflow: flag("Never overflow", false, "Otherwise one request in 1,000 may be rejected, if Pi recovers."),
+};
+
+export type Limits = ValuesOf<typeof limitParams>;
+
+/** Fills in the limits. Unless told otherwise, as much is kept as Pi keeps, or an eighth of a small window. */
+export function readLimits(given: unknown, { window }: Model): Limits {
+  const minKeep = Math.min(Number(findPolicy("pi").cut.keep), Math.floor(window / 8 / 500) * 500);
+  return readValues(limitParams, given, "limits", { minKeep });
+}
+
+export function describeLimits({ minKeep, maxPerHour, minFacts, neverOverflow }: Limits): string {
+  return [
+    "no failed turn",
+    "no thrashing",
+    neverOverflow ? "no overflow" : "at most 1 request in 1,000 rejected",
+    `at least ${plural(minKeep, "token")} of recent work kept`,
+    ...(maxPerHour > 0 ? [`at most ${formatMean(maxPerHour)} compactions an hour`] : []),
+    ...(minFacts > 0 ? [`at least ${formatPercent(minFacts)} of facts kept`] : []),
+  ].join(", ");
+}
+
+/** How settings break the limits, each as a clause that follows "they". */
+export function breaches(limits: Limits, keep: number, tally: Tally): string[] {
+  if (tally.error !== null) return [`cannot run (${tally.error})`];
+  const inRuns = (name: "failing" | "thrashing"): string =>
+    `in ${formatCount(tally.mean(name) * tally.runs)} of ${plural(tally.runs, "conversation")}`;
+  const rejected = tally.mean("rejected");
+  const perHour = tally.mean("compactionsPerHour");
+  const facts = tally.mean("factsKept");
+  const overflows = rejected > (limits.neverOverflow ? 0 : RARE_OVERFLOW * tally.mean("requests"));
+  return [
+    tally.thrashes && `thrash ${inRuns("thrashing")}`,
+    tally.mean("failing") > 0 && `leave turns unfinished ${inRuns("failing")}`,
+    overflows && `overflow ${formatMean(rejected)} times a conversation`,
+    keep < limits.minKeep && `keep only ${plural(keep, "token")}`,
+    limits.maxPerHour > 0 && perHour > limits.maxPerHour && `compact ${formatMean(perHour)} times an hour`,
+    facts < limits.minFacts && `keep only ${formatPercent(facts)} of facts`,
+  ].filter((clause) => clause !== false);
+}

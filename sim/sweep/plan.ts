@@ -1,0 +1,173 @@
+import type { Conversation } from "../conversation/conversation.ts";
+import { formatCount, plural } from "../format.ts";
+import { InputError } from "../input-error.ts";
+import type { Scenario } from "../scenario/scenario.ts";
+import { findSettings, type Setting, withSetting } from "../scenario/settings.ts";
+import { count, type Param, type ParamValue } from "../settings/param.ts";
+import { readValue } from "../settings/read-values.ts";
+import { readAxisValues } from "./axes.ts";
+
+export const MAX_RUNS = 10_000_000;
+export const MAX_POINTS = 250_000;
+// Enough of the models, policies and blocks being varied to find one that has a setting.
+const MAX_CANDIDATES = 200;
+
+export const seedsParam = count("Seeds", 20, "How many conversations each point is run on.", {
+  min: 1,
+  max: Number.MAX_SAFE_INTEGER,
+});
+
+export interface SweepOptions {
+  /** Each setting's name with its values: a list, or text such as "5k,10k" or "5k..50k:10". The first is outermost. */
+  vary?: readonly (readonly [name: string, values: string | readonly unknown[]])[];
+  seeds?: number | string;
+  /** Replayed in place of generated conversations, one for each seed. */
+  logs?: readonly Conversation[];
+  /** Settings that are set again after a varied model or policy has brought its own. */
+  held?: readonly (readonly [name: string, value: unknown])[];
+  /** False saves the time that following facts takes. */
+  facts?: boolean;
+}
+
+export interface Axis {
+  name: string;
+  param: Param;
+  values: ParamValue[];
+  /** Lower ranks are applied first. */
+  rank: number;
+}
+
+/** A sweep, checked and spelled out. It is plain data, so that it can be posted to a worker. */
+export interface Sweep {
+  scenario: Scenario;
+  axes: Axis[];
+  held: NonNullable<SweepOptions["held"]>;
+  /** Run beside the points. Differences are taken from the first. */
+  references: Scenario[];
+  /** How many conversations each point is run on, and how many of the scenario's seeds are passed over first. */
+  seeds: number;
+  skippedSeeds: number;
+  logs: readonly Conversation[];
+  facts: boolean;
+}
+
+// A model or policy brings all its settings, a block its own, and the window two: each goes before what refines it.
+const Rank = { OwnPolicy: 0, Preset: 1, Block: 2, Window: 3, Plain: 4 };
+
+function rankOf(name: string): number {
+  if (/^(model|policy|policies\.\d+)$/.test(name)) return Rank.Preset;
+  if (name.endsWith(".type")) return Rank.Block;
+  return name === "window" ? Rank.Window : Rank.Plain;
+}
+
+export const withOnlyPolicy = (scenario: Scenario, index = 0): Scenario => ({
+  ...scenario,
+  policies: [scenario.policies[index]],
+});
+
+/** The first seed is the scenario's own. After seed "7" come "7-2", "7-3" and so on. */
+export const seedAt = (seed: string, index: number): string => (index === 0 ? seed : `${seed}-${index + 1}`);
+
+export function planSweep(given: Scenario, options: SweepOptions = {}): Sweep {
+  const { vary = [], logs = [], held = [], facts = true } = options;
+  const asked = Number(readValue(seedsParam, options.seeds ?? seedsParam.default, "seeds"));
+  const seeds = logs.length || asked;
+  const scenario = vary.some(([name]) => name === "policy") ? withOnlyPolicy(given) : given;
+  const settings = findVaried(scenario, vary, logs.length > 0);
+  const values = vary.map(([name, written], index) => readAxisValues(name, settings[index].param, written));
+  refuseTooLarge(
+    values.reduce((points, { count }) => points * count, scenario.policies.length),
+    seeds,
+  );
+  const axes = vary.map(
+    ([name], index): Axis => ({ name, param: settings[index].param, values: values[index].make(), rank: rankOf(name) }),
+  );
+  if (scenario.policies.length > 1) axes.unshift(ownPolicies(scenario));
+  return { scenario, axes, held, references: [withOnlyPolicy(scenario)], seeds, skippedSeeds: 0, logs, facts };
+}
+
+function refuseTooLarge(points: number, seeds: number): void {
+  if (points * seeds > MAX_RUNS) {
+    throw new InputError(
+      `This sweep is ${sizeInWords(points, seeds)}, and the limit is 10 million runs. Use fewer values or seeds.`,
+    );
+  }
+  if (points > MAX_POINTS) {
+    throw new InputError(`This sweep has ${plural(points, "point")}, and the limit is ${formatCount(MAX_POINTS)}.`);
+  }
+}
+
+function sizeInWords(points: number, seeds: number, noun = "seed"): string {
+  return `${plural(points, "point")} × ${plural(seeds, noun)} = ${plural(points * seeds, "run")}`;
+}
+
+export const pointCount = ({ axes }: Sweep): number => axes.reduce((points, { values }) => points * values.length, 1);
+
+export const describeSize = (sweep: Sweep): string =>
+  sizeInWords(pointCount(sweep), sweep.seeds, sweep.logs.length > 0 ? "log" : "seed");
+
+/** The setting behind each name. It is enough that one of the policies or blocks being varied has it. */
+function findVaried(scenario: Scenario, vary: NonNullable<SweepOptions["vary"]>, replays: boolean): Setting[] {
+  const found: Setting[] = [];
+  let candidates = [scenario];
+  for (const [index, [name, written]] of [...vary.entries()].sort(([, [a]], [, [b]]) => rankOf(a) - rankOf(b))) {
+    const owner = candidates.find((candidate) => hasSetting(candidate, name)) ?? candidates[0];
+    const [setting] = findSettings(owner, name);
+    if (!setting) throw new InputError(`No policy here has a "${name}" setting, so varying it would change nothing.`);
+    if (found.some(({ path }) => path === setting.path)) throw new InputError(`${name} is varied twice.`);
+    if (replays && setting.path.startsWith("conversation.")) {
+      throw new InputError(`${name} shapes generated conversations, so varying it would change nothing in a log.`);
+    }
+    if (setting.path === "assume.loggedResets")
+      throw new InputError(`${name} cannot be varied: sweep once with each value.`);
+    found[index] = setting;
+    if (rankOf(name) > Rank.Block) continue;
+    const choices = readAxisValues(name, setting.param, written).make();
+    candidates = candidates
+      .flatMap((candidate) => [...new Set(choices)].map((choice) => withSetting(candidate, name, choice)))
+      .slice(0, MAX_CANDIDATES);
+  }
+  return found;
+}
+
+function hasSetting(scenario: Scenario, name: string): boolean {
+  try {
+    return findSettings(scenario, name).length > 0;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** A scenario that compares policies is swept once for each. */
+function ownPolicies(scenario: Scenario): Axis {
+  const [{ param }] = findSettings(scenario, "policy");
+  return { name: "policy", param, values: scenario.policies.map(({ name }) => name), rank: Rank.OwnPolicy };
+}
+
+/** A point's place on each axis. */
+export function placesOf(sweep: Sweep, point: number): number[] {
+  let stride = pointCount(sweep);
+  return sweep.axes.map(({ values }) => {
+    stride /= values.length;
+    return Math.floor(point / stride) % values.length;
+  });
+}
+
+export function settingsAt(sweep: Sweep, point: number): Record<string, ParamValue> {
+  const places = placesOf(sweep, point);
+  return Object.fromEntries(sweep.axes.map(({ name, values }, axis) => [name, values[places[axis]]]));
+}
+
+/** The scenario, with one policy, that a point stands for. */
+export function scenarioAt(sweep: Sweep, point: number): Scenario {
+  const places = placesOf(sweep, point);
+  const varied = sweep.axes.map(({ name, values, rank }, axis) => ({ name, value: values[places[axis]], rank }));
+  const comparesOwn = varied[0]?.rank === Rank.OwnPolicy;
+  const held = varied.some(({ rank }) => rank === Rank.Preset) ? sweep.held : [];
+  const changed = [...held.map(([name, value]) => ({ name, value, rank: rankOf(name) })), ...varied]
+    .filter(({ rank }) => rank !== Rank.OwnPolicy)
+    .sort((a, b) => a.rank - b.rank)
+    .reduce((scenario, { name, value }) => withSetting(scenario, name, value), sweep.scenario);
+  return withOnlyPolicy(changed, comparesOwn ? places[0] : 0);
+}

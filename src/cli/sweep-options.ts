@@ -1,0 +1,83 @@
+import { availableParallelism } from "node:os";
+import { type TransferListItem, Worker } from "node:worker_threads";
+import { wrap } from "comlink";
+import type { Command } from "commander";
+import type { Conversation } from "../../sim/conversation/conversation.ts";
+import { formatPercent } from "../../sim/format.ts";
+import { replayedConversation } from "../../sim/replay/misses.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { count } from "../../sim/settings/param.ts";
+import { readValue } from "../../sim/settings/read-values.ts";
+import { describeSize, pointCount, type Sweep, seedsParam } from "../../sim/sweep/plan.ts";
+import type { Execution } from "../../sim/sweep/run-sweep.ts";
+import { readLogFile } from "./files.ts";
+import { addOutputOptions, type OutputOptions, tell } from "./output.ts";
+import { addScenarioOptions, collect, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
+import type { OpenSweep } from "./sweep-worker.ts";
+
+const JOBS = count("Jobs", 1, "", { min: 1, max: 256 });
+/** A thread takes about as long to start as this many runs. */
+const RUNS_A_THREAD = 1000;
+
+export interface ManyRunsOptions extends Omit<ScenarioOptions, "input">, OutputOptions {
+  input?: string[];
+  seeds?: string;
+  jobs?: string;
+}
+
+/** The options that `sweep` and `tune` share. */
+export function addManyRunsOptions(command: Command): Command {
+  addScenarioOptions(command);
+  const input = command.options.find(({ long }) => long === "--input");
+  if (input) input.argParser(collect).description += "; may be repeated";
+  return addOutputOptions(command)
+    .option("--seeds <n>", `how many generated conversations each point is run on (default: ${seedsParam.default})`)
+    .option("--jobs <n>", "how many threads to use; results do not depend on it (default: one a core)");
+}
+
+/** The first log chooses the model, as it does for `run`. */
+export async function loadWorkload(
+  name: string | undefined,
+  options: ManyRunsOptions,
+): Promise<{ scenario: Scenario; logs: Conversation[] }> {
+  const [input, ...others] = options.input ?? [];
+  const { scenario, replay } = await loadScenario(name, { ...options, input });
+  const replays = replay ? [replay] : [];
+  for (const path of others) replays.push(await readLogFile(path));
+  const logs = replays.map((each) => replayedConversation(each, scenario.assume.loggedResets));
+  if (replay && options.seeds !== undefined) tell("Logs take the place of seeds, so --seeds changes nothing.");
+  return { scenario, logs };
+}
+
+/** Says how large a sweep is, and does some work on it with the threads asked for. */
+export async function withThreads<Result>(
+  sweep: Sweep,
+  jobs: string | undefined,
+  work: (execution: Execution) => Promise<Result>,
+): Promise<Result> {
+  const useful = Math.ceil((pointCount(sweep) * sweep.seeds) / RUNS_A_THREAD);
+  const wanted = Number(readValue(JOBS, jobs ?? Math.min(useful, availableParallelism(), JOBS.max), "--jobs"));
+  tell(describeSize(sweep));
+  const threads = wanted === 1 ? [] : Array.from({ length: wanted }, startThread);
+  let shown = "";
+  const show = (text: string): void => {
+    if (process.stderr.isTTY && text !== shown) process.stderr.write(`\r${text.padEnd(4)}\r`);
+    shown = text;
+  };
+  try {
+    const workers = threads.length > 0 ? threads.map(({ open }) => open) : undefined;
+    return await work({ workers, onProgress: ({ done }) => show(formatPercent(done)) });
+  } finally {
+    show("");
+    await Promise.all(threads.map(({ worker }) => worker.terminate()));
+  }
+}
+
+function startThread() {
+  const { port1, port2 } = new MessageChannel();
+  const worker = new Worker(new URL("sweep-worker.js", import.meta.url), {
+    workerData: port2,
+    transferList: [port2 as unknown as TransferListItem],
+  });
+  return { worker, open: wrap<OpenSweep>(port1) };
+}

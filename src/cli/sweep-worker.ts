@@ -1,0 +1,9 @@
+import { workerData } from "node:worker_threads";
+import { expose, proxy } from "comlink";
+import type { Sweep } from "../../sim/sweep/plan.ts";
+import { openHere } from "../../sim/sweep/run-sweep.ts";
+
+const open = async (sweep: Sweep) => proxy(await openHere(sweep));
+export type OpenSweep = typeof open;
+
+expose(open, workerData);

@@ -1,0 +1,81 @@
+import type { Command } from "commander";
+import { InputError } from "../../sim/input-error.ts";
+import { agentsOf, paretoFront, usualLoss, withAgents } from "../../sim/sweep/front.ts";
+import { MEASURES, type MeasureName, priceNameOf } from "../../sim/sweep/measures.ts";
+import { placesOf, planSweep } from "../../sim/sweep/plan.ts";
+import {
+  describePoint,
+  formatEstimate,
+  formatValue,
+  outcomesCsv,
+  sweepHeadline,
+  sweepReport,
+} from "../../sim/sweep/report.ts";
+import { runSweep, type SweepResult } from "../../sim/sweep/run-sweep.ts";
+import type { Tally } from "../../sim/sweep/tally.ts";
+import { print, printJson, table, tell } from "./output.ts";
+import { collect, settingsGiven, splitPair } from "./scenario-options.ts";
+import { addManyRunsOptions, loadWorkload, type ManyRunsOptions, withThreads } from "./sweep-options.ts";
+
+const MAX_ERRORS_TOLD = 10;
+
+export function addSweep(program: Command): void {
+  const command = program
+    .command("sweep")
+    .description("run every combination of some settings over many seeds, or over your logs")
+    .option(
+      "--vary <name=values>",
+      "a setting and its values: keep=5k,10k or keep=5k..50k:10; may be repeated",
+      collect,
+    )
+    .option("--agents", "also run each built-in agent on the same conversations");
+  addManyRunsOptions(command).action(
+    async (name: string | undefined, options: ManyRunsOptions & { vary?: string[]; agents?: boolean }) => {
+      const vary = (options.vary ?? []).map((pair) => splitPair(pair, "--vary"));
+      const { scenario, logs } = await loadWorkload(name, options);
+      if (vary.length === 0 && scenario.policies.length === 1) {
+        throw new InputError("Say what to vary, as in --vary keep=5k,10k,20k.");
+      }
+      const plan = planSweep(scenario, { vary, seeds: options.seeds, logs, held: settingsGiven(options) });
+      const sweep = options.agents ? withAgents(plan) : plan;
+      const result = await withThreads(sweep, options.jobs, (execution) => runSweep(sweep, execution));
+      if (options.json) printJson(sweepReport(result));
+      else if (options.csv) process.stdout.write(outcomesCsv(sweepReport(result).points));
+      else print(`${sweepHeadline(result)}\n\n${pointsTable(result)}`);
+      const failed = [...result.points.entries()].filter(([, { error }]) => error !== null);
+      for (const [point, { error }] of failed.slice(0, MAX_ERRORS_TOLD))
+        tell(`${describePoint(sweep, point)}: ${error}`);
+    },
+  );
+}
+
+function pointsTable(result: SweepResult): string {
+  const { sweep, points } = result;
+  const price = priceNameOf(sweep.scenario.model);
+  const loss = usualLoss(sweep);
+  const agents = agentsOf(result);
+  const front = new Set(paretoFront([...points, ...agents.map(({ tally }) => tally)], price, loss));
+  const counts = [...new Set<MeasureName>(["compactions", "failedSpans", "rereads", loss])];
+  const figures = (tally: Tally): string[] => [
+    formatEstimate(price, tally.estimate(price)),
+    formatEstimate(price, tally.difference(price), true),
+    ...counts.map((name) => formatEstimate(name, { mean: tally.mean(name), margin: null })),
+    tally.status === "ok" ? (front.has(tally) ? "*" : "") : tally.status,
+  ];
+  const label = (name: MeasureName): string => MEASURES[name].label.toLowerCase();
+  const rows = table(
+    [
+      [...sweep.axes.map(({ name }) => name), label(price), "against present", ...counts.map(label), ""],
+      ...points.map((tally, point) => [
+        ...placesOf(sweep, point).map((place, axis) => formatValue(sweep.axes[axis], sweep.axes[axis].values[place])),
+        ...figures(tally),
+      ]),
+      ...agents.map(({ policy, tally }) => [
+        ...sweep.axes.map((_, axis) => (axis ? "" : policy.name)),
+        ...figures(tally),
+      ]),
+    ],
+    sweep.axes.length,
+  );
+  return `${rows}\n\nMeans, with 95% intervals. * Nothing here is better on both ${label(price)} and ${label(loss)}.`;
+}

@@ -1,0 +1,93 @@
+import { create } from "zustand";
+import { countRuleWords, countScriptedWords, needsTokenizer } from "../../../sim/conversation/generate.ts";
+import { loadTokenizer } from "../../../sim/conversation/tokenizer.ts";
+import type { Scenario } from "../../../sim/scenario/scenario.ts";
+import type { Sweep } from "../../../sim/sweep/plan.ts";
+import type { Execution } from "../../../sim/sweep/run-sweep.ts";
+import { getState, report } from "../../store/store.ts";
+import { startWorker } from "../../workers/start.ts";
+
+const MAX_WORKERS = 8;
+const REDRAW_EVERY_MS = 200;
+
+let pool: ReturnType<typeof startWorker>[] = [];
+
+/** One worker a core, unless the address's `jobs` field asks for fewer. They last until `stopWorkers`. */
+export function workers(): typeof pool {
+  const wanted = Math.max(1, Number(getState().fields.jobs) || MAX_WORKERS);
+  if (pool.length === 0)
+    pool = Array.from({ length: Math.min(wanted, navigator.hardwareConcurrency, MAX_WORKERS) }, startWorker);
+  return pool;
+}
+
+export function stopWorkers(): void {
+  for (const worker of pool) worker.stop();
+  pool = [];
+}
+
+/** Counts typed words here, once, so that the workers need not each carry the tokenizer. */
+async function withWordsCounted(sweep: Sweep): Promise<Sweep> {
+  const { messages, rules } = sweep.scenario.conversation;
+  if (!needsTokenizer(sweep.scenario.conversation)) return sweep;
+  const count = await loadTokenizer();
+  const conversation = {
+    ...sweep.scenario.conversation,
+    messages: messages.map((message) => ({ ...countScriptedWords(message, count), ...message })),
+    rules: rules?.map((rule) => ({ ...countRuleWords(rule, count), ...rule })),
+  };
+  const counted = (scenario: Scenario): Scenario => ({ ...scenario, conversation });
+  return { ...sweep, scenario: counted(sweep.scenario), references: sweep.references.map(counted) };
+}
+
+interface JobState<Result> {
+  /** What the result answers. A result is shown only while that is still the question. */
+  question: string | null;
+  result: Result | null;
+  /** The share done, while it runs. */
+  progress: number | null;
+}
+
+type Work<Result> = (execution: Execution, showEarly: (result: Result) => void) => Promise<Result>;
+
+/** Work on the workers that can be watched and cancelled. Its result outlives the view. */
+export function createJob<Result>() {
+  const useJob = create<JobState<Result>>(() => ({ question: null, result: null, progress: null }));
+  let controller = new AbortController();
+
+  function cancel(): void {
+    controller.abort();
+    useJob.setState({ progress: null });
+  }
+
+  async function start(question: string, work: Work<Result>): Promise<void> {
+    controller.abort();
+    controller = new AbortController();
+    const { signal } = controller;
+    let result: Result | null = null;
+    let drawnAt = Number.NEGATIVE_INFINITY;
+    const execution: Execution = {
+      signal,
+      workers: workers().map(
+        ({ remote }) =>
+          async (sweep) =>
+            remote.openSweep(await withWordsCounted(sweep)),
+      ),
+      onProgress({ done }) {
+        if (performance.now() - drawnAt < REDRAW_EVERY_MS) return;
+        drawnAt = performance.now();
+        useJob.setState({ result, progress: done });
+      },
+    };
+    useJob.setState({ question, result: null, progress: 0 });
+    try {
+      result = await work(execution, (early) => {
+        result = early;
+      });
+    } catch (error) {
+      report(error);
+    }
+    if (!signal.aborted) useJob.setState({ result, progress: null });
+  }
+
+  return { useJob, start, cancel };
+}

@@ -1,0 +1,38 @@
+/** Takes the place of a job's button while it runs. */
+export function Progress({ label, share, onCancel }: { label: string; share: number; onCancel(): void }) {
+  return (
+    <>
+      <progress aria-label={label} value={share} />
+      <button type="button" onClick={onCancel}>
+        Cancel
+      </button>
+    </>
+  );
+}
+
+/** Rows of text under a heading row. The first cell of each names it. */
+export function TextTable({ label, rows: [heads, ...rows] }: { label: string; rows: string[][] }) {
+  return (
+    <table class="figures" aria-label={label}>
+      <thead>
+        <tr>
+          {heads.map((head) => (
+            <th key={head} scope="col">
+              {head}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(([name, ...cells], row) => (
+          <tr key={row}>
+            <th scope="row">{name}</th>
+            {cells.map((cell, column) => (
+              <td key={column}>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,113 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { MODELS } from "../../../sim/catalog/models.ts";
+import { formatCount } from "../../../sim/format.ts";
+import { readValue } from "../../../sim/settings/read-values.ts";
+import { adviceOf, comparisonOf } from "../../../sim/sweep/advice.ts";
+import { describeLimits, type Limits, limitParams } from "../../../sim/sweep/limits.ts";
+import { planSearch, type Recommendation, recommend } from "../../../sim/sweep/recommend.ts";
+import { inform, report, setFields, useStore } from "../../store/store.ts";
+import { Control } from "../controls/control.tsx";
+import { Fold } from "../controls/setting-list.tsx";
+import { createJob } from "./jobs.ts";
+import { Progress, TextTable } from "./parts.tsx";
+import { attempt, openInExplore, type Workload } from "./workload.ts";
+
+const job = createJob<Recommendation>();
+const LIMIT_NAMES = Object.keys(limitParams) as (keyof Limits)[];
+
+function setLimit(name: keyof Limits, value: unknown): void {
+  try {
+    setFields({ [name]: String(readValue(limitParams[name], value, limitParams[name].label)) });
+  } catch (error) {
+    report(error);
+  }
+}
+
+async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    inform("Settings copied.");
+  } catch {
+    inform("This browser does not allow copying here. Select the text and copy it yourself.");
+  }
+}
+
+function Answer({ found }: { found: Recommendation }) {
+  const { verdict, headline, details, settingsJson, settingsNote } = adviceOf(found);
+  const json = JSON.stringify(settingsJson, null, 2);
+  return (
+    <div class="answer" data-verdict={verdict}>
+      <p class="headline">{headline}</p>
+      {settingsJson && (
+        <div class="paste">
+          <pre>{json}</pre>
+          <button type="button" onClick={() => copy(json)}>
+            Copy
+          </button>
+          <p class="hint">{settingsNote}</p>
+        </div>
+      )}
+      <div class="evidence">
+        <TextTable label="Against Pi's defaults" rows={comparisonOf(found)} />
+        <p class="hint">{details.at(-1)} Differences have 95% intervals.</p>
+        <button type="button" onClick={() => openInExplore(found.best.scenario)}>
+          See these settings in Explore
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function Recommend({ workload: { scenario, logs, key } }: { workload: Workload }) {
+  const given = useStore(({ fields }) =>
+    JSON.stringify(Object.fromEntries(LIMIT_NAMES.map((name) => [name, fields[name]]))),
+  );
+  const question = key + given;
+  const { value: plan, mistake } = useMemo(
+    () => attempt(() => planSearch(scenario, { limits: JSON.parse(given), logs })),
+    [question],
+  );
+  const { question: answered, result, progress } = job.useJob();
+  useEffect(() => job.cancel, [question]);
+  const { model } = scenario;
+  const title = MODELS.find(({ name }) => name === model.name)?.title ?? model.name;
+  const limits = plan?.limits ?? planSearch(scenario).limits;
+  return (
+    <section class="recommend" aria-labelledby="recommend-title">
+      <div class="ask">
+        <h1 id="recommend-title">What should I set?</h1>
+        {progress === null ? (
+          <button
+            type="button"
+            class="primary"
+            disabled={!plan}
+            onClick={() => plan && job.start(question, (execution) => recommend(plan, execution))}
+          >
+            Recommend settings
+          </button>
+        ) : (
+          <Progress label="Searching for settings" share={progress} onCancel={job.cancel} />
+        )}
+        <p>
+          Finds Pi's cheapest safe reserve and recent work for <b>{title}</b>, with a window of{" "}
+          {formatCount(model.window)}, on {logs.length > 0 ? "your log" : "many conversations like the one in Explore"}.
+        </p>
+      </div>
+      <Fold title={`Limits: ${describeLimits(limits)}`}>
+        {LIMIT_NAMES.map((name) => (
+          <Control
+            key={name}
+            name={name}
+            param={limitParams[name]}
+            value={limits[name]}
+            onChange={(value) => setLimit(name, value)}
+          />
+        ))}
+      </Fold>
+      <div aria-live="polite">
+        {mistake && <p class="mistake">{mistake}</p>}
+        {result && answered === question && <Answer found={result} />}
+      </div>
+    </section>
+  );
+}

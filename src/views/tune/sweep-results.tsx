@@ -1,0 +1,74 @@
+import { useState } from "preact/hooks";
+import { formatPercent } from "../../../sim/format.ts";
+import { MEASURES, type MeasureName, priceNameOf } from "../../../sim/sweep/measures.ts";
+import { scenarioAt } from "../../../sim/sweep/plan.ts";
+import { outcomesCsv, sweepHeadline, sweepReport } from "../../../sim/sweep/report.ts";
+import type { SweepResult } from "../../../sim/sweep/run-sweep.ts";
+import { download } from "../../store/files.ts";
+import { inform, setFields } from "../../store/store.ts";
+import { HeatMap } from "./heat-map.tsx";
+import { Lines } from "./lines.tsx";
+import { readoutOf, type SweepView, troubleOf } from "./sweep-view.ts";
+import { TradeOff } from "./trade-off.tsx";
+import { openInExplore, useField } from "./workload.ts";
+
+const EXPORTS = {
+  CSV: { type: "text/csv", write: (result: SweepResult) => outcomesCsv(sweepReport(result).points) },
+  JSON: { type: "application/json", write: (result: SweepResult) => JSON.stringify(sweepReport(result)) },
+};
+
+export function SweepResults({ result, isRunning }: { result: SweepResult; isRunning: boolean }) {
+  const [pointed, onPoint] = useState<number | null>(null);
+  const price = priceNameOf(result.sweep.scenario.model);
+  const asked = useField("measure") ?? "";
+  const measure = Object.hasOwn(MEASURES, asked) ? (asked as MeasureName) : price;
+  const onOpen = (point: number) => {
+    const tally = result.points[point];
+    if (tally.status === "error" && Number.isNaN(tally.mean("requests"))) inform(troubleOf(tally));
+    else openInExplore(scenarioAt(result.sweep, point));
+  };
+  const view: SweepView = { result, measure, price, pointed, onPoint, onOpen };
+  const unfinished = isRunning
+    ? "The picture sharpens as seeds arrive."
+    : `Stopped at ${formatPercent(result.done)}: points have not all run on the same seeds.`;
+  return (
+    <>
+      <p class="finding" role="status">
+        {result.done === 1 ? sweepHeadline(result) : unfinished}
+      </p>
+      <div class="sweep-tools">
+        <label>
+          Show{" "}
+          <select value={measure} onChange={(event) => setFields({ measure: event.currentTarget.value })}>
+            {Object.entries(MEASURES).map(([name, { label }]) => (
+              <option key={name} value={name}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+        <p class={pointed === null ? "readout hint" : "readout"}>
+          {pointed === null
+            ? "Point at any result for its figures. Click it to see that run in Explore."
+            : readoutOf(view, pointed)}
+        </p>
+        {Object.entries(EXPORTS).map(([name, { type, write }]) => (
+          <button
+            key={name}
+            type="button"
+            class="quiet"
+            disabled={result.done < 1}
+            onClick={() => download(`cutpoint-sweep.${name.toLowerCase()}`, new Blob([write(result)], { type }))}
+          >
+            Export {name}
+          </button>
+        ))}
+      </div>
+      <div class="sweep-charts">
+        <HeatMap view={view} />
+        <Lines view={view} />
+        <TradeOff view={view} />
+      </div>
+    </>
+  );
+}

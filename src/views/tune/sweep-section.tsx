@@ -1,0 +1,109 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { InputError } from "../../../sim/input-error.ts";
+import { withAgents } from "../../../sim/sweep/front.ts";
+import { describeSize, planSweep, pointCount, type Sweep, seedsParam } from "../../../sim/sweep/plan.ts";
+import { runSweep, type SweepResult } from "../../../sim/sweep/run-sweep.ts";
+import { setFields } from "../../store/store.ts";
+import { TypedField } from "../controls/control.tsx";
+import { AxisFields, VALUES_HELP } from "./axis-fields.tsx";
+import { createJob } from "./jobs.ts";
+import { Progress } from "./parts.tsx";
+import { SweepResults } from "./sweep-results.tsx";
+import { variablesOf, variedIn } from "./varied.ts";
+import { attempt, useField, type Workload } from "./workload.ts";
+
+const MAX_DRAWN_VALUES = 60;
+/** A sweep of more messages than this waits for its button. */
+const MAX_UNASKED_MESSAGES = 10_000_000;
+/** A slider in the sidebar is left to come to rest. */
+const SETTLE_MS = 150;
+
+const job = createJob<SweepResult>();
+
+function start(question: string, sweep: Sweep): void {
+  job.start(question, (execution, showEarly) =>
+    runSweep(sweep, {
+      ...execution,
+      onProgress(result) {
+        showEarly(result);
+        execution.onProgress?.(result);
+      },
+    }),
+  );
+}
+
+function drawable(sweep: Sweep): Sweep {
+  if (sweep.axes.every(({ values }) => values.length <= MAX_DRAWN_VALUES)) return withAgents(sweep);
+  throw new InputError(`The page draws up to ${MAX_DRAWN_VALUES} values of a setting. For more, use cutpoint sweep.`);
+}
+
+function Switch({ field, children }: { field: string; children: string }) {
+  const isOn = useField(field) !== "off";
+  return (
+    <label class="switch">
+      <input type="checkbox" checked={isOn} onChange={() => setFields({ [field]: isOn ? "off" : null }, true)} />
+      {children} <span class="tag">assumed</span>
+    </label>
+  );
+}
+
+export function SweepSection({ workload: { scenario, conversation, logs, key } }: { workload: Workload }) {
+  const variables = useMemo(() => variablesOf(scenario, logs.length > 0), [key]);
+  const vary = variedIn([useField("vary"), useField("vary2")], scenario, variables);
+  const seeds = useField("seeds") ?? String(seedsParam.default);
+  const facts = useField("facts") !== "off";
+  const question = JSON.stringify([key, vary, seeds, facts]);
+  const { value: sweep, mistake } = useMemo(
+    () => attempt(() => drawable(planSweep(scenario, { vary, seeds, logs, facts }))),
+    [question],
+  );
+  const { question: answered, result, progress } = job.useJob();
+  const shown = answered === question ? result : null;
+
+  useEffect(() => {
+    const isSmall = sweep && pointCount(sweep) * sweep.seeds * conversation.length <= MAX_UNASKED_MESSAGES;
+    const delay = answered === null ? 0 : SETTLE_MS;
+    const timer = isSmall && shown?.done !== 1 ? setTimeout(start, delay, question, sweep) : undefined;
+    return () => {
+      clearTimeout(timer);
+      job.cancel();
+    };
+  }, [question]);
+
+  return (
+    <section class="sweep" aria-labelledby="sweep-title" data-done={shown?.done === 1}>
+      <h2 id="sweep-title">What if I change a setting?</h2>
+      <div class="sweep-form">
+        <AxisFields axis={0} varied={vary} variables={variables} />
+        <AxisFields axis={1} varied={vary} variables={variables} />
+        {logs.length === 0 && (
+          <span class="seeds">
+            on <TypedField id="seeds" text={seeds} onCommit={(typed) => setFields({ seeds: typed }, true)} />
+            <label for="seeds">seeds</label>
+            <span id="seeds-help" hidden>
+              {seedsParam.help}
+            </span>
+          </span>
+        )}
+      </div>
+      <div class="sweep-form">
+        <span class="hint">{VALUES_HELP}</span>
+        <Switch field="rereads">Charge for re-reading</Switch>
+        {logs.length === 0 && <Switch field="facts">Follow facts</Switch>}
+        <span class="size">{sweep && describeSize(sweep)}</span>
+        {progress !== null && <Progress label="Running the sweep" share={progress} onCancel={job.cancel} />}
+        {progress === null && sweep && shown?.done !== 1 && (
+          <button type="button" class="primary" onClick={() => start(question, sweep)}>
+            Run the sweep
+          </button>
+        )}
+      </div>
+      {mistake && (
+        <p class="mistake" role="alert">
+          {mistake}
+        </p>
+      )}
+      {shown && <SweepResults result={shown} isRunning={progress !== null} />}
+    </section>
+  );
+}

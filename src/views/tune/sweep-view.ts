@@ -1,0 +1,58 @@
+import { formatCount } from "../../../sim/format.ts";
+import type { MeasureName, PriceName } from "../../../sim/sweep/measures.ts";
+import { MEASURES } from "../../../sim/sweep/measures.ts";
+import type { Axis } from "../../../sim/sweep/plan.ts";
+import { describePoint, formatEstimate, formatValue } from "../../../sim/sweep/report.ts";
+import type { SweepResult } from "../../../sim/sweep/run-sweep.ts";
+import type { Tally } from "../../../sim/sweep/tally.ts";
+
+/** What a sweep's charts share. */
+export interface SweepView {
+  result: SweepResult;
+  measure: MeasureName;
+  price: PriceName;
+  /** The point under the pointer or in focus, in any of the charts. */
+  pointed: number | null;
+  onPoint(point: number | null): void;
+  onOpen(point: number): void;
+}
+
+/** The first setting runs across and the second down. */
+export function gridOf({ sweep }: SweepResult) {
+  const [across, down] = sweep.axes;
+  const rows = down?.values.length ?? 1;
+  return {
+    across,
+    down: down as Axis | undefined,
+    rows,
+    pointAt: (column: number, row: number) => column * rows + row,
+  };
+}
+
+/** A value short enough for a tick: "16k". */
+export function tickOf(axis: Axis, place: number): string {
+  const value = axis.values[place];
+  if (typeof value !== "number" || value < 1000) return formatValue(axis, value);
+  return `${Number((value / 1000).toPrecision(3))}k`;
+}
+
+/** Every so many of `count` places are labelled, so that labels of this width do not collide. */
+export const labelStride = (count: number, room: number, label: number): number =>
+  Math.max(1, Math.ceil((count * label) / Math.max(1, room)));
+
+export function troubleOf(tally: Tally): string {
+  if (tally.status === "error") return `Cannot run: ${tally.error}`;
+  if (tally.status === "ok") return "";
+  const runs = `${formatCount(tally.mean(tally.status) * tally.runs)} of ${formatCount(tally.runs)} runs`;
+  return tally.status === "failing" ? `Turns fail in ${runs}.` : `Thrashes in ${runs}.`;
+}
+
+/** A point in a sentence: what a pointer or a screen reader finds there. */
+export function readoutOf({ result, measure }: SweepView, point: number): string {
+  const tally = result.points[point];
+  const where = describePoint(result.sweep, point).replace(/^./, (first) => first.toUpperCase());
+  if (tally.runs === 0) return `${where}: not run yet.`;
+  const value = formatEstimate(measure, tally.estimate(measure));
+  const difference = formatEstimate(measure, tally.difference(measure), true);
+  return `${where}: ${MEASURES[measure].label.toLowerCase()} ${value}, ${difference} against the present settings. ${troubleOf(tally)}`;
+}

@@ -1,0 +1,22 @@
+import { proxy } from "comlink";
+import type { Conversation } from "../../sim/conversation/conversation.ts";
+import { standingsOf } from "../../sim/optimum/optimum.ts";
+import { hasToolsFor, setupOf, type Tools } from "../../sim/scenario/run-scenario.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+import type { Sweep } from "../../sim/sweep/plan.ts";
+import { openSweep } from "../../sim/sweep/task.ts";
+
+const tools: Tools = {};
+
+export const tuningJobs = {
+  /** The sweep's words must be counted already: `loadTools` would put the tokenizer's megabytes in this bundle. */
+  async openSweep(sweep: Sweep) {
+    if (!hasToolsFor(sweep.scenario, tools)) {
+      tools.simulateWithCode = await (await import("../../sim/sandbox/sandbox.ts")).loadSandbox();
+    }
+    return proxy(openSweep(sweep, tools));
+  },
+
+  findStandings: (scenario: Scenario, conversation: Conversation) =>
+    standingsOf(setupOf(scenario, scenario.policies[0], conversation), "Your settings"),
+};

@@ -1,0 +1,117 @@
+import { csvParse } from "d3-dsv";
+import { describe, expect, test } from "vitest";
+import { answer, repeat, user } from "../support.ts";
+import { cutpoint, file, json } from "./command.ts";
+
+const SMALL = ["--turns", "12", "--window", "60k"];
+const trace = (name, turns) =>
+  file(name, {
+    format: "cutpoint-trace",
+    version: 1,
+    system: { chars: 4000, tokens: 1000 },
+    messages: repeat(turns, () => [user(1500), answer(500)]),
+  });
+
+describe("sweep", () => {
+  test("one seed gives what run gives", () => {
+    const { points } = json(["sweep", ...SMALL, "--seed", "7", "--vary", "keep=5k,10k", "--seeds", "1"]);
+    expect(points.map(({ settings }) => settings)).toEqual([{ keep: 5000 }, { keep: 10_000 }]);
+    expect(json(["run", ...SMALL, "--seed", "7", "--keep", "10k"]).runs[0].totals).toMatchObject(points[1].totals);
+  });
+
+  test("the output is the same for any number of jobs, and the size comes first", () => {
+    const args = [
+      "sweep",
+      ...SMALL,
+      "--vary",
+      "keep=2k..20k:5",
+      "--vary",
+      "policy=pi,break-even",
+      "--seeds",
+      "11",
+      "--json",
+    ];
+    const [one, three] = ["1", "3"].map((jobs) => cutpoint([...args, "--jobs", jobs]));
+    expect(one.stderr).toBe("10 points × 11 seeds = 110 runs\n");
+    expect([three.status, three.stdout]).toEqual([0, one.stdout]);
+  });
+
+  test("several logs, as CSV", () => {
+    const logs = [trace("a.json", 30), trace("b.json", 70)];
+    const { stdout } = cutpoint([
+      "sweep",
+      "--window",
+      "60k",
+      "--input",
+      logs[0],
+      "--input",
+      logs[1],
+      "--vary",
+      "keep=5k",
+      "--csv",
+      "--jobs",
+      "2",
+    ]);
+    expect(csvParse(stdout).slice()).toMatchObject([{ keep: "5000", status: "ok", requests: "50" }]);
+  });
+
+  test("a hook that throws marks its points, on any thread", () => {
+    const hook = file(
+      "hook.js",
+      'export default (pi) => pi.on("session_before_compact", () => { throw new Error("no"); });',
+    );
+    const { status, stdout } = cutpoint([
+      "sweep",
+      "--turns",
+      "12",
+      "--hook",
+      hook,
+      "--vary",
+      "window=60k,5M",
+      "--seeds",
+      "2",
+      "--jobs",
+      "2",
+    ]);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/60,000 .* error\n5,000,000 .* \*\n/);
+  });
+
+  test.each([
+    [["--vary", "kepe=5k"], 'Did you mean "keep"?'],
+    [["--vary", "keep="], "no values for keep"],
+    [["--vary", "keep=5k,10k", "--seeds", "6M"], "10 million"],
+    [["--vary", "keep=5k", "--jobs", "0"], "--jobs"],
+    [[], "--vary"],
+  ])("%j exits 2 with one message", (args, message) => {
+    const { status, stdout, stderr } = cutpoint(["sweep", ...args]);
+    expect([status, stdout, stderr.trim().split("\n").length]).toEqual([2, "", 1]);
+    expect(stderr).toContain(message);
+  });
+});
+
+describe("tune", () => {
+  const args = ["tune", "local-32k", "--seeds", "4"];
+
+  test("what it prints can be pasted, and run then gives no warning of thrashing", () => {
+    const { stdout } = cutpoint([...args, "--model-key", "ollama/local-32k"]);
+    const pasted = /^\{$.*?^\}$/ms.exec(stdout)[0];
+    expect(Object.keys(JSON.parse(pasted).compaction.modelOverrides)).toEqual(["ollama/local-32k"]);
+    expect(stdout).toContain("Above the best");
+    const thrashes = (more) =>
+      json(["run", "local-32k", ...more]).runs[0].warnings.some(({ code }) => code === "thrashing");
+    expect([thrashes([]), thrashes(["--policy", file("settings.json", pasted)])]).toEqual([true, false]);
+  });
+
+  test("re-reading is charged unless set", () => {
+    expect(json(args).details.at(-1)).toContain("Re-reading is charged");
+    expect(json([...args, "--set", "rereads=off"]).details.at(-1)).toContain("not charged");
+  });
+
+  test("CSV has a row for the defaults and one for the best", () => {
+    expect(csvParse(cutpoint([...args, "--min-keep", "5k", "--csv"]).stdout).slice()).toMatchObject([
+      { row: "defaults", keep: "20000" },
+      { row: "best", keep: "5000", status: "ok" },
+    ]);
+  });
+});
