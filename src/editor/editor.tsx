@@ -61,6 +61,8 @@ export function Editor() {
   // What the page was last given or last gave. Anything else that arrives came from outside, such as a link.
   const shared = useRef({ focus, code: "" });
 
+  const reveal = () => parent.current?.closest("details")?.scrollIntoView();
+
   const send = (undoable = false): void => {
     const typed = view.current?.state.doc.toString() ?? "";
     const { focus: index, code: before } = shared.current;
@@ -76,7 +78,7 @@ export function Editor() {
       timer = setTimeout(send, PAUSE_MS);
     };
     view.current = createView(parent.current as HTMLElement, sendSoon, () => send());
-    parent.current?.closest("details")?.scrollIntoView();
+    reveal();
     return () => {
       clearTimeout(timer);
       send();
@@ -97,6 +99,7 @@ export function Editor() {
   const use = (text: string): void => {
     if (view.current) replaceCode(view.current, text);
     send(true);
+    reveal();
   };
 
   return (
