@@ -33,6 +33,7 @@ export type {
 } from "./policy/interfaces.ts";
 export type { PolicySpec } from "./policy/policy.ts";
 export type { Model } from "./provider/model.ts";
+export type { OwnCheck, OwnCut, OwnCutRequest, OwnLive, OwnTrigger } from "./sandbox/api.ts";
 export { linkFragment, readLink } from "./scenario/link.ts";
 export { conversationOf, runScenario, setupOf } from "./scenario/run-scenario.ts";
 export { readScenario, type Scenario } from "./scenario/scenario.ts";

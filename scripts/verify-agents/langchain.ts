@@ -102,9 +102,8 @@ export const langchain: Agent = {
         comparisons.push({ name: `case ${index}`, real: cuts, ours: ourLangChainCuts(conversation, index, unit) });
       }
       const answers = comparisons.map((comparison) => comparison.real);
-      const exact = unit === "messages";
-      tally(`whole runs, triggered by ${unit} (${answers.flat().length} cuts)`, comparisons, { exact });
-      if (records && exact) record(`langchain-${unit}`, seed, answers);
+      tally(`whole runs, triggered by ${unit} (${answers.flat().length} cuts)`, comparisons);
+      if (records) record(`langchain-${unit}`, seed, answers);
     }
     const ratios = Array.from({ length: cases }, (_, index) => countRatio(real, generated(seed, index)));
     ratios.sort((a, b) => a - b);

@@ -1,10 +1,10 @@
 import type { Run } from "../engine/run.ts";
 import { Hash } from "../hash.ts";
 
-/** A fingerprint of every request, compaction and bill. Equal results give equal digests, whatever they are called. */
+/** A fingerprint of every simulated request, compaction and bill. Equal results give equal digests, whatever they are called. */
 export function digestOf(runs: readonly Run[]): string {
   const hash = new Hash();
-  for (const { requests, compactions, totals, error } of runs) {
+  for (const { requests, compactions, totals, error } of runs.filter((run) => !run.recorded)) {
     for (const { message, promptTokens, accepted, cacheRead, cacheWrite, output } of requests) {
       hash
         .number(message ?? -1)

@@ -94,7 +94,10 @@ function explainCompaction(run: Run, compaction: Compaction): string {
     : `${one ? "is" : "are"} dropped`;
   const split = compaction.isSplitTurn ? ", splitting a turn" : compaction.midSpan ? ", from inside a turn" : "";
   const sizes = `The prompt goes from ${formatCount(compaction.promptBefore)} to ${plural(compaction.promptAfter, "token")}.`;
-  return `${occasionOf(compaction)}, so ${run.setup.policy.title} compacts.${ruleSentence} ${plural(old, "message")} ${fate}${split}. ${sizes}`;
+  const opening = run.recorded
+    ? "The log has a compaction here"
+    : `${occasionOf(compaction)}, so ${run.setup.policy.title} compacts`;
+  return `${opening}.${ruleSentence} ${plural(old, "message")} ${fate}${split}. ${sizes}`;
 }
 
 function explainSkip(run: Run, skip: Skip): string {

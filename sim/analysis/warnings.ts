@@ -29,8 +29,9 @@ const DIAGNOSES = [
   pruningBreaksCache,
 ];
 
-/** What is wrong with a recorded run, and what to change. Sound settings get none. */
+/** What is wrong with a run, and what to change. Sound settings get none. */
 export function warningsOf(run: Run): Warning[] {
+  if (run.recorded) return [];
   return DIAGNOSES.flatMap((diagnose) => diagnose(run) ?? []);
 }
 

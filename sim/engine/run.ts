@@ -163,6 +163,8 @@ export interface Run {
   totals: Totals;
   /** Why the policy's own code ended the run early. */
   error: string | null;
+  /** Set on a log's own run, whose requests are as the provider billed them. */
+  recorded?: true;
 }
 
 /** What was being sent at a step. */

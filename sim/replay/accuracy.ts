@@ -40,5 +40,6 @@ export function accuracyOf(scenario: Scenario, replay: Replay): Accuracy {
 export function formatError({ simulated, billed }: Prediction): string {
   if (billed === 0) return "–";
   const percent = (100 * (simulated - billed)) / billed;
-  return `${percent < 0 ? "−" : "+"}${Math.abs(percent).toFixed(1)}%`;
+  const size = Math.abs(percent).toFixed(1);
+  return `${size === "0.0" ? "" : percent < 0 ? "−" : "+"}${size}%`;
 }

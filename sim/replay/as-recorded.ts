@@ -61,7 +61,7 @@ export function recordedRun(scenario: Scenario, replay: Replay): Run {
     compaction.promptAfter = logged?.promptAfter ?? compaction.promptAfter;
     if (logged && logged.reason !== "unknown") compaction.reason = logged.reason;
   }
-  return { ...run, totals };
+  return { ...run, totals, recorded: true };
 }
 
 function overwrite(request: Request, logged: RecordedRequest, miss: MissCause | null): void {

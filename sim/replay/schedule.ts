@@ -14,15 +14,13 @@ import { replayedConversation } from "./misses.ts";
 const AS_RECORDED = readPolicy(
   {
     name: "as-recorded",
-    title: "The recorded session",
+    title: "As recorded",
     trigger: "never",
     timing: { turnStart: true, beforeRequest: true, afterStep: true, turnEnd: true },
     guard: { onOverflow: "fail" },
   },
   "as-recorded",
 );
-
-export const isRecorded = (run: Run): boolean => run.setup.policy === AS_RECORDED;
 
 /**
  * Simulates the log's own compactions. It is given where each fell, its cut and its summary's length, and never the
@@ -50,7 +48,6 @@ function following({ recorded: { compactions } }: Replay): Plugins {
         while (next < compactions.length && compactions[next].after <= session.source[session.length - 1]) next++;
         return next > first;
       },
-      explain: () => "The log has a compaction here",
     },
     cut: {
       find({ live }) {

@@ -21,7 +21,7 @@ const SHAPES = {
 };
 export type Shape = keyof typeof SHAPES;
 
-const POLICY_DASHES = ["", "7 3", "2 2", "10 3 2 3", "4 4", "13 3"];
+const POLICY_DASHES = ["", "7 3", "2 2", "10 3 2 3", "4 4", "13 3", "1 3"];
 
 /** A compared policy's colour and dashes, the same everywhere. */
 export const policyStyle = (index: number) => ({ color: `var(--policy-${index})`, dash: POLICY_DASHES[index] });

@@ -5,7 +5,9 @@ import { reportOf } from "../../sim/analysis/report.ts";
 import { warningsOf } from "../../sim/analysis/warnings.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
-import { hasRecordedRun, recordedRun } from "../../sim/replay/as-recorded.ts";
+import { hasRecordedRun, missCosts, recordedRun } from "../../sim/replay/as-recorded.ts";
+import { replayHeadline } from "../../sim/replay/headline.ts";
+import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { addScenarioOptions, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
@@ -20,15 +22,16 @@ export function addRun(program: Command): void {
         record: options.json || options.csv || "trouble",
       });
       const recorded = replay && hasRecordedRun(replay) ? [recordedRun(scenario, replay)] : [];
-      const sentence = runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0]);
+      const simulated = runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0]);
+      const sentence =
+        replay && recorded[0] ? replayHeadline(recorded[0], missCosts(scenario, replay), runs) : simulated;
       if (options.json) printJson({ ...reportOf(runs), recorded: recorded[0]?.totals });
       else if (options.csv) process.stdout.write(requestsCsv(runs));
       else print(`${sentence}\n\n${totalsTable([...recorded, ...runs])}`);
       if (recorded.length > 0)
-        tell(
-          "A replay keeps the conversation fixed. The recorded cost leaves out summary calls, which are not logged.",
-        );
+        tell("A replay keeps the conversation fixed: it cannot know what the model would have done.");
       for (const run of runs) {
+        for (const line of codeReportOf(run)?.output ?? []) tell(line);
         for (const { code, message, advice } of warningsOf(run))
           tell(`${run.setup.policy.name}: ${message} ${advice} [${code}]`);
       }

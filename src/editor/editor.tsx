@@ -8,7 +8,7 @@ import { plural } from "../../sim/format.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { readText } from "../../sim/settings/read-values.ts";
 import { edit } from "../store/scenario.ts";
-import { focusedRun, getState, useStore } from "../store/store.ts";
+import { focusedPolicy, getState, useStore } from "../store/store.ts";
 import { createView, goToLine, markLine, replaceCode } from "./code-mirror.ts";
 
 const PAUSE_MS = 500;
@@ -53,8 +53,8 @@ function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
 
 /** Edits the code of the policy in focus, and runs it after each pause in typing. */
 export function Editor() {
-  const run = useStore(focusedRun);
-  const focus = useStore((state) => state.focus);
+  const run = useStore((state) => state.runs[focusedPolicy(state)]);
+  const focus = useStore(focusedPolicy);
   const { code } = run.setup.policy;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);

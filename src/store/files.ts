@@ -1,11 +1,12 @@
-import { matchModel } from "../../sim/catalog/models.ts";
+import { InputError } from "../../sim/input-error.ts";
 import type { Input } from "../../sim/logs/read.ts";
 import { isPiSettings, withPiSettings } from "../../sim/scenario/pi-settings.ts";
-import { readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
 import { openLink } from "./address.ts";
+import { loadReplayTools } from "./runs.ts";
 import { edit, openScenario, show } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
-import { getState, type OpenLog, report, setState } from "./store.ts";
+import { focusedPolicy, getState, type OpenLog, report, setState } from "./store.ts";
 
 /** Reads a file in a worker, with progress. Resolves to `null` if the user cancels. */
 export async function readFile(file: File): Promise<Input | null> {
@@ -27,39 +28,61 @@ export async function readFile(file: File): Promise<Input | null> {
   }
 }
 
-/** Replays a log under the policies on screen, on its own model if that is one of ours. */
-export function openLog(log: OpenLog): Promise<boolean> {
-  const onLog = (scenario: Scenario) => {
-    const model = matchModel(log.replay.model ?? "") ?? scenario.model;
-    // Events point at messages of the conversation that the log replaces.
-    return withOtherModels({
-      ...scenario,
-      events: [],
-      model: model.name === scenario.model.name ? scenario.model : model,
-    });
-  };
-  return edit(onLog, { log, stepIn: openingStep });
+/** Replays a log under the policies on screen, on its own model and window as far as those are known. */
+export async function openLog(log: OpenLog): Promise<boolean> {
+  const { withLoggedModel } = await loadReplayTools();
+  // Events point at messages of the conversation that the log replaces.
+  return edit((scenario) => withLoggedModel({ ...scenario, events: [] }, log.replay).scenario, {
+    log,
+    stepIn: openingStep,
+  });
+}
+
+export function closeLog(): void {
+  edit((scenario) => ({ ...scenario, events: [] }), { log: null, stepIn: openingStep });
 }
 
 function openJson(json: unknown): Promise<boolean> {
   if (!isPiSettings(json)) return openScenario(readScenario(json));
-  const { scenario, notes } = withPiSettings(getState().scenario, json, getState().focus);
+  const { scenario, notes } = withPiSettings(getState().scenario, json, focusedPolicy(getState()));
   return show(scenario, { notice: { tone: "info", text: notes.join(" ") } });
 }
 
-/** Opens logs, traces, scenarios and Pi settings, in the order given, stopping at the first that fails. */
-export async function openFiles(files: readonly File[]): Promise<void> {
+/** Resolves to what the file was, or to `null` if it was not opened. */
+export async function openFile(file: File): Promise<Input["type"] | null> {
   try {
-    for (const file of files) {
-      const input = await readFile(file);
-      if (!input) return;
-      const opening =
-        input.type === "replay" ? openLog({ name: file.name, replay: input.replay }) : openJson(input.value);
-      if (!(await opening)) return;
-    }
+    const input = await readFile(file);
+    if (!input) return null;
+    const opening =
+      input.type === "replay" ? openLog({ name: file.name, replay: input.replay, file }) : openJson(input.value);
+    return (await opening) ? input.type : null;
   } catch (error) {
     report(error);
+    return null;
   }
+}
+
+const isLineLog = (file: File): boolean => /\.jsonl$/i.test(file.name);
+const newestFirst = (files: readonly File[]): File[] => files.toSorted((a, b) => b.lastModified - a.lastModified);
+
+/** Opens logs, traces, scenarios and Pi settings, stopping at the first that fails. Several logs go on the shelf. */
+export async function openFiles(files: readonly File[]): Promise<void> {
+  const logs = newestFirst(files.filter(isLineLog));
+  const replays: File[] = [];
+  for (const file of files.filter((other) => !isLineLog(other))) {
+    const type = await openFile(file);
+    if (type === null) return;
+    if (type === "replay") replays.push(file);
+  }
+  if (logs.length + replays.length > 1) setState({ shelf: [...logs, ...replays] });
+  if (logs.length > 0) await openFile(logs[0]);
+}
+
+/** A folder holds much else, so only its session logs are taken. */
+export async function openFolder(files: readonly File[]): Promise<void> {
+  const logs = files.filter((file) => isLineLog(file) && file.size > 0);
+  if (logs.length > 0) await openFiles(logs);
+  else report(new InputError("This folder has no session logs (.jsonl files) in it."));
 }
 
 /** Opens pasted text: a link, or whatever a file may hold. */

@@ -1,5 +1,6 @@
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import type { Run, Setup } from "../../sim/engine/run.ts";
+import type { Replay } from "../../sim/logs/replay.ts";
 import {
   conversationOf,
   hasToolsFor,
@@ -10,14 +11,24 @@ import {
 } from "../../sim/scenario/run-scenario.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 
+type ReplayTools = typeof import("./replay-runs.ts");
+
 let tools: Tools = {};
+let replayTools: ReplayTools | null = null;
 const conversations = new WeakMap<Scenario["conversation"], Conversation>();
 const otherModelsOf = new WeakMap<Run, string>();
 const SETUP_PARTS = ["conversation", "policy", "model", "cache", "assume", "events"] satisfies (keyof Setup)[];
 
-export const canRunNow = (scenario: Scenario): boolean => hasToolsFor(scenario, tools);
+export const canRunNow = (scenario: Scenario, replay?: Replay): boolean =>
+  hasToolsFor(scenario, tools) && (!replay || replayTools !== null);
 
-export async function prepareToRun(scenario: Scenario): Promise<void> {
+export async function loadReplayTools(): Promise<ReplayTools> {
+  replayTools ??= await import("./replay-runs.ts");
+  return replayTools;
+}
+
+export async function prepareToRun(scenario: Scenario, replay?: Replay): Promise<void> {
+  if (replay) await loadReplayTools();
   tools = await loadTools(scenario, tools);
 }
 
@@ -28,7 +39,8 @@ function generated(scenario: Scenario): Conversation {
 }
 
 /** A run for each policy. One of the `earlier` runs is used again if nothing that decides it has changed. */
-export function runsOf(scenario: Scenario, replayed: Conversation | undefined, earlier: readonly Run[] = []): Run[] {
+export function runsOf(scenario: Scenario, replay: Replay | undefined, earlier: readonly Run[] = []): Run[] {
+  const replayed = replay && replayTools?.replayedConversation(replay, scenario.assume.loggedResets);
   const conversation = replayed ?? generated(scenario);
   const otherModels = JSON.stringify(scenario.otherModels);
   return scenario.policies.map((policy) => {
@@ -39,4 +51,8 @@ export function runsOf(scenario: Scenario, replayed: Conversation | undefined, e
     otherModelsOf.set(run, otherModels);
     return run;
   });
+}
+
+export function recordedRunsOf(scenario: Scenario, replay: Replay | undefined): Run[] {
+  return (replay && replayTools?.recordedRuns(scenario, replay)) ?? [];
 }

@@ -4,7 +4,7 @@ import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { canRunNow, prepareToRun, runsOf } from "./runs.ts";
+import { canRunNow, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
 import { clampStep, matchingStep, openingStep, stepAtMessage } from "./steps.ts";
 import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
 
@@ -24,9 +24,10 @@ let newest: Scenario | null = null;
 export async function show(scenario: Scenario, options: ShowOptions = {}): Promise<boolean> {
   newest = scenario;
   try {
-    if (!canRunNow(scenario)) {
+    const replay = { ...getState(), ...options }.log?.replay;
+    if (!canRunNow(scenario, replay)) {
       setState({ task: { label: "Loading what this scenario needs" } });
-      await prepareToRun(scenario).finally(() => setState({ task: null }));
+      await prepareToRun(scenario, replay).finally(() => setState({ task: null }));
       if (newest !== scenario) return false;
     }
     setState(shown(getState(), scenario, options));
@@ -38,8 +39,9 @@ export async function show(scenario: Scenario, options: ShowOptions = {}): Promi
 }
 
 function shown(old: State, scenario: Scenario, { stepIn, undoable = true, ...given }: ShowOptions): Partial<State> {
-  const { log, focus: wanted } = { ...old, ...given };
-  const runs = runsOf(scenario, log?.replay.conversation, old.runs);
+  const { log, fields, focus: wanted } = { ...old, ...given };
+  const recorded = fields.recorded === "off" ? [] : recordedRunsOf(scenario, log?.replay);
+  const runs = [...runsOf(scenario, log?.replay, old.runs), ...recorded];
   const focus = Math.min(wanted, runs.length - 1);
   const run = runs[focus];
   const was = currentStep(old);
@@ -83,7 +85,7 @@ export const openPreset = (name?: string) => openScenario(findPreset(name));
 
 export function addPolicy(name: string): void {
   edit((scenario) => ({ ...scenario, policies: [...scenario.policies, findPolicy(name)] }), {
-    focus: getState().runs.length,
+    focus: getState().scenario.policies.length,
   });
 }
 

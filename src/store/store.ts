@@ -8,6 +8,7 @@ import type { Scenario } from "../../sim/scenario/scenario.ts";
 export interface OpenLog {
   name: string;
   replay: Replay;
+  file?: File;
 }
 
 /** Something in a strip: a stored message by its position, the system prompt, or a note such as the summary. */
@@ -22,11 +23,13 @@ export interface State {
   scenario: Scenario;
   /** Takes the place of the generated conversation. It never enters the address. */
   log: OpenLog | null;
-  /** One for each policy; empty only until the first scenario has run. */
+  /** Logs that were chosen together. Each is read when it is picked. */
+  shelf: File[];
+  /** One for each policy, then a log's own run if it is shown; empty only until the first scenario has run. */
   runs: Run[];
   /** Goes up with each change that Back should undo. */
   revision: number;
-  /** The policy that the controls, the playhead and the strips follow. */
+  /** The run that the controls, the playhead and the strips follow. */
   focus: number;
   /** The playhead: an index into that run's steps. */
   step: number;
@@ -49,6 +52,7 @@ export interface State {
 export const useStore = create<State>(() => ({
   scenario: findPreset(),
   log: null,
+  shelf: [],
   runs: [],
   revision: 0,
   focus: 0,
@@ -67,6 +71,8 @@ export const useStore = create<State>(() => ({
 export const { getState, setState } = useStore;
 
 export const focusedRun = (state: State): Run => state.runs[state.focus];
+/** The index of the policy that the controls edit. A log's own run has none, so the last stands in. */
+export const focusedPolicy = (state: State): number => Math.min(state.focus, state.scenario.policies.length - 1);
 /** `undefined` in a run with no steps. */
 export const currentStep = (state: State) => state.runs.at(state.focus)?.steps.at(state.step);
 

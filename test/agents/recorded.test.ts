@@ -8,6 +8,7 @@ import { randomTrace } from "../../scripts/verify-agents/replay.ts";
 test.each([
   ["gemini-cli", ourGeminiCuts],
   ["langchain-messages", (conversation, index) => ourLangChainCuts(conversation, index, "messages")],
+  ["langchain-tokens", (conversation, index) => ourLangChainCuts(conversation, index, "tokens")],
 ])("%s cuts where the real code did", (name, ourCuts) => {
   const { seed, cuts } = JSON.parse(readFileSync(new URL(`../fixtures/agents/${name}.json`, import.meta.url), "utf8"));
   expect(cuts).toHaveLength(360);

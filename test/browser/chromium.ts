@@ -12,8 +12,8 @@ const WINDOWS_APPS = [
 /** The path of a Chromium on this machine: the one that CHROMIUM names, or else one in a usual place; `null` if none. */
 export function findChromium(env = process.env) {
   if (env.CHROMIUM) return env.CHROMIUM;
-  const within = (folders, names) =>
-    folders.filter(Boolean).flatMap((folder) => names.map((name) => join(folder, name)));
+  const within = (folders: (string | undefined)[], names: string[]) =>
+    folders.flatMap((folder) => (folder ? names.map((name) => join(folder, name)) : []));
   const candidates = [
     ...within((env.PATH ?? "").split(delimiter), COMMANDS),
     ...MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`),

@@ -5,6 +5,7 @@ import { findPreset } from "../../sim/catalog/presets.ts";
 import { readInput } from "../../sim/logs/read.ts";
 import { accuracyOf } from "../../sim/replay/accuracy.ts";
 import { hasRecordedRun, missCosts, recordedRun } from "../../sim/replay/as-recorded.ts";
+import { replayHeadline } from "../../sim/replay/headline.ts";
 import { withLoggedModel } from "../../sim/replay/logged-model.ts";
 import { recordedMisses } from "../../sim/replay/misses.ts";
 import { readTraceField, traceField } from "../../sim/replay/trace-link.ts";
@@ -65,6 +66,16 @@ test("the recorded run is the log's own bill, whatever the what-if model is", ()
   expect(compactions).toMatchObject([{ firstKept: 8, afterRequests: 5, promptAfter: 20_000, fromHook: false }]);
 });
 
+test("the sentence compares like with like", async () => {
+  const whatIfs = await runScenario(withSetting(scenario, "window", 60_000), { replay });
+  const { cost, summaryCost } = whatIfs[0].totals;
+  const sentence = replayHeadline(recordedRun(scenario, replay), missCosts(scenario, replay), whatIfs);
+  expect(sentence).toMatch(
+    /^This session cost \$1\.(09|10) in 7 requests and 1 compaction, \$0\.63 of it for 4 cache misses\./,
+  );
+  expect(sentence).toContain(`would have cost $${(cost - summaryCost).toFixed(2)}`);
+});
+
 test("what-if runs meet the log's resets unless that is switched off", async () => {
   const misses = async (carried) => {
     const [run] = await runScenario(withSetting(scenario, "assume.loggedResets", carried), { replay });
@@ -89,9 +100,11 @@ test("a trace in a link gives the log's results, and holds none of its words", a
   const packed = traceField(marked);
   expect(piLog()).toContain("MARKER");
   expect(JSON.stringify(unpack(packed))).not.toMatch(/marker|acme/i);
-  const digest = async (log) =>
-    digestOf([recordedRun(scenario, log), ...(await runScenario(scenario, { replay: log }))]);
-  expect(await digest(readTraceField(traceField(replay)))).toBe(await digest(replay));
+  const results = async (log) => [
+    recordedRun(scenario, log).totals,
+    digestOf(await runScenario(scenario, { replay: log })),
+  ];
+  expect(await results(readTraceField(traceField(replay)))).toEqual(await results(replay));
 });
 
 test("a trace without usage has no recorded run", async () => {

@@ -17,7 +17,7 @@ export const overflow: Diagnosis = (run) => {
   const { because, code = "overflow-before-trigger", ...remedy } = causeOf(run, first);
   const what =
     rejected.length > 0
-      ? `${plural(rejected.length, "request")} ${rejected.length === 1 ? "is" : "are"} rejected as too long, one at ${plural(first.promptTokens, "token")}`
+      ? `${plural(rejected.length, "request")} ${rejected.length === 1 ? "is" : "are"} rejected as too long, ${rejected.length === 1 ? "" : "one "}at ${plural(first.promptTokens, "token")}`
       : `The prompt reaches ${formatPercent(run.totals.peakPromptTokens / first.model.window)} of the agent's window`;
   return { code, message: `${what}: ${because}.`, ...remedy };
 };

@@ -1,7 +1,20 @@
-import { CHARS } from "../../engine/measures.ts";
+import { Kind } from "../../conversation/conversation.ts";
+import { CHARS, type Measure } from "../../engine/measures.ts";
+import { Origin } from "../../engine/session.ts";
 import { choice, flag, times } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { Meter } from "../interfaces.ts";
+
+const ASSUMED_ID_CHARS = 30;
+const CALL = '{"name":"","args":,"id":"","type":"tool_call"},'.length + ASSUMED_ID_CHARS;
+
+/** LangChain's count: the text, the list of calls as JSON, and each result's call id, but no thinking. */
+const WITH_CALL_JSON: Measure = (chars, _tokens, { conversation, kind, origin, source }, position) => {
+  if (kind[position] >= Kind.FileRead) return chars + ASSUMED_ID_CHARS;
+  if (origin[position] !== Origin.Conversation) return chars;
+  const calls = conversation.toolCalls[source[position]];
+  return chars - conversation.thinkingChars[source[position]] + (calls > 0 ? 1 + calls * CALL : 0);
+};
 
 export const estimateMeter = defineBlock({
   type: "estimate",
@@ -18,12 +31,18 @@ export const estimateMeter = defineBlock({
       { request: "The whole request", history: "History only" },
       "History leaves out the system prompt and tools.",
     ),
+    callJson: flag(
+      "Count calls as JSON",
+      false,
+      "Takes in call ids and the JSON around calls, and leaves out thinking.",
+    ),
     calibrate: flag("Calibrate", false, "Scales the estimate up to the last reported prompt, by at most four times."),
   },
-  create: ({ charsPerToken, scope, calibrate }): Meter => ({
+  create: ({ charsPerToken, scope, callJson, calibrate }): Meter => ({
     read({ live, lastPrompt }) {
       const system = scope === "request" ? live.system.chars : 0;
-      const estimate = Math.ceil((system + live.sumNotes((note) => note.chars) + live.sum(CHARS)) / charsPerToken);
+      const messages = live.sum(callJson ? WITH_CALL_JSON : CHARS);
+      const estimate = Math.ceil((system + live.sumNotes((note) => note.chars) + messages) / charsPerToken);
       return calibrate && lastPrompt !== null ? Math.min(4 * estimate, Math.max(estimate, lastPrompt)) : estimate;
     },
   }),

@@ -8,7 +8,7 @@ import { InlineKey, policyStyle } from "../../charts/marks.tsx";
 import { openText } from "../../store/files.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { addPolicy, removePolicy } from "../../store/scenario.ts";
-import { useStore } from "../../store/store.ts";
+import { focusedPolicy, useStore } from "../../store/store.ts";
 import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
 import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
@@ -114,7 +114,7 @@ function SlotFolds({ settings }: { settings: Setting[] }) {
 
 export function PolicyPanel() {
   const policies = useStore((state) => state.scenario.policies);
-  const focus = useStore((state) => state.focus);
+  const focus = useStore(focusedPolicy);
   const isFixed = useStore(({ fields }) => names(fields.lock, "policies.0") || names(fields.hide, "policies.0"));
   const path = `policies.${focus}`;
   const own = useSettings().filter((setting) => names(path, setting.path));

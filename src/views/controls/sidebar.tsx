@@ -1,10 +1,13 @@
 import { MODELS } from "../../../sim/catalog/models.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { useStore } from "../../store/store.ts";
+import { lazy } from "../lazy.tsx";
 import { Events } from "./events-panel.tsx";
-import { LogSummary } from "./log-summary.tsx";
 import { PolicyPanel } from "./policy-panel.tsx";
 import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
+
+const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogPanel);
+const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
 
 const isBasic = ({ param }: Setting) => param.basic === true;
 const within = (settings: Setting[], groups: string) => settings.filter(({ path }) => names(groups, path));
@@ -18,7 +21,7 @@ function ConversationPanel() {
     <section class="panel" aria-label="Conversation">
       <h2>Conversation</h2>
       {log ? (
-        <LogSummary log={log} />
+        <LogPanel log={log} />
       ) : (
         <>
           <SettingList settings={settings.filter(isBasic)} />
@@ -26,6 +29,9 @@ function ConversationPanel() {
         </>
       )}
       <Events />
+      <Fold title="Replay your own sessions">
+        <FindLogs />
+      </Fold>
     </section>
   );
 }
@@ -55,7 +61,10 @@ function ModelPanel() {
         </Fold>
       )}
       <FoldedSettings title="Cache" settings={folded(settings, "cache")} />
-      <FoldedSettings title="Assumptions" settings={folded(settings, "assume")} />
+      <FoldedSettings
+        title="Assumptions"
+        settings={folded(settings, "assume").filter(({ path }) => path !== "assume.loggedResets")}
+      />
     </section>
   );
 }

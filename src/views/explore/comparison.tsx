@@ -62,6 +62,10 @@ export function Comparison() {
   const { ref, width } = useSize<HTMLDivElement>();
 
   const ruler = useMemo(() => rulerOf(runs, width), [runs, width]);
+  // What really happened comes first, so that the differences are from that.
+  const rows = runs
+    .map((run, index) => ({ run, index }))
+    .sort((a, b) => Number(!a.run.recorded) - Number(!b.run.recorded));
   return (
     <div class="comparison">
       <table aria-label="Policies, with differences from the first">
@@ -79,19 +83,20 @@ export function Comparison() {
           </tr>
         </thead>
         <tbody>
-          {runs.map((run, index) => (
+          {rows.map(({ run, index }) => (
             <tr key={policyStyle(index).color}>
               <th scope="row">
                 <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
                   <InlineKey {...policyStyle(index)} /> {run.setup.policy.title}
                 </button>{" "}
-                <PolicyBadge policy={run.setup.policy} /> <WarningCount run={run} />
+                {run.recorded ? <span class="tag">from the log</span> : <PolicyBadge policy={run.setup.policy} />}{" "}
+                <WarningCount run={run} />
               </th>
               <td class="strip">
                 {width > 0 && <StripAtPlayhead run={run} isFocus={index === focus} ruler={ruler} />}
               </td>
               {MEASURES.map((measure) => (
-                <Figure key={measure.title} measure={measure} run={run} first={runs[0]} />
+                <Figure key={measure.title} measure={measure} run={run} first={rows[0].run} />
               ))}
             </tr>
           ))}

@@ -3,6 +3,9 @@ import { headlineOf, tradeOffOf } from "../../../sim/analysis/headline.ts";
 import { findPreset, PRESETS } from "../../../sim/catalog/presets.ts";
 import { openPreset } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
+import { lazy } from "../lazy.tsx";
+
+const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline.tsx")).ReplayHeadline);
 
 /** The presets, by the questions that they answer. */
 export function PresetPicker() {
@@ -44,10 +47,16 @@ export function Figures({ children }: { children: string }) {
 /** What happened, in a sentence; with several policies, how they trade. */
 export function Headline() {
   const runs = useStore((state) => state.runs);
+  const replay = useStore((state) => state.log?.replay);
+  const recorded = runs.find((run) => run.recorded);
 
   return (
     <h1 class="headline">
-      <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+      {recorded && replay ? (
+        <ReplayHeadline recorded={recorded} replay={replay} />
+      ) : (
+        <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+      )}
     </h1>
   );
 }

@@ -1,5 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { openFiles, openText } from "../../store/files.ts";
+import { filesUnder } from "../../store/dropped.ts";
+import { openFiles, openFolder, openText } from "../../store/files.ts";
+import { report } from "../../store/store.ts";
 
 const isInField = ({ target }: Event): boolean =>
   target instanceof Element && !!target.closest("input[type=text], textarea, [contenteditable]");
@@ -8,7 +10,9 @@ function open(event: Event, data: DataTransfer | null): void {
   if (!data || event.defaultPrevented || (data.files.length === 0 && isInField(event))) return;
   event.preventDefault();
   const text = data.getData("text/plain");
-  if (data.files.length > 0) openFiles([...data.files]);
+  const entries = [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (entries.some((entry) => entry.isDirectory)) filesUnder(entries).then(openFolder, report);
+  else if (data.files.length > 0) openFiles([...data.files]);
   else if (text.trim()) openText(text);
 }
 

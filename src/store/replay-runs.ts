@@ -1,0 +1,19 @@
+import type { Run } from "../../sim/engine/run.ts";
+import type { Replay } from "../../sim/logs/replay.ts";
+import { hasRecordedRun, recordedRun } from "../../sim/replay/as-recorded.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+
+export { withLoggedModel } from "../../sim/replay/logged-model.ts";
+export { replayedConversation } from "../../sim/replay/misses.ts";
+
+const made = new WeakMap<Replay, { model: Scenario["model"]; runs: Run[] }>();
+
+/** The log's own run, if it has one. Of the scenario, only the model's prices can change it. */
+export function recordedRuns(scenario: Scenario, replay: Replay): Run[] {
+  let known = made.get(replay);
+  if (known?.model !== scenario.model) {
+    known = { model: scenario.model, runs: hasRecordedRun(replay) ? [recordedRun(scenario, replay)] : [] };
+    made.set(replay, known);
+  }
+  return known.runs;
+}
