@@ -1,7 +1,7 @@
 import { formatCount, formatPercent, plural } from "../format.ts";
 import type { Model } from "../provider/model.ts";
 import type { Scenario } from "../scenario/scenario.ts";
-import { describeLimits, type Limits } from "./limits.ts";
+import type { Limits } from "./limits.ts";
 import { MEASURES, type MeasureName, type PriceName } from "./measures.ts";
 import {
   type PiValues,
@@ -30,8 +30,10 @@ interface Compaction {
 export interface Advice {
   verdict: Recommendation["verdict"];
   headline: string;
-  /** Against Pi's defaults, what it costs in lost context, and how it was found. */
-  details: string[];
+  /** What the change costs, against Pi's defaults; `null` unless the verdict is "change". */
+  lostContext: string | null;
+  /** How the settings were found and checked. */
+  method: string;
   limits: Limits;
   price: PriceName;
   /** A share of the defaults' price; `null` where they leave work undone, which costs nothing. */
@@ -62,11 +64,8 @@ export function adviceOf(found: Recommendation, modelKey?: string): Advice {
   return {
     verdict,
     headline: headlineOf(found, saving),
-    details: [
-      ...(verdict === "change" ? [lostContext(found)] : []),
-      `Limits: ${describeLimits(limits)}.`,
-      method(found),
-    ],
+    lostContext: verdict === "change" ? lostContext(found) : null,
+    method: method(found),
     limits,
     price,
     saving,
@@ -90,10 +89,10 @@ const list = (clauses: readonly string[]): string =>
 function headlineOf({ verdict, best, defaults, price }: Recommendation, saving: Estimate | null): string {
   const values = `reserveTokens ${formatCount(best.values.reserve)} and keepRecentTokens ${formatCount(best.values.keep)}`;
   if (verdict === "defaults") return "Keep Pi's defaults: they meet the limits, and nothing tried is clearly cheaper.";
-  if (verdict === "none")
-    return `No settings tried meet the limits. The nearest are ${values}, but they ${list(best.breaches)}.`;
   const faults = defaults.breaches.length === 0 ? "" : ` Pi's defaults ${list(defaults.breaches)}.`;
-  if (!saving) return `Set ${values}, and every turn finishes without thrashing.${faults}`;
+  if (verdict === "none")
+    return `No settings tried meet the limits. The nearest are ${values}, but they ${list(best.breaches)}.${faults}`;
+  if (!saving) return `Set ${values}.${faults} These settings do not.`;
   const size = Math.abs(saving.mean);
   const interval =
     saving.margin === null
@@ -117,7 +116,7 @@ function lostContext({ best, defaults }: Recommendation): string {
   ];
   const caveat =
     defaults.tally.status === "failing" ? " The defaults' figures cover only the work that they finish." : "";
-  return `What it costs in lost context, in a conversation: ${list(changes)}.${caveat}`;
+  return `In a conversation, that means ${list(changes)}.${caveat}`;
 }
 
 function method({ tried, searchedOn, confirmed, best, replayed }: Recommendation): string {
@@ -125,8 +124,13 @@ function method({ tried, searchedOn, confirmed, best, replayed }: Recommendation
     ? "Re-reading is charged, which is an assumption."
     : "Re-reading is not charged.";
   const searched = `Tried ${plural(tried, "pair")} of values on ${plural(searchedOn, replayed ? "log" : "seed")}`;
-  if (confirmed) return `${searched}; these figures are from ${plural(best.tally.runs, "fresh seed")}. ${rereads}`;
-  return `${searched}${replayed ? ", with no others to confirm on, so other sessions may gain less" : ""}. ${rereads}`;
+  const unconfirmed = replayed ? ", with no others to confirm on, so other sessions may gain less" : "";
+  const checked = confirmed ? `; these figures are from ${plural(best.tally.runs, "fresh seed")}` : unconfirmed;
+  const unavoidable =
+    best.tally.mean("failing") === 0 && best.tally.mean("failedSpans") > 0
+      ? " A few turns still fail, as they do even if Pi compacts early and keeps nothing: a message can outgrow the window."
+      : "";
+  return `${searched}${checked}. ${rereads}${unavoidable}`;
 }
 
 function piSettingsFor(model: Model, { reserve, keep }: PiValues, modelKey?: string) {

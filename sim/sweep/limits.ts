@@ -37,7 +37,7 @@ export function readLimits(given: unknown, { window }: Model): Limits {
 
 export function describeLimits({ minKeep, maxPerHour, minFacts, neverOverflow }: Limits): string {
   return [
-    "no failed turn",
+    "no avoidable failed turn",
     "no thrashing",
     neverOverflow ? "no overflow" : "at most 1 request in 1,000 rejected",
     `at least ${plural(minKeep, "token")} of recent work kept`,
@@ -54,7 +54,9 @@ export function breaches(limits: Limits, keep: number, tally: Tally): string[] {
   const rejected = tally.mean("rejected");
   const perHour = tally.mean("compactionsPerHour");
   const facts = tally.mean("factsKept");
-  const overflows = rejected > (limits.neverOverflow ? 0 : RARE_OVERFLOW * tally.mean("requests"));
+  // A failed turn is a rejection and its rejected retry, and is judged on its own.
+  const recovered = rejected - 2 * tally.mean("failedSpans");
+  const overflows = limits.neverOverflow ? rejected > 0 : recovered > RARE_OVERFLOW * tally.mean("requests");
   return [
     tally.thrashes && `thrash ${inRuns("thrashing")}`,
     tally.mean("failing") > 0 && `leave turns unfinished ${inRuns("failing")}`,

@@ -64,7 +64,7 @@ const TOTALS: Record<keyof Totals, Measure> = {
 const EXTRAS: Record<keyof Extras, Measure> = {
   factsKept: shared("Facts kept"),
   compactionsPerHour: counted("Compactions an hour"),
-  failing: shared("Runs with a failed turn"),
+  failing: shared("Runs with an avoidable failure"),
   thrashing: shared("Runs that thrash"),
 };
 

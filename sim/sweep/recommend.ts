@@ -176,7 +176,7 @@ function inOrderOfMerit(trials: readonly Trial[], price: PriceName): Trial[] {
 function nearestMiss(trials: readonly Trial[], limits: Limits, price: PriceName): Trial {
   const faults = ({ tally, breaches }: Trial): number[] => [
     Number(tally.error !== null),
-    tally.mean("failedSpans"),
+    tally.mean("failing"),
     breaches.length,
     Math.max(0, limits.minFacts - tally.mean("factsKept")),
     limits.maxPerHour > 0 ? Math.max(0, tally.mean("compactionsPerHour") - limits.maxPerHour) : 0,

@@ -1,12 +1,14 @@
 import { factsKept } from "../analysis/facts.ts";
 import { isThrashing } from "../analysis/thrashing.ts";
 import type { Conversation } from "../conversation/conversation.ts";
-import type { Run } from "../engine/run.ts";
+import type { Run, Setup } from "../engine/run.ts";
 import { InputError } from "../input-error.ts";
+import type { Model } from "../provider/model.ts";
 import { conversationOf, runSetup, setupOf, type Tools } from "../scenario/run-scenario.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { EXTRA_NAMES, type Extras, MEASURE_NAMES, TOTAL_NAMES } from "./measures.ts";
 import { pointCount, type Sweep, scenarioAt, seedAt } from "./plan.ts";
+import { unavoidableFailures } from "./unavoidable.ts";
 
 const MAX_KEPT_SCENARIOS = 20_000;
 const MAX_KEPT_MESSAGES = 2_000_000;
@@ -37,6 +39,8 @@ interface Subject {
 interface Sample {
   conversation: Conversation;
   workingHours: number;
+  /** For the model last asked about. */
+  unavoidable?: { model: Model; failures: number };
 }
 
 /** Readies this thread to run a sweep's tasks. */
@@ -83,12 +87,13 @@ class TaskRunner {
     return { rows, errors };
   }
 
-  private measure(run: Run, { workingHours }: Sample, rows: Float64Array, start: number): void {
+  private measure(run: Run, sample: Sample, rows: Float64Array, start: number): void {
     const { totals } = run;
+    const { workingHours } = sample;
     const extras: Extras = {
       factsKept: (this.sweep.facts ? factsKept(run) : null) ?? Number.NaN,
       compactionsPerHour: workingHours > 0 ? totals.compactions / workingHours : Number.NaN,
-      failing: Number(totals.failedSpans > 0),
+      failing: Number(totals.failedSpans > 0 && totals.failedSpans > excusedIn(sample, run.setup)),
       thrashing: Number(isThrashing(run)),
     };
     let column = start;
@@ -129,6 +134,13 @@ class TaskRunner {
     this.samples.clear();
     this.keptMessages = 0;
   }
+}
+
+function excusedIn(sample: Sample, setup: Setup): number {
+  if (sample.unavoidable?.model !== setup.model) {
+    sample.unavoidable = { model: setup.model, failures: unavoidableFailures(setup) };
+  }
+  return sample.unavoidable.failures;
 }
 
 function workingHoursOf({ seconds, length }: Conversation): number {

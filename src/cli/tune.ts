@@ -8,7 +8,7 @@ import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import { quote } from "../../sim/settings/nearest.ts";
 import { readValue } from "../../sim/settings/read-values.ts";
 import { adviceOf, comparisonOf } from "../../sim/sweep/advice.ts";
-import { limitParams } from "../../sim/sweep/limits.ts";
+import { describeLimits, limitParams } from "../../sim/sweep/limits.ts";
 import { MEASURES } from "../../sim/sweep/measures.ts";
 import { isPiLike, planSearch, type Recommendation, recommend } from "../../sim/sweep/recommend.ts";
 import { outcomesCsv } from "../../sim/sweep/report.ts";
@@ -63,11 +63,9 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
   const paste = advice.settingsJson
     ? [`${advice.settingsNote}\n\n${JSON.stringify(advice.settingsJson, null, 2)}`]
     : [];
-  print(
-    [advice.headline, ...paste, table(comparisonOf(found)), advice.details.join("\n"), optimumText(optimum)].join(
-      "\n\n",
-    ),
-  );
+  const verdict = [advice.headline, advice.lostContext ?? []].flat().join("\n");
+  const method = `Limits: ${describeLimits(found.limits)}.\n${advice.method}`;
+  print([verdict, ...paste, table(comparisonOf(found)), method, optimumText(optimum)].join("\n\n"));
 }
 
 function limitsGiven({ keep, minKeep = keep, maxPerHour, minFacts, neverOverflow }: TuneOptions) {

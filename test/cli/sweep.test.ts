@@ -104,8 +104,8 @@ describe("tune", () => {
   });
 
   test("re-reading is charged unless set", () => {
-    expect(json(args).details.at(-1)).toContain("Re-reading is charged");
-    expect(json([...args, "--set", "rereads=off"]).details.at(-1)).toContain("not charged");
+    expect(json(args).method).toContain("Re-reading is charged");
+    expect(json([...args, "--set", "rereads=off"]).method).toContain("not charged");
   });
 
   test("CSV has a row for the defaults and one for the best", () => {

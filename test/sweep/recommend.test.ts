@@ -45,8 +45,34 @@ test("each limit is met, where the cheapest settings would break it", async () =
     [false, false, false],
     [true, true, true],
   ]);
-  const strict = await tune({ model: "local-32k" }, { limits: { neverOverflow: true } });
-  expect([strict.verdict, strict.best.totals.rejected]).toEqual(["change", 0]);
+});
+
+test("never overflow leaves room for a burst that Pi would otherwise recover from", async () => {
+  const quiet = repeat(1200, () => [user(40), answer(40)]);
+  const logs = [
+    traceOf(1000, [...quiet, ...repeat(8, (index) => [user(9000), answer(40), ...quiet.slice(0, 40 + 40 * index)])]),
+  ];
+  const rejected = async (neverOverflow) => {
+    const { verdict, best } = await tune({ model: "local-32k" }, { logs, limits: { neverOverflow } });
+    return [verdict, best.totals.rejected > 0];
+  };
+  expect([await rejected(false), await rejected(true)]).toEqual([
+    ["change", true],
+    ["change", false],
+  ]);
+});
+
+test("a paste larger than the window is not held against the settings, unless such failures are the rule", async () => {
+  const logsWith = (turns) => [
+    traceOf(1000, [...repeat(turns, () => [user(1000), answer(500)]), user(40_000), answer(10)]),
+  ];
+  const rare = await tune({ model: "local-32k" }, { logs: logsWith(60) });
+  expect(rare).toMatchObject({
+    verdict: "change",
+    best: { totals: { failedSpans: 1 } },
+    method: expect.stringContaining("A few turns still fail"),
+  });
+  expect((await tune({ model: "local-32k" }, { logs: logsWith(1) })).verdict).toBe("none");
 });
 
 test("it says when nothing meets the limits", async () => {
@@ -67,6 +93,6 @@ test("it says when the defaults are as good", async () => {
   ];
   const advice = await tune({}, { logs });
   expect(advice).toMatchObject({ verdict: "defaults", settingsJson: null });
-  expect(advice.details.at(-1)).toContain("no others to confirm on");
+  expect(advice.method).toContain("no others to confirm on");
   await expect(tune({}, { logs, limits: { maxPerHour: 2 } })).rejects.toThrow("no times");
 });

@@ -40,7 +40,7 @@ export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: {
     const x = linearScale([first, last > first ? last : first + 1], [area.left + 10, area.right - 4]);
     const y = measureAxis(measure, [low, high], [area.bottom, area.top], 45);
     const widest = Math.max(...places.map((_, column) => tickOf(across, column).length)) * 6 + 10;
-    const stride = labelStride(places.length, area.right - area.left, widest);
+    const stride = labelStride(places.length, area.right - area.left, isOrdered ? widest : 22);
     const xTicks = places.flatMap((place, column): Tick[] =>
       column % stride ? [] : [[x(place), tickOf(across, column)]],
     );
@@ -48,14 +48,9 @@ export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: {
     let labelled = Number.NEGATIVE_INFINITY;
     return (
       <>
-        <Axes area={area} x={xTicks} y={y.ticks} xName={across.param.label} />
+        <Axes area={area} x={xTicks} y={y.ticks} xName={isOrdered ? across.param.label : null} />
         {!Number.isNaN(present) && (
-          <g class="present" transform={`translate(0 ${y.scale(present)})`}>
-            <line x1={area.left} x2={area.right} />
-            <text class="halo" x={area.right} y={-4} text-anchor="end">
-              present settings
-            </text>
-          </g>
+          <line class="present" x1={area.left} x2={area.right} y1={y.scale(present)} y2={y.scale(present)} />
         )}
         {lines
           .map(({ row, marks }, index) => ({
@@ -107,7 +102,7 @@ export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: {
           {label} by {across.param.label.toLowerCase()}
         </h3>
         <span class="hint">
-          {each}Bands are 95% intervals against the present settings. Hollow points fail or thrash.
+          {each}Bands are 95% intervals against the present settings (dashed). Hollow points fail or thrash.
         </span>
       </figcaption>
       <Plot

@@ -28,7 +28,8 @@ export function measureAxis(
   return { scale, ticks: ticks(from, to, count).map((tick) => [scale(tick * unit), format(tick * unit)]) };
 }
 
-export function Axes({ area, x, y, xName }: { area: Area; x: Tick[]; y: Tick[]; xName: string }) {
+/** With no `xName` the ticks are names, which are slanted to fit. */
+export function Axes({ area, x, y, xName }: { area: Area; x: Tick[]; y: Tick[]; xName: string | null }) {
   return (
     <g class="axis">
       {y.map(([pixel, text]) => (
@@ -40,12 +41,16 @@ export function Axes({ area, x, y, xName }: { area: Area; x: Tick[]; y: Tick[]; 
         </g>
       ))}
       {x.map(([pixel, text]) => (
-        <text key={pixel} x={pixel} y={area.bottom + 15} text-anchor="middle">
+        <text
+          key={pixel}
+          transform={`translate(${pixel} ${area.bottom + 15}) rotate(${xName ? 0 : -22})`}
+          text-anchor={xName ? "middle" : "end"}
+        >
           {text}
         </text>
       ))}
       <text x={area.right} y={area.bottom + 31} text-anchor="end">
-        {xName} →
+        {xName && `${xName} →`}
       </text>
     </g>
   );

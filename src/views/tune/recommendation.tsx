@@ -33,11 +33,14 @@ async function copy(text: string): Promise<void> {
 }
 
 function Answer({ found }: { found: Recommendation }) {
-  const { verdict, headline, details, settingsJson, settingsNote } = adviceOf(found);
+  const { verdict, headline, lostContext, method, settingsJson, settingsNote } = adviceOf(found);
   const json = JSON.stringify(settingsJson, null, 2);
   return (
     <div class="answer" data-verdict={verdict}>
-      <p class="headline">{headline}</p>
+      <div class="verdict">
+        <p class="headline">{headline}</p>
+        {lostContext && <p>{lostContext}</p>}
+      </div>
       {settingsJson && (
         <div class="paste">
           <pre>{json}</pre>
@@ -49,7 +52,7 @@ function Answer({ found }: { found: Recommendation }) {
       )}
       <div class="evidence">
         <TextTable label="Against Pi's defaults" rows={comparisonOf(found)} />
-        <p class="hint">{details.at(-1)} Differences have 95% intervals.</p>
+        <p class="hint">{method} Differences have 95% intervals.</p>
         <button type="button" onClick={() => openInExplore(found.best.scenario)}>
           See these settings in Explore
         </button>

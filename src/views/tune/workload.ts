@@ -6,7 +6,7 @@ import { withSetting } from "../../../sim/scenario/settings.ts";
 import { withOnlyPolicy } from "../../../sim/sweep/plan.ts";
 import { show } from "../../store/scenario.ts";
 import { openingStep } from "../../store/steps.ts";
-import { focusedRun, getState, useStore } from "../../store/store.ts";
+import { focusedPolicy, getState, useStore } from "../../store/store.ts";
 
 /** What the Tune view works on. */
 export interface Workload {
@@ -31,8 +31,8 @@ export const useField = (name: string): string | undefined => useStore((state) =
 
 export function useWorkload(): Workload {
   const shown = useStore((state) => state.scenario);
-  const focus = useStore((state) => state.focus);
-  const conversation = useStore((state) => focusedRun(state).setup.conversation);
+  const focus = useStore(focusedPolicy);
+  const conversation = useStore((state) => state.runs[0].setup.conversation);
   const isLog = useStore((state) => state.log !== null);
   const rereads = useField("rereads") !== "off";
   return useMemo(() => {

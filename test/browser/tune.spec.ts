@@ -1,0 +1,130 @@
+import { readFile } from "node:fs/promises";
+import { expect } from "@playwright/test";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import { findOptimum } from "../../sim/optimum/optimum.ts";
+import { conversationOf, setupOf } from "../../sim/scenario/run-scenario.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
+import { tuneScenario } from "../../sim/sweep/advice.ts";
+import { sweepScenario } from "../../sim/sweep/report.ts";
+import { answer, repeat, scenarioWith, user } from "../support.ts";
+import { button, drop, expectAccessible, expectShown, linkOf, open, test } from "./page.ts";
+
+const SMALL = { turns: 12, window: 60_000 };
+const SWEEP = { view: "tune", vary: "reserve=8k,55k", vary2: "keep=3k,9k", seeds: "3" };
+const VARY = [
+  ["reserve", "8k,55k"],
+  ["keep", "3k,9k"],
+];
+
+const finished = (page) => expect(page.locator(".sweep")).toHaveAttribute("data-done", "true", { timeout: 60_000 });
+const cell = (page, point) => page.locator(`[data-point="${point}"]`);
+
+async function exported(page, format) {
+  await finished(page);
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, `Export ${format}`).click()]);
+  return readFile(await file.path(), "utf8");
+}
+
+test("one button gives a 32k model the settings that Node gives", async ({ page }) => {
+  await open(page, findPreset("local-32k"));
+  await button(page, "Tune").click();
+  await button(page, "Recommend settings").click();
+  const advice = await tuneScenario(withSetting(findPreset("local-32k"), "rereads", true));
+  await expect(page.locator(".answer .headline")).toHaveText(advice.headline, { timeout: 60_000 });
+  expect(JSON.parse(await page.locator(".paste pre").textContent())).toEqual(advice.settingsJson);
+  await button(page, "See these settings in Explore").click();
+  await expectShown(
+    page,
+    Object.entries({ ...advice.best.settings, rereads: true }).reduce(
+      (all, pair) => withSetting(all, ...pair),
+      findPreset("local-32k"),
+    ),
+  );
+});
+
+test("a sweep's link gives Node's figures, on one worker or several", async ({ page }) => {
+  const { points } = await sweepScenario(scenarioWith({ ...SMALL, rereads: true }), { vary: VARY, seeds: 3 });
+  for (const jobs of ["1", "2"]) {
+    await page.goto("about:blank");
+    await open(page, scenarioWith(SMALL), { ...SWEEP, jobs });
+    expect(JSON.parse(await exported(page, "JSON")).points).toEqual(points);
+  }
+  expect((await exported(page, "CSV")).split("\n")[1]).toContain(`8000,3000,ok,${points[0].totals.cost},`);
+  await expect(cell(page, 2)).toHaveAttribute("data-status", "thrashing");
+});
+
+test("code and typed words run in the workers", async ({ page }) => {
+  const code = 'export default (pi) => pi.on("session_before_compact", () => ({ cancel: true }));';
+  const scenario = scenarioWith(SMALL, {
+    policies: [{ extends: "pi", code }],
+    conversation: { rules: [{ text: "Never push to main." }] },
+  });
+  await open(page, scenario, { ...SWEEP, rereads: "off", seeds: "1" });
+  const { points } = await sweepScenario(scenario, { vary: VARY, seeds: 1 });
+  expect(JSON.parse(await exported(page, "JSON")).points).toEqual(points);
+  await expect(page.locator(".best-possible")).toContainText("code of its own");
+});
+
+test("the keyboard reaches a point and opens its run", async ({ page }) => {
+  await open(page, scenarioWith(SMALL), SWEEP);
+  await finished(page);
+  await cell(page, 0).focus();
+  await page.keyboard.press("ArrowUp");
+  await expect(page.locator(".sweep .readout")).toContainText("Reserve 8,000, keep recent 9,000: cost $");
+  await page.keyboard.press("Enter");
+  await expectShown(page, scenarioWith({ ...SMALL, reserve: 8000, keep: 9000, rereads: true }));
+  await expect.poll(() => linkOf(page).view.view).toBeUndefined();
+  await page.goBack();
+  await finished(page);
+});
+
+test("a large sweep shows its size, waits, and can be cancelled; mistakes are named", async ({ page }) => {
+  await open(page, findPreset(), { ...SWEEP, seeds: "500k" });
+  await expect(page.locator(".size")).toHaveText("4 points × 500,000 seeds = 2,000,000 runs");
+  await button(page, "Run the sweep").click();
+  await expect(cell(page, 0)).toHaveAttribute("data-status", "ok");
+  await button(page, "Cancel").click();
+  await expect(page.locator(".sweep .finding")).toContainText("Stopped at");
+  const values = page.getByLabel("Values of the first setting");
+  for (const [typed, message] of [
+    ["1k..90k:50", "10 million"],
+    ["50k..5k", "Did you mean 5k..50k?"],
+  ]) {
+    await values.fill(typed);
+    await values.press("Enter");
+    await expect(page.locator(".mistake")).toContainText(message);
+  }
+  await expect.poll(() => linkOf(page).view.vary).toBe("reserve=50k..5k");
+});
+
+test("an open log takes the place of the seeds", async ({ page }) => {
+  await open(page, scenarioWith(SMALL), SWEEP);
+  const messages = repeat(70, () => [user(1500), answer(500)]);
+  await drop(
+    page,
+    "trace.json",
+    JSON.stringify({ format: "cutpoint-trace", version: 1, system: { chars: 4000, tokens: 1000 }, messages }),
+  );
+  await expect(page.locator(".size")).toHaveText("4 points × 1 log = 4 runs");
+  expect(JSON.parse(await exported(page, "JSON")).points[0].totals.requests).toBe(70);
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
+  test(`the whole view is accessible, ${colorScheme}, at ${width} px`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const scenario = scenarioWith(SMALL);
+    await open(page, scenario, { view: "tune", seeds: "3" });
+    await button(page, "Recommend settings").click();
+    await expect(page.locator(".answer")).toBeVisible({ timeout: 60_000 });
+    await finished(page);
+    const { price } = findOptimum(setupOf(scenario, scenario.policies[0], conversationOf(scenario)));
+    await expect(page.getByRole("row", { name: "The best possible" })).toContainText(`$${price.toFixed(2)}`);
+    for (const fold of ["Limits:", "as a table"]) await page.locator("summary", { hasText: fold }).click();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    await expectAccessible(page);
+  });
+}
