@@ -25,6 +25,11 @@ export function loggedModel({ model, totals: { usage } }: Replay): Model | null 
   return modelNearest(model) ?? (usage.cacheRead > 0 && usage.cacheWrite === 0 ? findModel("gpt-5.5") : null);
 }
 
+/** A single request proves nothing, so a provider is taken to have no cache only after several without it. */
+export function hasNoCache({ recorded: { requests } }: Replay): boolean {
+  return requests.length > 2 && requests.every(({ cacheRead, cacheWrite }) => cacheRead + cacheWrite === 0);
+}
+
 /** The lifetime that most of the log's cache writes asked for. */
 export function loggedRetention({ recorded }: Replay): CacheSettings["retention"] {
   const longOverShort = recorded.requests.reduce(
@@ -43,6 +48,7 @@ export function withLoggedModel(scenario: Scenario, replay: Replay): { scenario:
     notes.push(`There are no prices here for the log's model, so ${changed.model.name} stands in for it.`);
   }
   if (replay.recorded.requests.length > 0) changed = withSetting(changed, "cache.retention", loggedRetention(replay));
+  if (hasNoCache(replay)) changed = withSetting(changed, "model.cache", "none");
 
   const peak = replay.totals.peakPromptTokens;
   if (replay.contextWindow) changed = withSetting(changed, "window", Math.max(replay.contextWindow, peak));

@@ -2,7 +2,7 @@ import { MODELS } from "../catalog/models.ts";
 import type { Conversation, ConversationEvent } from "../conversation/conversation.ts";
 import { promptOf, type RecordedRequest, type Replay } from "../logs/replay.ts";
 import type { MissCause } from "../provider/provider.ts";
-import { loggedModel, loggedRetention } from "./logged-model.ts";
+import { hasNoCache, loggedModel, loggedRetention } from "./logged-model.ts";
 
 // Providers round hits down to blocks and leave a few tokens uncached, so a small shortfall is no miss.
 const SLACK_TOKENS = 4096;
@@ -19,13 +19,13 @@ export function recordedMisses(replay: Replay): (RecordedMiss | null)[] {
   const { requests, compactions } = replay.recorded;
   const model = loggedModel(replay) ?? MODELS[0].model;
   const lifetime = loggedRetention(replay) === "long" ? model.longLifetime : model.lifetime;
-  const hasCache = requests.some(({ cacheRead, cacheWrite }) => cacheRead + cacheWrite > 0);
+  const uncached = hasNoCache(replay);
   let passed = 0;
 
   return requests.map((request, index) => {
     let compacted = false;
     for (; passed < compactions.length && compactions[passed].after < request.message; passed++) compacted = true;
-    if (!hasCache) return { cause: "no-cache", lostTokens: 0 };
+    if (uncached) return { cause: "no-cache", lostTokens: 0 };
     if (index === 0) return { cause: "first", lostTokens: 0 };
     const previous = requests[index - 1];
     const expected = Math.min(promptOf(previous), promptOf(request));

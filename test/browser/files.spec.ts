@@ -13,7 +13,7 @@ const REAL_LOG = pathOf("../../../shared/logs/pi-v1-two-compactions.jsonl");
 
 async function expectReplayed(page, path, scenario = findPreset()) {
   const { replay } = await readInput(createReadStream(path));
-  await expectShown(page, scenario, { conversation: replay.conversation });
+  await expectShown(page, scenario, { replay });
 }
 
 test("a dropped trace is replayed, and Back and Forward cross it", async ({ page }) => {

@@ -20,7 +20,7 @@ test("a log shows its own run, its misses and the simulator's error", async ({ p
   await expectAccessible(page);
 
   await button(page, "As recorded").click();
-  await button(page, "Next compaction").click();
+  await button(page, "Previous compaction").click();
   await expect(page.getByText("The log has a compaction here")).toBeVisible();
   await control(page, "assume.loggedResets").getByRole("checkbox").uncheck();
   await expectShown(page, withSetting(findPreset(), "assume.loggedResets", false), { replay });

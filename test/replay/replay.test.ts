@@ -32,6 +32,13 @@ test("the model is preselected, and a stand-in or a guessed window is owned up t
   });
   expect(other.scenario.model).toMatchObject({ name: "claude-sonnet-4-5", window: 1_000_000 });
   expect(other.notes).toHaveLength(2);
+  const requests = replay.recorded.requests.map((request) => ({
+    ...request,
+    input: 9000,
+    cacheRead: 0,
+    cacheWrite: 0,
+  }));
+  expect(scenarioFor({ ...replay, recorded: { requests, compactions: [] } }).model.cache).toBe("none");
   expect(scenarioFor({ ...replay, contextWindow: 121_600 }).model.window).toBe(121_600);
 });
 
@@ -67,7 +74,8 @@ test("the recorded run is the log's own bill, whatever the what-if model is", ()
 });
 
 test("the sentence compares like with like", async () => {
-  const whatIfs = await runScenario(withSetting(scenario, "window", 60_000), { replay });
+  const whatIfs = await runScenario(withSetting(withSetting(scenario, "reserve", 160_000), "keep", 200), { replay });
+  expect(whatIfs[0].totals.summaryCost).toBeGreaterThan(0.1);
   const { cost, summaryCost } = whatIfs[0].totals;
   const sentence = replayHeadline(recordedRun(scenario, replay), missCosts(scenario, replay), whatIfs);
   expect(sentence).toMatch(

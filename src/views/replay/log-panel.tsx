@@ -17,7 +17,7 @@ const MOST_PROMPTS_SHOWN = 6;
 /** The logs that were chosen together, newest first. */
 function Shelf({ log }: { log: OpenLog }) {
   const shelf = useStore((state) => state.shelf);
-  const shown = shelf.findIndex((file) => file === log.file);
+  const shown = log.file ? shelf.indexOf(log.file) : -1;
   if (shown < 0) return <b>{log.name}</b>;
   return (
     <select
