@@ -1,7 +1,7 @@
 import { findPolicy, readBlock } from "../catalog/policies.ts";
 import type { Setup } from "../engine/run.ts";
 import { simulate } from "../engine/simulation.ts";
-import { formatCount, formatPercent, plural } from "../format.ts";
+import { formatCount, formatPercent, formatTimes } from "../format.ts";
 import type { PolicySpec } from "../policy/policy.ts";
 import { SLOTS } from "../policy/registry.ts";
 import { MEASURES, type PriceName, priceNameOf } from "../sweep/measures.ts";
@@ -85,7 +85,7 @@ export function standingsOf(setup: Setup, ownTitle: string): Standings {
 }
 
 export function describeBest({ measure, price, schedule }: Best): string {
-  const acts = schedule.length === 0 ? "never compacts" : `compacts ${plural(schedule.length, "time")}`;
+  const acts = schedule.length === 0 ? "never compacts" : `compacts ${formatTimes(schedule.length)}`;
   const what = `${MEASURES[measure].format(price)}${measure === "cost" ? "" : " of prefill"}`;
   return `With hindsight, the cheapest schedule for the first conversation ${acts} and costs ${what}.`;
 }

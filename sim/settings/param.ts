@@ -102,6 +102,9 @@ export function isWhole(param: NumberParam): boolean {
   return param.unit === "tokens" || param.unit === "chars" || param.unit === "count";
 }
 
+/** Turns 0.30000000000000004 back into 0.3. */
+export const tidy = (value: number): number => Number(value.toPrecision(12));
+
 export function defaultsOf<Declared extends Params>(params: Declared): ValuesOf<Declared> {
   return Object.fromEntries(Object.entries(params).map(([name, param]) => [name, param.default])) as ValuesOf<Declared>;
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../input-error.ts";
 import { quote } from "../settings/nearest.ts";
-import { isWhole, type NumberParam, type Param, type ParamValue } from "../settings/param.ts";
+import { isWhole, type NumberParam, type Param, type ParamValue, tidy } from "../settings/param.ts";
 import { parseNumber, readValue } from "../settings/read-values.ts";
 
 const USUAL_RANGE_COUNT = 10;
@@ -53,6 +53,3 @@ function readRange(name: string, param: NumberParam, [written, first, last, spac
   const round = isWhole(param) ? Math.round : tidy;
   return { count, make: () => Array.from({ length: count }, (_, index) => round(from + index * step)) };
 }
-
-/** Turns 0.30000000000000004 back into 0.3. */
-const tidy = (value: number): number => Number(value.toPrecision(12));

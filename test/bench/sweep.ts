@@ -8,7 +8,7 @@ import { conversationOf, setupOf } from "../../sim/scenario/run-scenario.ts";
 import { launchOptions } from "../browser/chromium.ts";
 
 const GRID = { view: "tune", vary: "reserve=8k..160k:20", vary2: "keep=2k..40k:20", seeds: "50" };
-const BARE = { rereads: "off", facts: "off" };
+const BARE = { rereads: "off", followFacts: "off" };
 const REPEATS = 3;
 const OPTIMUM_REPEATS = 11;
 

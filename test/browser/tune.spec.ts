@@ -84,7 +84,7 @@ test("a large sweep shows its size, waits, and can be cancelled; mistakes are na
   await button(page, "Run the sweep").click();
   await expect(cell(page, 0)).toHaveAttribute("data-status", "ok");
   await button(page, "Cancel").click();
-  await expect(page.locator(".sweep .finding")).toContainText("Stopped at");
+  await expect(page.locator(".sweep .finding")).toContainText("Stopped early");
   const values = page.getByLabel("Values of the first setting");
   for (const [typed, message] of [
     ["1k..90k:50", "10 million"],

@@ -1,7 +1,7 @@
 import { tickStep } from "d3";
 import { useId, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
-import { isWhole, type NumberParam, type Param, type ParamValue } from "../../../sim/settings/param.ts";
+import { isWhole, type NumberParam, type Param, type ParamValue, tidy } from "../../../sim/settings/param.ts";
 import { parseNumber } from "../../../sim/settings/read-values.ts";
 
 const UNITS = { tokens: "tokens", chars: "chars", count: "", seconds: "s", share: "%", times: "×", price: "$/M" };
@@ -49,8 +49,6 @@ export function TypedField({ id, text, disabled, onCommit }: FieldProps) {
     />
   );
 }
-
-const tidy = (value: number): number => Number(value.toPrecision(12));
 
 function textOf(param: NumberParam, value: number): string {
   return isWhole(param) ? formatCount(value) : String(tidy(param.unit === "share" ? value * 100 : value));

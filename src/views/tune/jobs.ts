@@ -3,12 +3,12 @@ import { countRuleWords, countScriptedWords, needsTokenizer } from "../../../sim
 import { loadTokenizer } from "../../../sim/conversation/tokenizer.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { Sweep } from "../../../sim/sweep/plan.ts";
-import type { Execution } from "../../../sim/sweep/run-sweep.ts";
+import type { Execution, SweepResult } from "../../../sim/sweep/run-sweep.ts";
 import { getState, report } from "../../store/store.ts";
 import { startWorker } from "../../workers/start.ts";
 
 const MAX_WORKERS = 8;
-const REDRAW_EVERY_MS = 200;
+const PROGRESS_EVERY_MS = 150;
 
 let pool: ReturnType<typeof startWorker>[] = [];
 
@@ -47,10 +47,8 @@ interface JobState<Result> {
   progress: number | null;
 }
 
-type Work<Result> = (execution: Execution, showEarly: (result: Result) => void) => Promise<Result>;
-
 /** Work on the workers that can be watched and cancelled. Its result outlives the view. */
-export function createJob<Result>() {
+export function createJob<Result>(soFar: (sweep: SweepResult) => Result | null = () => null) {
   const useJob = create<JobState<Result>>(() => ({ question: null, result: null, progress: null }));
   let controller = new AbortController();
 
@@ -59,12 +57,13 @@ export function createJob<Result>() {
     useJob.setState({ progress: null });
   }
 
-  async function start(question: string, work: Work<Result>): Promise<void> {
+  async function start(question: string, work: (execution: Execution) => Promise<Result>): Promise<void> {
     controller.abort();
     controller = new AbortController();
     const { signal } = controller;
     let result: Result | null = null;
-    let drawnAt = Number.NEGATIVE_INFINITY;
+    const started = performance.now();
+    let [progressDue, resultDue] = [0, 0];
     const execution: Execution = {
       signal,
       workers: workers().map(
@@ -72,17 +71,21 @@ export function createJob<Result>() {
           async (sweep) =>
             remote.openSweep(await withWordsCounted(sweep)),
       ),
-      onProgress({ done }) {
-        if (performance.now() - drawnAt < REDRAW_EVERY_MS) return;
-        drawnAt = performance.now();
-        useJob.setState({ result, progress: done });
+      onProgress(sweep) {
+        const elapsed = performance.now() - started;
+        if (elapsed < progressDue) return;
+        progressDue = elapsed + PROGRESS_EVERY_MS;
+        // Drawing takes time from the workers, and each further seed changes the picture less.
+        if (elapsed >= resultDue) {
+          result = soFar(sweep);
+          resultDue = 1.6 * elapsed;
+        }
+        useJob.setState({ result, progress: sweep.done });
       },
     };
     useJob.setState({ question, result: null, progress: 0 });
     try {
-      result = await work(execution, (early) => {
-        result = early;
-      });
+      result = await work(execution);
     } catch (error) {
       report(error);
     }

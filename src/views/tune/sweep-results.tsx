@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { formatPercent } from "../../../sim/format.ts";
 import { MEASURES, type MeasureName, priceNameOf } from "../../../sim/sweep/measures.ts";
 import { scenarioAt } from "../../../sim/sweep/plan.ts";
 import { outcomesCsv, sweepHeadline, sweepReport } from "../../../sim/sweep/report.ts";
@@ -30,7 +29,7 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
   const view: SweepView = { result, measure, price, pointed, onPoint, onOpen };
   const unfinished = isRunning
     ? "The picture sharpens as seeds arrive."
-    : `Stopped at ${formatPercent(result.done)}: points have not all run on the same seeds.`;
+    : "Stopped early: points have not all run on the same seeds.";
   return (
     <>
       <p class="finding" role="status">

@@ -18,19 +18,10 @@ const MAX_UNASKED_MESSAGES = 10_000_000;
 /** A slider in the sidebar is left to come to rest. */
 const SETTLE_MS = 150;
 
-const job = createJob<SweepResult>();
+// A copy, because a sweep fills in one result, and only a new one is drawn.
+const job = createJob<SweepResult>((result) => ({ ...result }));
 
-function start(question: string, sweep: Sweep): void {
-  job.start(question, (execution, showEarly) =>
-    runSweep(sweep, {
-      ...execution,
-      onProgress(result) {
-        showEarly(result);
-        execution.onProgress?.(result);
-      },
-    }),
-  );
-}
+const start = (question: string, sweep: Sweep) => job.start(question, (execution) => runSweep(sweep, execution));
 
 function drawable(sweep: Sweep): Sweep {
   if (sweep.axes.every(({ values }) => values.length <= MAX_DRAWN_VALUES)) return withAgents(sweep);
@@ -51,7 +42,7 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
   const variables = useMemo(() => variablesOf(scenario, logs.length > 0), [key]);
   const vary = variedIn([useField("vary"), useField("vary2")], scenario, variables);
   const seeds = useField("seeds") ?? String(seedsParam.default);
-  const facts = useField("facts") !== "off";
+  const facts = useField("followFacts") !== "off";
   const question = JSON.stringify([key, vary, seeds, facts]);
   const { value: sweep, mistake } = useMemo(
     () => attempt(() => drawable(planSweep(scenario, { vary, seeds, logs, facts }))),
@@ -59,6 +50,8 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
   );
   const { question: answered, result, progress } = job.useJob();
   const shown = answered === question ? result : null;
+  const isRunning = progress !== null;
+  const results = useMemo(() => shown && <SweepResults result={shown} isRunning={isRunning} />, [shown, isRunning]);
 
   useEffect(() => {
     const isSmall = sweep && pointCount(sweep) * sweep.seeds * conversation.length <= MAX_UNASKED_MESSAGES;
@@ -89,7 +82,7 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
       <div class="sweep-form">
         <span class="hint">{VALUES_HELP}</span>
         <Switch field="rereads">Charge for re-reading</Switch>
-        {logs.length === 0 && <Switch field="facts">Follow facts</Switch>}
+        {logs.length === 0 && <Switch field="followFacts">Follow facts</Switch>}
         <span class="size">{sweep && describeSize(sweep)}</span>
         {progress !== null && <Progress label="Running the sweep" share={progress} onCancel={job.cancel} />}
         {progress === null && sweep && shown?.done !== 1 && (
@@ -103,7 +96,7 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
           {mistake}
         </p>
       )}
-      {shown && <SweepResults result={shown} isRunning={progress !== null} />}
+      {results}
     </section>
   );
 }
