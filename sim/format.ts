@@ -26,3 +26,5 @@ export function formatDuration(seconds: number): string {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
+
+export const formatTimes = (count: number): string => ["never", "once", "twice"][count] ?? plural(count, "time");

@@ -1,5 +1,5 @@
 import type { Run, Totals } from "../engine/run.ts";
-import { formatDollars, formatDuration, formatPercent, plural } from "../format.ts";
+import { formatDollars, formatDuration, formatPercent, formatTimes, plural } from "../format.ts";
 
 /** The share of prompt tokens that were read from the cache. */
 export function cachedShare({
@@ -19,13 +19,11 @@ export function formatPrice(run: Run): string {
   return costsTime(run) ? `${formatDuration(run.totals.prefillSeconds)} of prefill` : formatDollars(run.totals.cost);
 }
 
-const times = (count: number): string => ["never", "once", "twice"][count] ?? plural(count, "time");
-
 /** What happened, in a sentence. */
 export function headlineOf(run: Run): string {
   const { totals, setup } = run;
   const { compactions, midSpanCuts, failedSpans, requests } = totals;
-  const acts = compactions === 0 ? "never compacts" : `compacts ${times(compactions)}`;
+  const acts = compactions === 0 ? "never compacts" : `compacts ${formatTimes(compactions)}`;
   const masks = run.context.maskedBefore > 0 ? ", and masks old results" : "";
   const inside =
     midSpanCuts === 0 ? "no cut falls" : `${plural(midSpanCuts, "cut")} ${midSpanCuts === 1 ? "falls" : "fall"}`;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { toCsv } from "../../sim/analysis/csv.ts";
+import { LESSONS } from "../../sim/catalog/lessons.ts";
 import { MODELS } from "../../sim/catalog/models.ts";
 import { findPolicy, POLICIES } from "../../sim/catalog/policies.ts";
 import { findPreset, PRESETS } from "../../sim/catalog/presets.ts";
@@ -27,7 +28,7 @@ export function addList(program: Command): void {
     .action((options: OutputOptions & { settings?: string | true }) => {
       const listing: Listing = options.settings
         ? settingsListing(options.settings === true ? POLICIES[0].name : options.settings)
-        : { presets: named(PRESETS), policies: named(POLICIES), models: named(MODELS), lessons: [] };
+        : { presets: named(PRESETS), policies: named(POLICIES), models: named(MODELS), lessons: named(LESSONS) };
       const groups = Object.entries(listing).filter(([, entries]) => entries.length > 0);
       if (options.json) printJson(listing);
       else if (options.csv) {

@@ -1,6 +1,6 @@
 import { findPreset } from "../../sim/catalog/presets.ts";
-import { linkFragment, readLink } from "../../sim/scenario/link.ts";
-import { openScenario, type ShowOptions } from "./scenario.ts";
+import { linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { openScenario, type ShowOptions, show } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
 import { getState, type OpenLog, report, type State, useStore } from "./store.ts";
 
@@ -15,7 +15,10 @@ export function addressOf({ scenario, log, step, focus, fields }: State): string
     ...(log ? {} : { step: String(step + 1) }),
     ...(focus ? { policy: String(focus + 1) } : {}),
   };
-  return `${location.href.split("#")[0]}#${linkFragment(scenario, view)}`;
+  // A lesson brings its own scenario, which keeps its link short.
+  const fragment =
+    fields.view === "learn" && fields.lesson ? new URLSearchParams(fields) : linkFragment(scenario, view);
+  return `${location.href.split("#")[0]}#${fragment}`;
 }
 
 /** A field that counts from 1, as an index. */
@@ -24,6 +27,8 @@ const indexFrom = (field = ""): number | null => (/^[1-9]\d*$/.test(field) ? Num
 /** Opens a link made by any copy of Cutpoint. Resolves to whether it is shown. */
 export async function openLink(address: string, options?: ShowOptions): Promise<boolean> {
   try {
+    const given = linkFields(address);
+    if (given.view === "learn" && !given.s) return await show(getState().scenario, { fields: given, ...options });
     const { scenario, view } = readLink(address);
     const { step, policy, ...fields } = view;
     return await openScenario(scenario, {

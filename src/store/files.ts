@@ -1,4 +1,5 @@
 import { InputError } from "../../sim/input-error.ts";
+import { isLesson } from "../../sim/lessons/lesson.ts";
 import type { Input } from "../../sim/logs/read.ts";
 import { isPiSettings, withPiSettings } from "../../sim/scenario/pi-settings.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
@@ -42,7 +43,8 @@ export function closeLog(): void {
   edit((scenario) => ({ ...scenario, events: [] }), { log: null, stepIn: openingStep });
 }
 
-function openJson(json: unknown): Promise<boolean> {
+async function openJson(json: unknown): Promise<boolean> {
+  if (isLesson(json)) return (await import("../views/learn/actions.ts")).openOwnLesson(json);
   if (!isPiSettings(json)) return openScenario(readScenario(json));
   const { scenario, notes } = withPiSettings(getState().scenario, json, focusedPolicy(getState()));
   return show(scenario, { notice: { tone: "info", text: notes.join(" ") } });

@@ -5,10 +5,14 @@ import { cost } from "../../charts/cost.tsx";
 import { splitTurns } from "../../charts/split-turns.tsx";
 import { setFields, setState, useStore } from "../../store/store.ts";
 import { axisOf, setAxis } from "../../store/zoom.ts";
+import { lazy } from "../lazy.tsx";
 import { Segmented } from "../segmented.tsx";
 
 /** The charts that take turns in the third place. The address's `chart` field names the one shown. */
-const THIRD = [splitTurns, cost];
+const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
+
+const SurvivalChart = lazy(async () => (await import("../facts/facts-panel.tsx")).SurvivalChart);
+const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
 function AxisTools() {
   const axis = useStore(axisOf);
@@ -53,10 +57,13 @@ export function Charts() {
     />
   );
   return (
-    <div class={isCrowded ? "charts crowded" : "charts"}>
-      <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
-      <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
-      <Chart spec={third} heading={tabs} />
+    <div class="charts-row">
+      <div class={isCrowded ? "charts crowded" : "charts"}>
+        <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
+        <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
+        {"draw" in third ? <Chart spec={third} heading={tabs} /> : <SurvivalChart heading={tabs} />}
+      </div>
+      {third.name === "survival" && <FactsPanel />}
     </div>
   );
 }

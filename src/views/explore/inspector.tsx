@@ -11,6 +11,9 @@ import { InlineKey } from "../../charts/marks.tsx";
 import { addAtPlayhead } from "../../store/scenario.ts";
 import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
 import { contentAt, nameOf } from "../../strips/names.ts";
+import { Handoff } from "../facts/handoff.tsx";
+import { useMarkedFact } from "../facts/marked.ts";
+import { MarkedText } from "../facts/marked-text.tsx";
 import { IconButton } from "../icon.tsx";
 
 const MOST_CHARS = 20_000;
@@ -31,10 +34,8 @@ function detailsOf(run: Run, step: Step, item: Item): Details {
     return { ...run.system, content: item, fate, words: systemText(conversation), message: null };
   }
   if (typeof item !== "number") {
-    const text = item.kind === "summary" ? step.context.summary?.text : null;
-    const words = typeof text === "string" ? { text, thinking: "", calls: [], filler: false } : null;
-    const fate = `Added by the last compaction, and sent in the ${item.role}'s role.${words ? "" : " No model runs here, so it has an assumed length and no text."}`;
-    return { ...item, content: "summary", fate, words, message: null };
+    const fate = `Added by the last compaction, and sent in the ${item.role}'s role.`;
+    return { ...item, content: "summary", fate, words: null, message: null };
   }
   const message = session.messageAt(item);
   const [chars, tokens] = [session.chars[item], session.tokens[item]];
@@ -57,6 +58,7 @@ function detailsOf(run: Run, step: Step, item: Item): Details {
 }
 
 function Words({ words: { thinking, text, calls, filler } }: { words: MessageText }) {
+  const fact = useMarkedFact((state) => state.fact);
   if (filler) return <p class="hint">Only its size is known, not its text.</p>;
   const parts = [
     thinking && `[thinking] ${thinking}`,
@@ -64,12 +66,20 @@ function Words({ words: { thinking, text, calls, filler } }: { words: MessageTex
     ...calls.map((call) => `[call] ${call.name} ${call.arguments}`),
   ];
   const all = parts.filter(Boolean).join("\n\n");
+  if (fact && all.includes(fact.text)) return <MarkedText text={all} sentence={fact.text} />;
   const rest = all.length > MOST_CHARS ? `\n… and ${plural(all.length - MOST_CHARS, "more character")}` : "";
   return <textarea readOnly aria-label="Its text" rows={9} value={all.slice(0, MOST_CHARS) + rest} />;
 }
 
+interface InspectorProps {
+  item: Item;
+  /** A lesson's scenario is not to be edited, and what becomes of a message may be the answer to its question. */
+  inLesson?: boolean;
+  hidesFate?: boolean;
+}
+
 /** One message of the strips: its text, its two counts, and what becomes of it. */
-export function Inspector({ item }: { item: Item }) {
+export function Inspector({ item, inLesson, hidesFate }: InspectorProps) {
   const run = useStore(focusedRun);
   const step = useStore(currentStep);
   const ref = useRef<HTMLDialogElement>(null);
@@ -104,9 +114,10 @@ export function Inspector({ item }: { item: Item }) {
         <b>{formatCount(tokens)}</b> true tokens; Pi estimates <b>{formatCount(estimateOf(chars))}</b> from{" "}
         {plural(chars, "character")}.
       </p>
-      <p>{fate}</p>
+      {!hidesFate && <p>{fate}</p>}
+      {typeof item === "object" && item.kind === "summary" && <Handoff />}
       {words && <Words words={words} />}
-      {message !== null && message < step.at && (
+      {!inLesson && message !== null && message < step.at && (
         <button
           type="button"
           title="At the playhead, the session goes back to this message"

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import { addressOf } from "../../store/address.ts";
 import { openFiles, saveScenario } from "../../store/files.ts";
 import { getState, inform, report, setFields, useStore } from "../../store/store.ts";
+import { Invitation } from "../learn/invitation.tsx";
 import { VIEWS, viewOf } from "./views.ts";
 
 async function share(): Promise<void> {
@@ -47,6 +48,7 @@ export function Header() {
         ))}
       </nav>
       <p class="tagline">When a coding agent's context fills up, it swaps old messages for a summary.</p>
+      <Invitation />
       <input
         ref={chooser}
         type="file"

@@ -14,6 +14,7 @@ interface View {
 export const VIEWS: View[] = [
   { name: "explore", title: "Explore", Page: Explore },
   { name: "tune", title: "Tune", Page: lazy(async () => (await import("../tune/tune.tsx")).Tune) },
+  { name: "learn", title: "Learn", Page: lazy(async () => (await import("../learn/learn.tsx")).Learn) },
 ];
 
 export const viewOf = (state: State): View => VIEWS.find(({ name }) => name === state.fields.view) ?? VIEWS[0];

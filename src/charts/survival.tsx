@@ -1,0 +1,98 @@
+import { area, curveStepAfter } from "d3";
+import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } from "../../sim/analysis/survival.ts";
+import { formatCount, formatPercent, plural } from "../../sim/format.ts";
+import { Line, policyLabel, policyStyle, Stack, stackLabels, yScale } from "./marks.tsx";
+import type { ChartSpec, Drawing, Frame } from "./spec.ts";
+import { columnsOf, type Timeline } from "./timeline.ts";
+
+/** What is assumed is hatched, and what is exact is solid. */
+const FILLS: Record<Standing, string> = {
+  pinned: "var(--system)",
+  verbatim: "var(--calls)",
+  summarized: "var(--summary)",
+  faded: "url(#faded)",
+  lost: "var(--ink)",
+};
+
+function rowsOf(timeline: Timeline, frame: Frame): { x: number; survival: Survival }[] {
+  const { run, xs } = timeline;
+  const rows = columnsOf(timeline, frame.x, 4).map(({ to }) => ({
+    x: frame.x(xs[to - 1]),
+    survival: survivalAt(run, run.steps[to - 1]),
+  }));
+  return [...rows, ...rows.slice(-1).map((last) => ({ ...last, x: Math.max(last.x, frame.right) }))];
+}
+
+function inWords({ known, said, lost, faded }: Survival): string {
+  return `${formatCount(known)} of ${plural(said, "fact")} in sight; ${formatCount(lost)} lost (exact), ${formatCount(faded)} faded (assumed)`;
+}
+
+function drawOne(timeline: Timeline, frame: Frame): Drawing {
+  const end = survivalAt(timeline.run);
+  const rows = rowsOf(timeline, frame);
+  const y = yScale(frame, Math.max(4, end.said));
+  const last = rows.at(-1)?.survival ?? end;
+  const layers = STANDINGS.map((name) => ({ text: STANDING_LABELS[name], color: FILLS[name], value: last[name] }));
+  const marks = (
+    <>
+      <pattern id="faded" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <rect width="5" height="5" fill="var(--warn-tint)" />
+        <rect width="1.5" height="5" fill="var(--warn)" />
+      </pattern>
+      <Stack
+        rows={rows.map(({ x, survival }) => ({ x, values: STANDINGS.map((name) => survival[name]) }))}
+        colors={STANDINGS.map((name) => FILLS[name])}
+        y={y}
+        curve={curveStepAfter}
+      />
+    </>
+  );
+  return { y, formatY: formatCount, marks, labels: stackLabels(layers, y) };
+}
+
+/** Each policy's line counts exact losses alone. The band under it is what fading would take as well. */
+function drawCompared(timelines: readonly Timeline[], frame: Frame): Drawing {
+  const y = yScale(frame, 1);
+  const series = timelines.map((timeline) =>
+    rowsOf(timeline, frame).map(({ x, survival: { said, lost, known } }) => ({
+      x,
+      exact: y(said ? 1 - lost / said : 1),
+      assumed: y(said ? known / said : 1),
+    })),
+  );
+  const band = area<(typeof series)[0][0]>()
+    .x(({ x }) => x)
+    .y0(({ assumed }) => assumed)
+    .y1(({ exact }) => exact)
+    .curve(curveStepAfter)
+    .digits(1);
+  const marks = series.map((rows, index) => (
+    <g key={policyStyle(index).color}>
+      <path d={band(rows) ?? ""} fill={policyStyle(index).color} opacity="0.16" />
+      <Line points={rows.map(({ x, exact }) => [x, exact])} curve={curveStepAfter} {...policyStyle(index)} />
+    </g>
+  ));
+  const labels = timelines.map(({ run }, index) => policyLabel(run, index, series[index].at(-1)?.exact ?? y(1)));
+  return { y, formatY: formatPercent, marks, labels };
+}
+
+export const survival: ChartSpec = {
+  name: "survival",
+  title: "Facts",
+  hint: (runs) =>
+    runs.length > 1
+      ? "lines: share left after exact losses; bands: assumed fading"
+      : "what became of all that was said",
+  describe: (run) => `At the end: ${inWords(survivalAt(run))}.`,
+  readout: (run, step) => inWords(survivalAt(run, run.steps[step])),
+  draw(timelines, frame) {
+    if (timelines[0].run.setup.conversation.facts.length > 0)
+      return timelines.length > 1 ? drawCompared(timelines, frame) : drawOne(timelines[0], frame);
+    const marks = (
+      <text class="halo" x={(frame.left + frame.right) / 2} y={(frame.top + frame.bottom) / 2} text-anchor="middle">
+        No facts to follow here
+      </text>
+    );
+    return { y: yScale(frame, 1), formatY: formatPercent, marks, labels: [] };
+  },
+};

@@ -1,0 +1,70 @@
+import { LESSONS } from "../../../sim/catalog/lessons.ts";
+import { checkLesson } from "../../../sim/lessons/check-lesson.ts";
+import { fillIn } from "../../../sim/lessons/expression.ts";
+import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
+import { readLesson } from "../../../sim/lessons/read-lesson.ts";
+import { isSolved } from "../../../sim/lessons/scene.ts";
+import { pack } from "../../../sim/scenario/packing.ts";
+import { download } from "../../store/files.ts";
+import { setFields } from "../../store/store.ts";
+import { isAsking, NO_LESSON, type Page, runLesson, usePage } from "./page.ts";
+
+export function openLesson(name: string | null, index = 0): void {
+  setFields({ ...NO_LESSON, view: "learn", lesson: name, page: index > 0 ? String(index + 1) : null }, true);
+}
+
+/** Opens a teacher's lesson, once the simulator has confirmed it. From then on the address holds all of it. */
+export async function openOwnLesson(json: unknown): Promise<boolean> {
+  const lesson = readLesson(json);
+  await checkLesson(lesson, runLesson);
+  openLesson(pack(lesson));
+  return true;
+}
+
+export function saveLesson(lesson: Lesson): void {
+  download("cutpoint-lesson.json", new Blob([`${JSON.stringify(lesson, null, 2)}\n`], { type: "application/json" }));
+}
+
+export const openInExplore = (): void => setFields({ ...NO_LESSON, view: null }, true);
+
+export function setValues(values: Values): void {
+  const written = new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)]));
+  setFields({ values: written.toString() || null });
+}
+
+export function lessonAfter({ name }: Page) {
+  const index = LESSONS.findIndex((entry) => entry.name === name);
+  return index < 0 ? undefined : LESSONS.at(index + 1);
+}
+
+/** Leaves this page, whatever is left undone on it. */
+export function skipPage(page: Page): void {
+  const isLast = page.index === page.lesson.steps.length - 1;
+  if (!page.step) openLesson(lessonAfter(page)?.name ?? null);
+  else setFields({ page: String(page.index + 2), answer: null, ...(isLast ? {} : { values: null }) }, true);
+}
+
+/** A clicker's "next": reveals an answer, then a hint, then a solution, and otherwise turns the page. */
+export function goForward(): void {
+  const { page, picked, hinted } = usePage.getState();
+  const challenge = page?.step?.challenge;
+  if (!page) openLesson(LESSONS[0].name);
+  else if (isAsking(page)) setFields({ answer: String(picked ?? "none") }, true);
+  else if (!challenge || isSolved(challenge, page.played)) skipPage(page);
+  else if (hinted) setValues(challenge.solution);
+  else usePage.setState({ hinted: true });
+}
+
+/** A clicker's "previous": from a reveal to its question, and otherwise to the page before. */
+export function goBack(): void {
+  const { page } = usePage.getState();
+  if (!page) return;
+  if (page.answer !== null) setFields({ answer: null }, true);
+  else if (page.index > 0) openLesson(page.name, page.index - 1);
+  else openLesson(null);
+}
+
+/** The speaker's notes for the page on screen; "" if it has none. */
+export function useNotes(): string {
+  return usePage(({ page }) => (page?.step?.notes ? fillIn(page.step.notes, page.played.before ?? page.played) : ""));
+}

@@ -1,0 +1,75 @@
+import "../controls/controls.css";
+import { fillIn, isTrue } from "../../../sim/lessons/expression.ts";
+import type { Challenge, Switch } from "../../../sim/lessons/lesson.ts";
+import { controlName, isSolved } from "../../../sim/lessons/scene.ts";
+import { findSettings } from "../../../sim/scenario/settings.ts";
+import { choice, type ParamValue } from "../../../sim/settings/param.ts";
+import { readValue } from "../../../sim/settings/read-values.ts";
+import { report } from "../../store/store.ts";
+import { Control } from "../controls/control.tsx";
+import { goForward, setValues } from "./actions.ts";
+import { type Page, usePage } from "./page.ts";
+import { Prose } from "./prose.tsx";
+
+function settingOf(control: string | Switch, { played, values }: Page) {
+  if (typeof control === "string") return findSettings(played.scenario, control).at(0);
+  const texts = control.options.map(({ text }) => text);
+  const param = choice(control.label, texts[0], Object.fromEntries(texts.map((text) => [text, text])), "");
+  return { param, value: values[control.label] ?? texts[0] };
+}
+
+function LessonControl({ control, page }: { control: string | Switch; page: Page }) {
+  const name = controlName(control);
+  const setting = settingOf(control, page);
+  if (!setting) return null;
+  const change = (value: ParamValue) => {
+    try {
+      setValues({ ...page.values, [name]: readValue(setting.param, value, setting.param.label) });
+    } catch (error) {
+      report(error);
+    }
+  };
+  return <Control name={name} param={setting.param} value={setting.value} onChange={change} />;
+}
+
+/** The controls that matter, and goals that the simulator ticks off as they are met. */
+export function ChallengeBox({ page, challenge }: { page: Page; challenge: Challenge }) {
+  const hinted = usePage((state) => state.hinted);
+  const { played } = page;
+  const solved = isSolved(challenge, played);
+  return (
+    <>
+      <div class="lesson-controls">
+        {challenge.controls.map((control) => (
+          <LessonControl key={controlName(control)} control={control} page={page} />
+        ))}
+      </div>
+      <ul class="goals" aria-label="Goals">
+        {challenge.goals.map(({ text, when }) => {
+          const met = isTrue(when, played);
+          return (
+            <li key={text} class={met ? "met" : undefined}>
+              <span role="img" aria-label={met ? "Met:" : "Not met:"}>
+                {met ? "✓" : ""}
+              </span>
+              {fillIn(text, played)}
+            </li>
+          );
+        })}
+      </ul>
+      <div aria-live="polite">
+        {(solved || hinted) && (
+          <div class={solved ? "verdict right" : "verdict"}>
+            <b>{solved ? "✓ Solved." : "Hint"}</b>
+            <Prose text={solved ? challenge.solved : challenge.hint} outcome={played} />
+          </div>
+        )}
+      </div>
+      {!solved && (
+        <button type="button" class="quiet" onClick={goForward}>
+          {hinted ? "Show a solution" : "Give me a hint"}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { useRef } from "preact/hooks";
+import { LESSONS } from "../../../sim/catalog/lessons.ts";
+import { openFiles } from "../../store/files.ts";
+import { openLesson, saveLesson } from "./actions.ts";
+import { saveProgress, useProgress } from "./progress.ts";
+
+export function LessonList() {
+  const progress = useProgress((state) => state.lessons) ?? {};
+  const chooser = useRef<HTMLInputElement>(null);
+  const next = LESSONS.find(({ name }) => progress[name] !== "done");
+  return (
+    <main class="lesson-list">
+      <h1>How does a coding agent forget?</h1>
+      <p>
+        Each lesson takes about five minutes: you predict, the simulator answers, and then you fix something. Start from
+        nothing, and finish able to say exactly where the cut will fall.
+      </p>
+      <ol>
+        {LESSONS.map(({ name, title, lesson }, index) => {
+          const page = progress[name];
+          const status =
+            page === "done" ? "✓ Done" : page ? `Resume at step ${page + 1}` : name === next?.name && "Start";
+          return (
+            <li key={name} class={page === "done" ? "done" : name === next?.name ? "next" : undefined}>
+              <button type="button" onClick={() => openLesson(name, page === "done" ? 0 : page)}>
+                <span class="number">{index + 1}</span> <b>{title}</b> <span class="about">{lesson.about}</span>{" "}
+                <span class="status">{status}</span>
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+      <p class="teachers">
+        Teaching? A lesson is one JSON file, and travels in a link.
+        <button type="button" onClick={() => chooser.current?.click()}>
+          Open your own lesson
+        </button>
+        <button type="button" onClick={() => saveLesson(LESSONS[0].lesson)}>
+          Save one to start from
+        </button>
+        {Object.keys(progress).length > 0 && (
+          <button type="button" class="quiet" onClick={() => saveProgress({})}>
+            Forget my progress
+          </button>
+        )}
+      </p>
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => {
+          openFiles([...(currentTarget.files ?? [])]);
+          currentTarget.value = "";
+        }}
+      />
+    </main>
+  );
+}

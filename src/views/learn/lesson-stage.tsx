@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import type { Part } from "../../../sim/lessons/lesson.ts";
+import { cacheReuse } from "../../charts/cache-reuse.tsx";
+import { Chart } from "../../charts/chart.tsx";
+import { contextSize } from "../../charts/context-size.tsx";
+import { cost } from "../../charts/cost.tsx";
+import { splitTurns } from "../../charts/split-turns.tsx";
+import { survival } from "../../charts/survival.tsx";
+import { useStore } from "../../store/store.ts";
+import { Strips } from "../../strips/strips.tsx";
+import { Inspector } from "../explore/inspector.tsx";
+import { Explanation, Playback } from "../explore/playback.tsx";
+import { FactList } from "../facts/fact-list.tsx";
+import { Handoff } from "../facts/handoff.tsx";
+import { Questions } from "../facts/questions.tsx";
+import { Messages } from "./messages.tsx";
+import { isAsking, type Page } from "./page.ts";
+import { Walk } from "./walk.tsx";
+
+/** Charts and the playhead's parts name themselves. */
+const BODIES: Record<Part, { title?: string; body(page: Page): ComponentChildren }> = {
+  context: { body: () => <Chart spec={contextSize} /> },
+  cache: { body: () => <Chart spec={cacheReuse} /> },
+  splits: { body: () => <Chart spec={splitTurns} /> },
+  cost: { body: () => <Chart spec={cost} /> },
+  survival: { body: () => <Chart spec={survival} /> },
+  messages: { title: "The conversation so far", body: () => <Messages /> },
+  facts: { title: "What the model can still see", body: () => <FactList /> },
+  handoff: { title: "The summary", body: () => <Handoff /> },
+  questions: { title: "Four questions", body: () => <Questions /> },
+  code: { title: "The extension", body: ({ played }) => <pre>{played.scenario.policies[0].code}</pre> },
+  walk: { body: (page) => <Walk page={page} /> },
+  playback: { body: () => <Playback /> },
+  explanation: { body: () => <Explanation /> },
+  strips: { body: () => <Strips /> },
+};
+
+/** The parts of the simulator that a page asks for, with the one under discussion lit. */
+export function LessonStage({ page }: { page: Page }) {
+  const inspected = useStore((state) => state.inspected);
+  const { show, light } = page.played;
+  return (
+    <div class="lesson-stage" data-light={light}>
+      {[...new Set(show)].map((part) => (
+        <div key={part} class={part === light ? "part lit" : "part"} data-part={part}>
+          {BODIES[part].title && <h2>{BODIES[part].title}</h2>}
+          {BODIES[part].body(page)}
+        </div>
+      ))}
+      {inspected !== null && <Inspector item={inspected} inLesson hidesFate={isAsking(page)} />}
+    </div>
+  );
+}

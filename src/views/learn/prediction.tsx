@@ -1,0 +1,68 @@
+import { fillIn } from "../../../sim/lessons/expression.ts";
+import type { Prediction } from "../../../sim/lessons/lesson.ts";
+import { whyNotThere } from "../../../sim/lessons/walk.ts";
+import { type Page, usePage } from "./page.ts";
+import { Prose } from "./prose.tsx";
+
+interface Props {
+  page: Page;
+  predict: Prediction;
+}
+
+export function Question({ page: { played }, predict: { question, choices } }: Props) {
+  const picked = usePage((state) => state.picked);
+  return (
+    <fieldset class="question">
+      <legend>{fillIn(question, played)}</legend>
+      {choices?.map(({ text }, index) => (
+        <label key={text}>
+          <input
+            type="radio"
+            name="choice"
+            checked={index === picked}
+            onChange={() => usePage.setState({ picked: index })}
+          />
+          {fillIn(text, played)}
+        </label>
+      ))}
+      {!choices && <p class="hint">Click a message, or reach them with Tab and use the arrow keys.</p>}
+    </fieldset>
+  );
+}
+
+function judge({ page: { answer, played }, predict: { choices } }: Props) {
+  const [run] = played.runs;
+  const compaction = run.steps[played.step];
+  if (typeof answer !== "number") return null;
+  if (choices) {
+    const choice = choices.at(answer);
+    const said = `You said: ${fillIn(choice?.text ?? "", played.before ?? played)}.`;
+    return choice && { right: choice.right === true, why: choice.right ? choice.why : `${said} ${choice.why ?? ""}` };
+  }
+  if (compaction.type !== "compaction") return null;
+  return { right: answer === compaction.cutAt, why: whyNotThere(run, compaction, answer) };
+}
+
+/** The question again, its answer, and how the learner's own compares. */
+export function Verdict(props: Props) {
+  const { played } = props.page;
+  const { question, choices } = props.predict;
+  const asked = played.before ?? played;
+  const verdict = judge(props);
+  const right = choices?.find((choice) => choice.right);
+  return (
+    <>
+      {right && (
+        <p class="answer">
+          <span class="hint">{fillIn(question, asked)}</span> <b>{fillIn(right.text, asked)}</b>
+        </p>
+      )}
+      {verdict && (
+        <div class={`verdict ${verdict.right ? "right" : "wrong"}`}>
+          <b>{verdict.right ? "✓ You called it." : "✗ Not quite."}</b>
+          {verdict.why && <Prose text={verdict.why} outcome={played} />}
+        </div>
+      )}
+    </>
+  );
+}
