@@ -19,7 +19,8 @@ export const PARTS = [
 ] as const;
 export type Part = (typeof PARTS)[number];
 
-export const LIGHTS = [...PARTS, "stored", "sent"] as const;
+/** The last three are in the strips. The line that shows what is "cached" appears only when it is lit. */
+export const LIGHTS = [...PARTS, "stored", "sent", "cached"] as const;
 export type Light = (typeof LIGHTS)[number];
 
 /** A departure from the lesson's scenario. */

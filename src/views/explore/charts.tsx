@@ -2,6 +2,7 @@ import { cacheReuse, idealCacheReuse } from "../../charts/cache-reuse.tsx";
 import { Chart } from "../../charts/chart.tsx";
 import { contextSize } from "../../charts/context-size.tsx";
 import { cost } from "../../charts/cost.tsx";
+import type { ChartSpec } from "../../charts/spec.ts";
 import { splitTurns } from "../../charts/split-turns.tsx";
 import { setFields, setState, useStore } from "../../store/store.ts";
 import { axisOf, setAxis } from "../../store/zoom.ts";
@@ -9,7 +10,11 @@ import { lazy } from "../lazy.tsx";
 import { Segmented } from "../segmented.tsx";
 
 /** The charts that take turns in the third place. The address's `chart` field names the one shown. */
-const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
+const THIRD: (ChartSpec | Pick<ChartSpec, "name" | "title">)[] = [
+  splitTurns,
+  cost,
+  { name: "survival", title: "Facts" },
+];
 
 const SurvivalChart = lazy(async () => (await import("../facts/facts-panel.tsx")).SurvivalChart);
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);

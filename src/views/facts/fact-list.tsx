@@ -28,7 +28,7 @@ export function FactRows({ facts }: { facts: readonly FatedFact[] }) {
     <ul class="fact-rows">
       {facts.slice(0, most).map(({ fact, fate }) => (
         <li key={`${fact.message}:${fact.end}`} data-standing={standingOf(fate)}>
-          <button type="button" title="Open its message" onClick={() => openFact(fact)}>
+          <button type="button" class="fact" title="Open its message" onClick={() => openFact(fact)}>
             <span class="said">{fact.text}</span> <span class="fate">{describeFate(fate)}</span>
           </button>
         </li>

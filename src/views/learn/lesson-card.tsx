@@ -26,7 +26,7 @@ function Trail({ page: { name, lesson, index } }: { page: Page }) {
             title={title}
             aria-label={`Step ${place + 1}: ${title}`}
             aria-current={place === index ? "step" : undefined}
-            class={place <= index ? "passed" : undefined}
+            class={place <= index ? "pip passed" : "pip"}
             onClick={() => openLesson(name, place)}
           />
         ))}

@@ -1,3 +1,4 @@
+import "./lesson-list.css";
 import { useRef } from "preact/hooks";
 import { LESSONS } from "../../../sim/catalog/lessons.ts";
 import { openFiles } from "../../store/files.ts";

@@ -1,3 +1,4 @@
+import "./lesson-stage.css";
 import type { ComponentChildren } from "preact";
 import type { Part } from "../../../sim/lessons/lesson.ts";
 import { cacheReuse } from "../../charts/cache-reuse.tsx";

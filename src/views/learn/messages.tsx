@@ -1,3 +1,4 @@
+import "./messages.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageText } from "../../../sim/conversation/text.ts";
 import { holds } from "../../../sim/engine/context.ts";

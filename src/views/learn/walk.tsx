@@ -1,3 +1,4 @@
+import "./walk.css";
 import { formatCount } from "../../../sim/format.ts";
 import { placesCut } from "../../../sim/lessons/scene.ts";
 import { walkOf } from "../../../sim/lessons/walk.ts";

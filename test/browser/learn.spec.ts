@@ -1,0 +1,183 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { findLesson, LESSONS } from "../../sim/catalog/lessons.ts";
+import { fillIn } from "../../sim/lessons/expression.ts";
+import { playStep } from "../../sim/lessons/scene.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { button, control, drop, expectAccessible, expectShown, open, test, type } from "./page.ts";
+
+const heading = (page) => page.getByRole("heading", { level: 1 });
+const visit = (page, lesson, more = "") => page.goto(`./#view=learn&lesson=${lesson}${more}`);
+const plain = (text, played) =>
+  fillIn(text, played)
+    .replace(/\*\*|`/g, "")
+    .split("\n")[0];
+const overflow = (page, selector) => page.locator(selector).evaluate((box) => box.scrollHeight - box.clientHeight);
+
+async function solve(page, solution) {
+  for (const [name, value] of Object.entries(solution)) {
+    if (typeof value === "number") await type(page, name, String(value));
+    else if (typeof value === "boolean") await control(page, name).getByRole("checkbox").click();
+    else await page.getByRole("combobox", { name }).selectOption(value);
+  }
+}
+
+for (const { name, lesson } of LESSONS) {
+  test(`plays the lesson "${name}" through, on a projector`, async ({ page }) => {
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await visit(page, name);
+    let played;
+    const expectScene = async (step, attempt, text) => {
+      played = await playStep(lesson, step, attempt, runScenario);
+      await expect(page.locator(".lesson-words")).toContainText(plain(text ?? played.text, played));
+      expect([await overflow(page, ".lesson-words"), await overflow(page, ".lesson-stage")]).toEqual([0, 0]);
+    };
+    for (const step of lesson.steps) {
+      const { predict, challenge } = step;
+      await expectScene(step, {});
+      if (predict) {
+        await expect(button(page, "Lock it in")).toBeDisabled();
+        const right = predict.choices?.findIndex((choice) => choice.right) ?? played.runs[0].compactions[0].cutAt;
+        await page.getByRole("radio").nth(right).check();
+        await expect(page.locator(".verdict, [data-flag='the cut']")).toHaveCount(0);
+        await button(page, "Lock it in").click();
+        await expect(page.locator(".verdict")).toContainText("You called it");
+        await expectScene(step, { revealed: true });
+      } else if (challenge) {
+        await expect(button(page, "Skip")).toBeVisible();
+        await solve(page, challenge.solution);
+        await expectScene(step, { values: challenge.solution }, challenge.solved);
+      }
+      await button(page, "Next").click();
+    }
+    await button(page, "Open this scenario in Explore").click();
+    await expect(page.locator(".explore")).toBeVisible();
+    await expectShown(page, played.scenario);
+    await button(page, "Learn").click();
+    await expect(page.getByRole("button", { name: lesson.title })).toContainText("Done");
+  });
+}
+
+test("the cut is placed by keyboard, and a wrong guess is told why", async ({ page }) => {
+  await visit(page, "cut", "&page=3");
+  await expect(heading(page)).toBeFocused();
+  for (const key of ["Tab", ...Array(6).fill("ArrowDown"), "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expect(page.locator(".verdict")).toContainText("Not quite.Your cut would keep a tool result");
+});
+
+test("a clicker alone gets through a lesson, and Back, Forward and reload keep the place", async ({ page }) => {
+  await visit(page, "thrashing");
+  const words = page.locator(".lesson-words");
+  await expect(words).toContainText("Predict");
+  for (const next of ["This is thrashing", "Judge one", "Make it usable", "Open a gap", "Solved", "What to remember"]) {
+    await page.keyboard.press("PageDown");
+    await expect(words).toContainText(next);
+  }
+  await expect(page).toHaveURL(/page=4/);
+  await page.goBack();
+  await expect(words).toContainText("Solved");
+  await page.goForward();
+  await expect(words).toContainText("What to remember");
+  await page.reload();
+  await expect(words).toContainText("What to remember");
+  await page.keyboard.press("PageUp");
+  await expect(words).toContainText("Give me a hint");
+});
+
+test("an opened message does not give a prediction away", async ({ page }) => {
+  await visit(page, "split-turn");
+  await page.getByRole("button", { name: "Find out why" }).click();
+  await expect(page.getByRole("dialog")).toContainText("true tokens");
+  await expect(page.getByRole("dialog")).not.toContainText("summary");
+});
+
+test("a first visit offers the first lesson once, and progress is kept", async ({ page }) => {
+  await open(page);
+  await expect(page.locator(".strips")).toBeInViewport({ ratio: 1 });
+  await page.getByRole("button", { name: "Take the first lesson" }).click();
+  await button(page, "Next").click();
+  await expect(heading(page)).toContainText("Four more words");
+  await open(page);
+  await expect(page.locator(".invitation")).toHaveCount(0);
+  await button(page, "Learn").click();
+  await page.getByRole("button", { name: "Resume at step 2" }).click();
+  await expect(heading(page)).toContainText("Four more words");
+});
+
+const STORAGES = {
+  blocked: () =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("Denied", "SecurityError");
+      },
+    }),
+  damaged: () => localStorage.setItem("cutpoint-progress", '{"version":1,"lessons":{"replay":{},"cut":-3'),
+  strange: () => localStorage.setItem("cutpoint-progress", '{"version":1,"lessons":{"replay":{},"cut":-3}}'),
+};
+for (const [name, spoil] of Object.entries(STORAGES)) {
+  test(`${name} storage stops nothing`, async ({ page }) => {
+    await page.addInitScript(spoil);
+    await page.goto("./#view=learn");
+    await page.getByRole("button", { name: "Start", exact: false }).first().click();
+    await button(page, "Next").click();
+    await button(page, "Lessons").click();
+    await expect(page.getByText("Resume at step 2")).toBeVisible();
+  });
+}
+
+test("a saved lesson, edited, opens from a file and travels in a link, as text", async ({ page, browser }) => {
+  await page.goto("./#view=learn");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save one to start from").click()]);
+  const lesson = JSON.parse(readFileSync(await download.path(), "utf8"));
+  expect(lesson).toEqual(findLesson("replay"));
+  const markup = '<img src="x" alt="x"> **<i>b</i>**';
+  Object.assign(lesson.steps[0], { title: markup, text: markup });
+  const file = { name: "mine.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(lesson)) };
+  await page.locator("main input[type=file]").setInputFiles(file);
+  await expect(heading(page)).toHaveText(markup);
+  await expect(page.locator(".lesson-words :is(img, i)")).toHaveCount(0);
+  await expect(page).toHaveURL(/lesson=1\./);
+
+  const other = await browser.newPage();
+  await other.goto(page.url());
+  await expect(heading(other)).toHaveText(markup);
+  await other.close();
+
+  lesson.steps[1].text = "{total.cots}";
+  await drop(page, "mine.json", JSON.stringify(lesson));
+  await expect(page.getByRole("alert")).toContainText("Step 2, text:");
+  await expect(heading(page)).toHaveText(markup);
+
+  await drop(page, "scenario.json", '{"conversation":{"turns":2}}');
+  await expect(page.locator(".explore")).toBeVisible();
+});
+
+test("a link to no lesson says so, and shows the list", async ({ page }) => {
+  await visit(page, "cutt");
+  await expect(page.getByRole("alert")).toContainText('Did you mean "cut"?');
+  await expect(page.locator(".lesson-list")).toBeVisible();
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 390],
+]) {
+  test(`is accessible in ${colorScheme} at ${width} px`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 720 });
+    const places = {
+      "": "How does",
+      "&lesson=replay&page=2": "Four more",
+      "&lesson=cut&page=2": "Your turn",
+      "&lesson=cut&page=3&answer=6": "A trap",
+      "&lesson=handoff&page=4": "Save the",
+      "&lesson=split-turn&page=3": "Mend the",
+    };
+    for (const [place, title] of Object.entries(places)) {
+      await page.goto(`./#view=learn${place}`);
+      await expect(heading(page)).toContainText(title);
+      await expectAccessible(page);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    }
+  });
+}

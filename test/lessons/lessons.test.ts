@@ -1,0 +1,98 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { LESSONS } from "../../sim/catalog/lessons.ts";
+import { countRuleWords, countScriptedWords, needsTokenizer } from "../../sim/conversation/generate.ts";
+import { loadTokenizer } from "../../sim/conversation/tokenizer.ts";
+import { checkLesson } from "../../sim/lessons/check-lesson.ts";
+import { isTrue } from "../../sim/lessons/expression.ts";
+import { isSolved, placesCut, playStep } from "../../sim/lessons/scene.ts";
+import { walkOf, whyNotThere } from "../../sim/lessons/walk.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+
+const play = (lesson, step, attempt = {}) => playStep(lesson, step, attempt, runScenario);
+const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+
+test("every lesson file is in the catalogue", () => {
+  const files = readdirSync(new URL("../../presets/lessons", import.meta.url));
+  expect(files.sort()).toEqual(LESSONS.map(({ name }) => `${name}.json`).sort());
+});
+
+describe.each(LESSONS)("$name", ({ lesson }) => {
+  test("passes the check that a teacher's lesson must pass", async () => {
+    await expect(checkLesson(lesson, runScenario)).resolves.toBeUndefined();
+  });
+
+  test("each marked answer is what the engine does, and no other choice is", async () => {
+    const steps = lesson.steps.filter(({ predict }) => predict);
+    expect(steps.length).toBeGreaterThan(0);
+    for (const step of steps) {
+      const revealed = await play(lesson, step, { revealed: true });
+      for (const { when, right = false } of step.predict.choices ?? [])
+        expect(isTrue(when, revealed), when).toBe(right);
+    }
+  });
+
+  test("its challenge starts unsolved, and its solution solves it", async () => {
+    const step = lesson.steps.find(({ challenge }) => challenge);
+    expect(isSolved(step.challenge, await play(lesson, step))).toBe(false);
+    expect(isSolved(step.challenge, await play(lesson, step, { values: step.challenge.solution }))).toBe(true);
+  });
+
+  test("has notes, and words that are counted already, and rightly", async () => {
+    const countTokens = await loadTokenizer();
+    for (const step of lesson.steps) {
+      expect(step.notes, step.title).toBeTruthy();
+      const { conversation } = (await play(lesson, step, { revealed: true, values: step.challenge?.solution }))
+        .scenario;
+      expect(needsTokenizer(conversation)).toBe(false);
+      for (const message of conversation.messages) expect(countScriptedWords(message, countTokens)).toEqual(message);
+      for (const rule of conversation.rules ?? []) expect(countRuleWords(rule, countTokens)).toEqual(rule);
+    }
+  });
+});
+
+describe("the cuts to place", async () => {
+  const { lesson } = LESSONS.find(({ name }) => name === "cut");
+  const runs = await Promise.all(
+    lesson.steps.filter(placesCut).map(async (step) => (await play(lesson, step)).runs[0]),
+  );
+
+  test("fall where the sizes on screen put them, added by hand", () => {
+    const kept = runs.map((run) =>
+      walkOf(run, run.compactions[0])
+        .slice(run.compactions[0].cutAt)
+        .map(({ estimate }) => estimate),
+    );
+    expect(kept).toEqual([
+      // 17,000 without the first of these, and 23,000 with it.
+      [6000, 8000, 1000, 7000, 1000],
+      // 24,000 at the result before these, so forward.
+      [2000, 10000, 1000],
+      // 23,000 at the first result and only results ahead, so back.
+      [400, 11000, 12000],
+    ]);
+  });
+
+  test("tell each wrong guess why", () => {
+    const why = (guess) => whyNotThere(runs[1], runs[1].compactions[0], guess);
+    expect(why(7)).toBe("");
+    expect(why(6)).toMatch(/without the call/);
+    expect(why(5)).toMatch(/keeps 24,400 tokens\. The walk back stops before/);
+    expect(why(9)).toMatch(/keeps 1,000 tokens\. The walk back goes on/);
+  });
+});
+
+test("the facilitator's guide gives the lessons' own answers", async () => {
+  const expected = [];
+  for (const [index, { lesson }] of LESSONS.entries()) {
+    for (const step of lesson.steps.filter(({ predict, challenge }) => predict || challenge)) {
+      const solution = Object.entries(step.challenge?.solution ?? {}).map(([name, value]) => `${name}: ${value}`);
+      const answer = placesCut(step)
+        ? `Before row ${(await play(lesson, step)).runs[0].compactions[0].cutAt + 1}`
+        : (step.predict?.choices.find(({ right }) => right).text ?? solution.join(", "));
+      expected.push(`| ${index + 1} | ${step.title} | ${answer} |`);
+    }
+  }
+  const section = read("docs/workshop.md").split("## Answers")[1].split("\n## ")[0];
+  expect(section.split("\n").filter((line) => /^\| \d/.test(line))).toEqual(expected);
+});
