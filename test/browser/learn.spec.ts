@@ -26,7 +26,7 @@ for (const { name, lesson } of LESSONS) {
   test(`plays the lesson "${name}" through, on a projector`, async ({ page }) => {
     await page.setViewportSize({ width: 1280, height: 720 });
     await visit(page, name);
-    let played;
+    let played = null;
     const expectScene = async (step, attempt, text) => {
       played = await playStep(lesson, step, attempt, runScenario);
       await expect(page.locator(".lesson-words")).toContainText(plain(text ?? played.text, played));

@@ -51,13 +51,13 @@ describe.each(LESSONS)("$name", ({ lesson }) => {
   });
 });
 
-describe("the cuts to place", async () => {
+describe("the cuts to place", () => {
   const { lesson } = LESSONS.find(({ name }) => name === "cut");
-  const runs = await Promise.all(
-    lesson.steps.filter(placesCut).map(async (step) => (await play(lesson, step)).runs[0]),
-  );
+  const playAll = () =>
+    Promise.all(lesson.steps.filter(placesCut).map(async (step) => (await play(lesson, step)).runs[0]));
 
-  test("fall where the sizes on screen put them, added by hand", () => {
+  test("fall where the sizes on screen put them, added by hand", async () => {
+    const runs = await playAll();
     const kept = runs.map((run) =>
       walkOf(run, run.compactions[0])
         .slice(run.compactions[0].cutAt)
@@ -73,7 +73,8 @@ describe("the cuts to place", async () => {
     ]);
   });
 
-  test("tell each wrong guess why", () => {
+  test("tell each wrong guess why", async () => {
+    const runs = await playAll();
     const why = (guess) => whyNotThere(runs[1], runs[1].compactions[0], guess);
     expect(why(7)).toBe("");
     expect(why(6)).toMatch(/without the call/);
@@ -93,6 +94,6 @@ test("the facilitator's guide gives the lessons' own answers", async () => {
       expected.push(`| ${index + 1} | ${step.title} | ${answer} |`);
     }
   }
-  const section = read("docs/workshop.md").split("## Answers")[1].split("\n## ")[0];
+  const section = read("docs/workshop.md").split("## Answers")[1].split("\n## ")[0].replace(/ +/g, " ");
   expect(section.split("\n").filter((line) => /^\| \d/.test(line))).toEqual(expected);
 });

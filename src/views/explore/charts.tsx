@@ -1,22 +1,18 @@
+import { useEffect, useState } from "preact/hooks";
 import { cacheReuse, idealCacheReuse } from "../../charts/cache-reuse.tsx";
 import { Chart } from "../../charts/chart.tsx";
 import { contextSize } from "../../charts/context-size.tsx";
 import { cost } from "../../charts/cost.tsx";
 import type { ChartSpec } from "../../charts/spec.ts";
 import { splitTurns } from "../../charts/split-turns.tsx";
-import { setFields, setState, useStore } from "../../store/store.ts";
+import { report, setFields, setState, useStore } from "../../store/store.ts";
 import { axisOf, setAxis } from "../../store/zoom.ts";
 import { lazy } from "../lazy.tsx";
 import { Segmented } from "../segmented.tsx";
 
 /** The charts that take turns in the third place. The address's `chart` field names the one shown. */
-const THIRD: (ChartSpec | Pick<ChartSpec, "name" | "title">)[] = [
-  splitTurns,
-  cost,
-  { name: "survival", title: "Facts" },
-];
+const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
 
-const SurvivalChart = lazy(async () => (await import("../facts/facts-panel.tsx")).SurvivalChart);
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
 function AxisTools() {
@@ -41,8 +37,19 @@ function AxisTools() {
   );
 }
 
+/** The chart of facts is fetched when first chosen. Until it comes, the first stands in and keeps the tabs' focus. */
+function useThirdSpec(name: string): ChartSpec {
+  const [specs, setSpecs] = useState([splitTurns, cost]);
+  const spec = specs.find((each) => each.name === name);
+  useEffect(() => {
+    if (!spec) import("../../charts/survival.tsx").then(({ survival }) => setSpecs([...specs, survival]), report);
+  }, [spec]);
+  return spec ?? specs[0];
+}
+
 export function Charts() {
   const third = useStore((state) => THIRD.find(({ name }) => name === state.fields.chart) ?? THIRD[0]);
+  const thirdSpec = useThirdSpec(third.name);
   const isIdeal = useStore((state) => state.fields.reuse === "ideal");
   const isCrowded = useStore((state) => state.runs.length > 4);
   const reuse = (
@@ -66,7 +73,7 @@ export function Charts() {
       <div class={isCrowded ? "charts crowded" : "charts"}>
         <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
         <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
-        {"draw" in third ? <Chart spec={third} heading={tabs} /> : <SurvivalChart heading={tabs} />}
+        <Chart spec={thirdSpec} heading={tabs} />
       </div>
       {third.name === "survival" && <FactsPanel />}
     </div>

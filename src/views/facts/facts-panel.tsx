@@ -3,8 +3,6 @@ import { useState } from "preact/hooks";
 import { protects } from "../../../sim/analysis/facts.ts";
 import { HEADINGS } from "../../../sim/analysis/handoff.ts";
 import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
-import { Chart, type ChartProps } from "../../charts/chart.tsx";
-import { survival } from "../../charts/survival.tsx";
 import { addAtPlayhead } from "../../store/scenario.ts";
 import { setFields, useStore } from "../../store/store.ts";
 import { Segmented } from "../segmented.tsx";
@@ -18,8 +16,6 @@ const TABS = [
   { name: "handoff", title: "The summary", Body: Handoff },
   { name: "questions", title: "Four questions", Body: Questions },
 ];
-
-export const SurvivalChart = (props: Omit<ChartProps, "spec">) => <Chart {...props} spec={survival} />;
 
 function CompactForm() {
   const [instructions, setInstructions] = useState("");

@@ -36,7 +36,7 @@ function judge({ page: { answer, played }, predict: { choices } }: Props) {
   if (typeof answer !== "number") return null;
   if (choices) {
     const choice = choices.at(answer);
-    const said = `You said: ${fillIn(choice?.text ?? "", played.before ?? played)}.`;
+    const said = `You said “${fillIn(choice?.text ?? "", played.before ?? played)}”.`;
     return choice && { right: choice.right === true, why: choice.right ? choice.why : `${said} ${choice.why ?? ""}` };
   }
   if (compaction.type !== "compaction") return null;
