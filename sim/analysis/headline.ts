@@ -23,6 +23,9 @@ export function formatPrice(run: Run): string {
 export function headlineOf(run: Run): string {
   const { totals, setup } = run;
   const { compactions, midSpanCuts, failedSpans, requests } = totals;
+  if (run.error !== null) {
+    return `${setup.policy.title} stops with an error after ${plural(requests, "request")}. What is shown ends there.`;
+  }
   const acts = compactions === 0 ? "never compacts" : `compacts ${formatTimes(compactions)}`;
   const masks = run.context.maskedBefore > 0 ? ", and masks old results" : "";
   const inside =
@@ -57,6 +60,7 @@ export function tradeOffOf(runs: readonly Run[]): string {
   const less = 1 - meanPrompt(cheapest) / meanPrompt(other);
   const sees =
     less > 0 ? `but the model sees ${formatPercent(less)} less` : `and the model sees ${formatPercent(-less)} more`;
-  const compactions = `${plural(cheapest.totals.compactions, "compaction")} against ${other.totals.compactions}`;
-  return `${title(cheapest)} is cheapest, ${formatPercent(saving)} below ${title(other)}, ${sees} of the history in an average request (${compactions}).${caveat}`;
+  const [own, others] = [cheapest.totals.compactions, other.totals.compactions];
+  const compactions = own === others ? "" : ` (${plural(own, "compaction")} against ${others})`;
+  return `${title(cheapest)} is cheapest, ${formatPercent(saving)} below ${title(other)}, ${sees} of the history in an average request${compactions}.${caveat}`;
 }

@@ -6,6 +6,8 @@ export interface CodeReport {
   output: string[];
   /** The line of the code that `run.error` is about, if it has one. */
   errorLine: number | null;
+  /** The policy's blocks that the code stands in for. */
+  replaces: ("trigger" | "cut")[];
 }
 
 export type CodeRun = Run & { code: CodeReport };

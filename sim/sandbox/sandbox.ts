@@ -12,7 +12,7 @@ import { liveShower, ownCut, ownTrigger } from "./own-blocks.ts";
 import { piHook } from "./pi-hook.ts";
 import { SESSION_START } from "./pi-session.ts";
 import type { Services } from "./protocol.ts";
-import type { CodeRun } from "./report.ts";
+import type { CodeReport, CodeRun } from "./report.ts";
 import { textReader } from "./stored-text.ts";
 
 /** Gives a function that runs a setup with its policy's code. A fault in that code becomes the run's `error`. */
@@ -21,7 +21,11 @@ export async function loadSandbox(): Promise<(setup: Setup, options?: RunOptions
   return (setup, options) => {
     const budget = new Budget(machine.tank);
     const output = new Output();
-    const report = (fault: CodeError | null) => ({ output: output.lines, errorLine: fault?.line ?? null });
+    const report = (fault: CodeError | null, plugins: Plugins = {}): CodeReport => ({
+      output: output.lines,
+      errorLine: fault?.line ?? null,
+      replaces: (["trigger", "cut"] as const).filter((slot) => plugins[slot]),
+    });
     return machine.lend(budget, (context) => {
       const bridge = new Bridge(context, budget);
       Object.assign(bridge.services, {
@@ -32,7 +36,7 @@ export async function loadSandbox(): Promise<(setup: Setup, options?: RunOptions
       try {
         const plugins = startCode(bridge, setup, output);
         // The plugins die with the context, so the run does not keep them.
-        return { ...simulate({ ...setup, plugins }, options), setup, code: report(bridge.fault) };
+        return { ...simulate({ ...setup, plugins }, options), setup, code: report(bridge.fault, plugins) };
       } catch (error) {
         if (!(error instanceof CodeError)) throw error;
         return { ...new Simulation(setup, options).result(), error: error.message, code: report(error) };

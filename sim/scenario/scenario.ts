@@ -19,6 +19,8 @@ import { readEvent } from "./events.ts";
 export const SCENARIO_FORMAT = "cutpoint-scenario";
 export const SCENARIO_VERSION = 1;
 export const MAX_POLICIES = 6;
+export const MAX_TITLE_CHARS = 200;
+export const MAX_NOTE_CHARS = 2000;
 const MAX_EVENTS = 1000;
 
 /** Everything that decides a picture, with every setting filled in, so that no later default can change it. */
@@ -72,8 +74,8 @@ export function readScenario(raw: unknown): Scenario {
     format: SCENARIO_FORMAT,
     version: SCENARIO_VERSION,
     generator: GENERATOR_VERSION,
-    title: readText(given.title ?? "", "title", 200),
-    note: readText(given.note ?? "", "note", 2000),
+    title: readText(given.title ?? "", "title", MAX_TITLE_CHARS),
+    note: readText(given.note ?? "", "note", MAX_NOTE_CHARS),
     conversation: {
       ...readValues(conversationParams, given.conversation, "conversation", {}, ["messages", "rules"]),
       rules:

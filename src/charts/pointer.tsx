@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { seek } from "../store/playback.ts";
 import { focusedRun, getState, setState, useStore } from "../store/store.ts";
 import { axisOf, playheadX, zoomTo } from "../store/zoom.ts";
+import { localPoint } from "./local-point.ts";
 import type { Frame } from "./spec.ts";
 import { stepNear, timelineOf } from "./timeline.ts";
 
@@ -19,7 +20,8 @@ export function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame })
   const rule = (name: string, value: number) =>
     x(value) >= left &&
     x(value) <= right && <div class={name} style={{ transform: `translateX(${x(value) - left}px)` }} />;
-  const finish = ({ offsetX }: PointerEvent) => {
+  const finish = (event: PointerEvent) => {
+    const offsetX = localPoint(event).x;
     if (!drag) return;
     setDrag(null);
     if (Math.abs(offsetX - drag[0]) < DRAG_PIXELS) seek(stepAt(offsetX));
@@ -32,9 +34,10 @@ export function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame })
       onPointerDown={(event) => {
         if (event.button !== 0) return;
         event.currentTarget.setPointerCapture(event.pointerId);
-        setDrag([event.offsetX, event.offsetX]);
+        setDrag([localPoint(event).x, localPoint(event).x]);
       }}
-      onPointerMove={({ offsetX }) => {
+      onPointerMove={(event) => {
+        const offsetX = localPoint(event).x;
         if (drag) setDrag([drag[0], offsetX]);
         const step = stepAt(offsetX);
         if (step !== getState().hover) setState({ hover: step });

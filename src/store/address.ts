@@ -1,5 +1,6 @@
 import { findPreset } from "../../sim/catalog/presets.ts";
 import { linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { loadReplayTools } from "./runs.ts";
 import { openScenario, type ShowOptions, show } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
 import { getState, type OpenLog, report, type State, useStore } from "./store.ts";
@@ -8,17 +9,23 @@ import { getState, type OpenLog, report, type State, useStore } from "./store.ts
 const WRITE_EVERY_MS = 350;
 const IN_ADDRESS = ["scenario", "log", "step", "focus", "fields"] satisfies (keyof State)[];
 
-/** The address of what is on screen. With a log open it holds the settings alone. */
-export function addressOf({ scenario, log, step, focus, fields }: State): string {
+/** A lesson brings its own scenario, which keeps its link short. */
+export const holdsLesson = ({ view, lesson }: State["fields"]): boolean => view === "learn" && lesson !== undefined;
+
+/** The address of what is on screen, at this copy or another. Of a log it holds nothing but a trace that was shared. */
+export function addressOf({ scenario, log, step, focus, fields }: State, base?: string): string {
   const view = {
     ...fields,
-    ...(log ? {} : { step: String(step + 1) }),
-    ...(focus ? { policy: String(focus + 1) } : {}),
+    ...((!log || log.trace) && { step: String(step + 1) }),
+    ...(focus > 0 && { policy: String(focus + 1) }),
+    ...(log?.trace && { trace: log.trace }),
   };
-  // A lesson brings its own scenario, which keeps its link short.
-  const fragment =
-    fields.view === "learn" && fields.lesson ? new URLSearchParams(fields) : linkFragment(scenario, view);
-  return `${location.href.split("#")[0]}#${fragment}`;
+  const fragment = holdsLesson(fields) ? new URLSearchParams(fields) : linkFragment(scenario, view);
+  return `${base || location.href.split("#")[0]}#${fragment}`;
+}
+
+async function sharedLog(trace: string): Promise<OpenLog> {
+  return { name: "a shared trace", replay: (await loadReplayTools()).readTraceField(trace), trace };
 }
 
 /** A field that counts from 1, as an index. */
@@ -30,12 +37,13 @@ export async function openLink(address: string, options?: ShowOptions): Promise<
     const given = linkFields(address);
     if (given.view === "learn" && !given.s) return await show(getState().scenario, { fields: given, ...options });
     const { scenario, view } = readLink(address);
-    const { step, policy, ...fields } = view;
+    const { step, policy, trace, ...fields } = view;
     return await openScenario(scenario, {
       fields,
       focus: indexFrom(policy) ?? 0,
       stepIn: (run) => indexFrom(step) ?? openingStep(run),
       ...options,
+      log: options?.log ?? (trace === undefined ? null : await sharedLog(trace)),
     });
   } catch (error) {
     report(error);

@@ -4,8 +4,9 @@ import type { Input } from "../../sim/logs/read.ts";
 import { isPiSettings, withPiSettings } from "../../sim/scenario/pi-settings.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { openLink } from "./address.ts";
+import { withoutLocks } from "./locks.ts";
 import { loadReplayTools } from "./runs.ts";
-import { edit, openScenario, show } from "./scenario.ts";
+import { edit, openScenario } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
 import { focusedPolicy, getState, type OpenLog, report, setState } from "./store.ts";
 
@@ -32,9 +33,10 @@ export async function readFile(file: File): Promise<Input | null> {
 /** Replays a log under the policies on screen, on its own model and window as far as those are known. */
 export async function openLog(log: OpenLog): Promise<boolean> {
   const { withLoggedModel } = await loadReplayTools();
-  // Events point at messages of the conversation that the log replaces.
-  return edit((scenario) => withLoggedModel({ ...scenario, events: [] }, log.replay).scenario, {
+  // The title, the note and the events are about the conversation that the log replaces.
+  return edit((scenario) => withLoggedModel({ ...scenario, title: "", note: "", events: [] }, log.replay).scenario, {
     log,
+    fields: withoutLocks(getState().fields),
     stepIn: openingStep,
   });
 }
@@ -47,7 +49,7 @@ async function openJson(json: unknown): Promise<boolean> {
   if (isLesson(json)) return (await import("../views/learn/actions.ts")).openOwnLesson(json);
   if (!isPiSettings(json)) return openScenario(readScenario(json));
   const { scenario, notes } = withPiSettings(getState().scenario, json, focusedPolicy(getState()));
-  return show(scenario, { notice: { tone: "info", text: notes.join(" ") } });
+  return edit(() => scenario, { notice: { tone: "info", text: notes.join(" ") } });
 }
 
 /** Resolves to what the file was, or to `null` if it was not opened. */
@@ -93,13 +95,14 @@ export function openText(text: string): void {
   else openFiles([new File([text], "pasted text")]);
 }
 
-export function download(name: string, content: Blob): void {
-  const href = URL.createObjectURL(content);
+export function download(name: string, content: string | Blob, type: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
 
-export function saveScenario(): void {
-  const json = `${JSON.stringify(getState().scenario, null, 2)}\n`;
-  download("cutpoint-scenario.json", new Blob([json], { type: "application/json" }));
+export function saveJson(name: string, value: unknown): void {
+  download(name, `${JSON.stringify(value, null, 2)}\n`, "application/json");
 }
+
+export const saveScenario = (): void => saveJson("cutpoint-scenario.json", getState().scenario);

@@ -5,6 +5,7 @@ import type { Scenario } from "../../sim/scenario/scenario.ts";
 
 export { withLoggedModel } from "../../sim/replay/logged-model.ts";
 export { replayedConversation } from "../../sim/replay/misses.ts";
+export { readTraceField } from "../../sim/replay/trace-link.ts";
 
 const made = new WeakMap<Replay, { model: Scenario["model"]; runs: Run[] }>();
 

@@ -4,6 +4,7 @@ import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
+import { checkLocks, withoutLocks } from "./locks.ts";
 import { canRunNow, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
 import { clampStep, matchingStep, openingStep, stepAtMessage } from "./steps.ts";
 import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
@@ -62,10 +63,13 @@ function shown(old: State, scenario: Scenario, { stepIn, undoable = true, ...giv
   };
 }
 
-/** Shows a changed copy of the scenario. A change that throws is reported, and nothing else happens. */
+/** Shows a changed copy of the scenario. A change that throws or breaks a lock is reported, and nothing else happens. */
 export async function edit(change: (scenario: Scenario) => Scenario, options?: ShowOptions): Promise<boolean> {
   try {
-    return await show(change(getState().scenario), options);
+    const { scenario, fields } = getState();
+    const changed = change(scenario);
+    checkLocks(scenario, changed, options?.fields ?? fields);
+    return await show(changed, options);
   } catch (error) {
     report(error);
     return false;
@@ -76,9 +80,15 @@ export function setSetting(path: string, value: unknown, options?: ShowOptions):
   return edit((scenario) => withSetting(scenario, path, value), options);
 }
 
-/** Shows another scenario from its first compaction, in place of any log. */
+/** Shows another scenario from its first compaction, in place of any log and free of any locks. */
 export function openScenario(scenario: Scenario, options?: ShowOptions): Promise<boolean> {
-  return show(scenario, { log: null, focus: 0, stepIn: openingStep, ...options });
+  return show(scenario, {
+    log: null,
+    focus: 0,
+    fields: withoutLocks(getState().fields),
+    stepIn: openingStep,
+    ...options,
+  });
 }
 
 export const openPreset = (name?: string) => openScenario(findPreset(name));

@@ -9,6 +9,8 @@ export interface OpenLog {
   name: string;
   replay: Replay;
   file?: File;
+  /** Packed, if it came in a link. Only then does the address hold it. */
+  trace?: string;
 }
 
 /** Something in a strip: a stored message by its position, the system prompt, or a note such as the summary. */
@@ -21,7 +23,7 @@ export interface Notice {
 
 export interface State {
   scenario: Scenario;
-  /** Takes the place of the generated conversation. It never enters the address. */
+  /** Takes the place of the generated conversation. Its text never enters the address. */
   log: OpenLog | null;
   /** Logs that were chosen together. Each is read when it is picked. */
   shelf: File[];
@@ -44,6 +46,7 @@ export interface State {
   /** The step under the pointer. */
   hover: number | null;
   inspected: Item | null;
+  dialog: "share" | "qr" | "keys" | null;
   notice: Notice | null;
   /** Work in the background. `share` is how much of it is done, where that is known. */
   task: { label: string; share?: number; cancel?(): void } | null;
@@ -64,6 +67,7 @@ export const useStore = create<State>(() => ({
   zoom: null,
   hover: null,
   inspected: null,
+  dialog: null,
   notice: null,
   task: null,
 }));
@@ -84,6 +88,8 @@ export function setFields(changes: Record<string, string | null>, undoable = fal
   );
   setState({ fields: Object.fromEntries(kept), revision: revision + Number(undoable) });
 }
+
+export const openDialog = (dialog: State["dialog"]): void => setState({ dialog });
 
 export function inform(text: string): void {
   setState({ notice: { tone: "info", text } });

@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { rangesOf } from "../../sim/engine/context.ts";
 import { liveAt, type Run, type Step } from "../../sim/engine/run.ts";
 import { formatCount, plural } from "../../sim/format.ts";
+import { localPoint } from "../charts/local-point.ts";
 import { InlineKey } from "../charts/marks.tsx";
 import { useSize } from "../charts/use-size.ts";
 import { currentStep, focusedRun, type Item, type State, setState, useStore } from "../store/store.ts";
@@ -115,11 +116,10 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
         )
       );
     });
-  const itemUnder = (event: PointerEvent & { currentTarget: SVGSVGElement }) => {
-    const box = event.currentTarget.getBoundingClientRect();
-    const y = event.clientY - box.top;
+  const itemUnder = (event: MouseEvent) => {
+    const { x, y } = localPoint(event);
     const row = rows.find(([, top]) => y >= top - 4 && y <= top + BAR + 4);
-    return row ? itemAt(row[0], event.clientX - box.left) : null;
+    return row ? itemAt(row[0], x) : null;
   };
   const unsent = step.stored - liveAt(run, step).count;
   return (

@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/catalog/presets.ts";
-import { expectAccessible, open, paste, test } from "./page.ts";
+import { piLog } from "../replay/pi-log.ts";
+import { button, drop, expectAccessible, open, paste, test } from "./page.ts";
 
 async function openComparison(page) {
   await open(page, findPreset("local-32k"));
@@ -22,6 +23,44 @@ for (const colorScheme of ["light", "dark"]) {
     await paste(page, "#s=damaged");
     await expect(page.getByRole("alert")).toBeVisible();
     await expectAccessible(page);
+  });
+}
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 1280],
+  ["light", 390],
+]) {
+  test(`axe finds nothing in dialogs, embeds or presenting, ${colorScheme} at ${width} px`, async ({ page }) => {
+    const check = async (shown) => {
+      await expect(shown).toBeVisible();
+      await expectAccessible(page);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    };
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 720 });
+    await open(page);
+    await drop(page, "session.jsonl", piLog());
+    await check(button(page, "Close the log"));
+    await button(page, "Share").click();
+    await page.getByText("Add a title").click();
+    await page.getByText("Open a link from").click();
+    await check(page.getByLabel("Link to open"));
+    await button(page, "Charts and data").click();
+    await page.getByText("Embed this chart").click();
+    await check(page.getByLabel("Embed code"));
+    await page.keyboard.press("Escape");
+
+    await open(page, findPreset(), { embed: "survival" });
+    await check(page.getByRole("img", { name: /^Facts/ }));
+    await open(page, findPreset(), { present: "1" });
+    await button(page, "Notes").click();
+    await check(page.getByLabel("Speaker notes"));
+    for (const key of ["q", "?"]) {
+      await page.keyboard.press(key);
+      await check(page.getByRole("dialog"));
+      await page.keyboard.press("Escape");
+    }
   });
 }
 

@@ -34,9 +34,7 @@ test("a dropped Pi log is replayed, names a broken line, and stays out of the li
   await expectReplayed(page, PI_LOG);
   await expect(page.getByRole("region", { name: "Conversation" })).toContainText(/line 3/i);
   await type(page, "policies.0.cut.keep", "100");
-  const scenario = withSetting(findPreset(), "keep", 100);
-  await button(page, "Share").click();
-  await expect(page.getByRole("status")).toContainText("nothing from the log");
+  const scenario = { ...withSetting(findPreset(), "keep", 100), title: "" };
   await expect.poll(() => linkOf(page)).toEqual({ scenario, view: {} });
   await button(page, "Close the log").click();
   await expectShown(page, scenario);
@@ -85,4 +83,18 @@ test("a bad file gets one message that names the cause, and the screen stays", a
     await expect(page.getByRole("alert")).toContainText(cause);
     await expectShown(page, findPreset());
   }
+});
+
+test("reading a large log can be cancelled, and the screen stays", async ({ page }) => {
+  await open(page);
+  await page.evaluate(() => {
+    const lines = new Blob(['{"type":"custom","id":"a"}\n'.repeat(400_000)]);
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['{"type":"session","version":3}\n', ...Array(100).fill(lines)], "large.jsonl"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
+  await button(page, "Cancel").click();
+  await expect(page.getByRole("status")).toBeEmpty();
+  await expectShown(page, findPreset());
 });

@@ -13,7 +13,7 @@ test("Share copies a link that opens the same picture at the same step", async (
   await type(page, "policies.0.trigger.reserve", "40k");
   await playhead(page).fill("77");
   await button(page, "Share").click();
-  await expect(page.getByRole("status")).toContainText("Link copied");
+  await expect(page.getByRole("dialog").getByRole("status")).toHaveText("Copied.");
   const link = await page.evaluate(() => navigator.clipboard.readText());
   await expect(page).toHaveURL(link);
   const other = await context.newPage();

@@ -1,5 +1,7 @@
+import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import jsQR from "jsqr";
 import { digestOf } from "../../sim/analysis/digest.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
@@ -65,4 +67,31 @@ export function paste(page, text) {
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+/** Clicks a button that saves a file, and gives the file's bytes. */
+export async function saved(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).first().click()]);
+  return readFile(await file.path());
+}
+
+/** A picture file's size and RGBA pixels, as the browser decodes it. */
+export function pixelsOf(page, bytes, type = "image/png") {
+  return page.evaluate(
+    async (src) => {
+      const image = Object.assign(new Image(), { src });
+      await image.decode();
+      const { width, height } = image;
+      const pen = new OffscreenCanvas(width, height).getContext("2d");
+      pen.drawImage(image, 0, 0);
+      return { width, height, data: pen.getImageData(0, 0, width, height).data };
+    },
+    `data:${type};base64,${bytes.toString("base64")}`,
+  );
+}
+
+/** What a camera reads from the QR code on screen. */
+export async function scan(page) {
+  const { data, width, height } = await pixelsOf(page, await page.getByRole("img", { name: "QR code" }).screenshot());
+  return jsQR(data, width, height)?.data;
 }

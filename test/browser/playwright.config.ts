@@ -2,7 +2,6 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./chromium.ts";
 
-const site = process.env.CUTPOINT_SITE ?? "dist/site";
 const port = Number(process.env.CUTPOINT_PORT ?? 4179);
 const baseURL = `http://127.0.0.1:${port}/`;
 
@@ -20,7 +19,7 @@ export default defineConfig({
     launchOptions: launchOptions(),
   },
   webServer: {
-    command: `npx vite preview --outDir "${site}" --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `node dist/node/cli.js --no-open --port ${port}`,
     cwd: fileURLToPath(new URL("../..", import.meta.url)),
     url: baseURL,
   },

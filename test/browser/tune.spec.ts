@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/catalog/presets.ts";
 import { findOptimum } from "../../sim/optimum/optimum.ts";
@@ -7,7 +6,7 @@ import { withSetting } from "../../sim/scenario/settings.ts";
 import { tuneScenario } from "../../sim/sweep/advice.ts";
 import { sweepScenario } from "../../sim/sweep/report.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
-import { button, drop, expectAccessible, expectShown, linkOf, open, test } from "./page.ts";
+import { button, drop, expectAccessible, expectShown, linkOf, open, saved, test } from "./page.ts";
 
 const SMALL = { turns: 12, window: 60_000 };
 const SWEEP = { view: "tune", vary: "reserve=8k,55k", vary2: "keep=3k,9k", seeds: "3" };
@@ -21,8 +20,7 @@ const cell = (page, point) => page.locator(`[data-point="${point}"]`);
 
 async function exported(page, format) {
   await finished(page);
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, `Export ${format}`).click()]);
-  return readFile(await file.path(), "utf8");
+  return String(await saved(page, `Export ${format}`));
 }
 
 test("one button gives a 32k model the settings that Node gives", async ({ page }) => {

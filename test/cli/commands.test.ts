@@ -143,8 +143,8 @@ describe("bad input exits 2 with one line that names the cause", () => {
   });
 });
 
-test("serving gives the page and nothing outside it", async () => {
-  const server = spawn(process.execPath, [CLI, "--port", "0", "--no-open"]);
+test.each([[[]], [["--host", "127.0.0.1"]]])("serving with %j gives the page and nothing outside it", async (host) => {
+  const server = spawn(process.execPath, [CLI, ...host, "--port", "0", "--no-open"]);
   try {
     const { port, hostname } = new URL(/http\S+/.exec(String(await once(server.stdout, "data")))[0]);
     expect(hostname).toBe("127.0.0.1");

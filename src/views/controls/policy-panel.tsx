@@ -2,16 +2,18 @@ import { useState } from "preact/hooks";
 import { BADGES, POLICIES } from "../../../sim/catalog/policies.ts";
 import type { PolicySpec } from "../../../sim/policy/policy.ts";
 import { SLOT_NAMES, SLOTS } from "../../../sim/policy/registry.ts";
+import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { InlineKey, policyStyle } from "../../charts/marks.tsx";
 import { openText } from "../../store/files.ts";
+import { isFixed, names } from "../../store/locks.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { addPolicy, removePolicy } from "../../store/scenario.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
 import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
-import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
+import { Fold, FoldedSettings, SettingList, useSettings } from "./setting-list.tsx";
 
 const Editor = lazy(async () => (await import("../../editor/editor.tsx")).Editor);
 
@@ -115,9 +117,11 @@ function SlotFolds({ settings }: { settings: Setting[] }) {
 export function PolicyPanel() {
   const policies = useStore((state) => state.scenario.policies);
   const focus = useStore(focusedPolicy);
-  const isFixed = useStore(({ fields }) => names(fields.lock, "policies.0") || names(fields.hide, "policies.0"));
+  const isFree = useStore(({ fields }) => !isFixed(fields, "policies.0"));
   const path = `policies.${focus}`;
-  const own = useSettings().filter((setting) => names(path, setting.path));
+  const replaced = codeReportOf(useStore((state) => state.runs[focus]))?.replaces ?? [];
+  const unused = replaced.map((slot) => `${path}.${slot}`).join();
+  const own = useSettings().filter((setting) => names(path, setting.path) && !(unused && names(unused, setting.path)));
   const isOpen = (setting: Setting) =>
     setting.path !== path && (setting.param.basic || /\.(trigger|cut)\.type$/.test(setting.path));
   if (own.length === 0) return null;
@@ -125,7 +129,7 @@ export function PolicyPanel() {
     <section class="panel" aria-label="Policy">
       <div class="panel-head">
         <h2>Policy</h2>
-        {policies.length < MAX_POLICIES && !isFixed && <AddPolicy />}
+        {policies.length < MAX_POLICIES && isFree && <AddPolicy />}
       </div>
       {policies.length > 1 && (
         <ul class="chips">
@@ -134,23 +138,24 @@ export function PolicyPanel() {
               <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
                 <InlineKey {...policyStyle(index)} /> {title}
               </button>
-              {!isFixed && <IconButton icon="close" label={`Remove ${title}`} onClick={() => removePolicy(index)} />}
+              {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => removePolicy(index)} />}
             </li>
           ))}
         </ul>
       )}
       <SettingList settings={own.filter((setting) => setting.path === path)} />
       <About policy={policies[focus]} />
+      {replaced.length > 0 && <p class="hint">Your code is the {replaced.join(" and the ")}.</p>}
       <SettingList settings={own.filter(isOpen)} />
       <Fold title="More policy settings">
         <SlotFolds settings={own.filter((setting) => !isOpen(setting))} />
       </Fold>
-      {!isFixed && (
+      {isFree && (
         <Fold title={policies[focus].code.trim() ? "Your own code (in use)" : "Your own code or Pi extension"}>
           <Editor />
         </Fold>
       )}
-      {!isFixed && <PasteSettings />}
+      {isFree && <PasteSettings />}
     </section>
   );
 }

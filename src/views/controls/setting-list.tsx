@@ -4,19 +4,12 @@ import { memo } from "preact/compat";
 import { useState } from "preact/hooks";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
+import { names } from "../../store/locks.ts";
 import { setSetting } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { Control } from "./control.tsx";
 
 const known = new WeakMap<Scenario, Setting[]>();
-
-/** Whether a comma-separated list names a path, or a group that holds it. "policy" stands for every policy. */
-export function names(list: string | undefined, path: string): boolean {
-  return (list?.split(",") ?? []).some((name) => {
-    const own = name.startsWith("policy") ? path.replace(/^policies\.\d+/, "policy") : path;
-    return own.startsWith(name) && (own.length === name.length || own[name.length] === ".");
-  });
-}
 
 /** The scenario's settings, without those that the address's `hide` field names. */
 export function useSettings(): Setting[] {

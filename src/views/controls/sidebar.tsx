@@ -1,10 +1,11 @@
 import { MODELS } from "../../../sim/catalog/models.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
+import { hasLocks, names } from "../../store/locks.ts";
 import { useStore } from "../../store/store.ts";
 import { lazy } from "../lazy.tsx";
 import { Events } from "./events-panel.tsx";
 import { PolicyPanel } from "./policy-panel.tsx";
-import { Fold, FoldedSettings, names, SettingList, useSettings } from "./setting-list.tsx";
+import { Fold, FoldedSettings, SettingList, useSettings } from "./setting-list.tsx";
 
 const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogPanel);
 const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
@@ -71,8 +72,10 @@ function ModelPanel() {
 
 /** Every control, from the settings' own declarations: the basic ones open, the rest folded. */
 export function Sidebar() {
+  const isLocked = useStore(({ fields }) => hasLocks(fields));
   return (
     <aside class="sidebar" aria-label="Settings">
+      {isLocked && <p class="hint locked">Whoever made this link fixed some of its settings.</p>}
       <ConversationPanel />
       <PolicyPanel />
       <ModelPanel />

@@ -9,10 +9,11 @@ import { Explanation, Playback } from "./playback.tsx";
 import { Warnings } from "./warnings.tsx";
 
 const Comparison = lazy(async () => (await import("./comparison.tsx")).Comparison);
+const OneChart = lazy(async () => (await import("../present/one-chart.tsx")).OneChart);
 const Inspector = lazy(async () => (await import("./inspector.tsx")).Inspector);
 
 /** The playhead and all that it shows: the buttons, the step in words, the strips and the message opened. */
-export function Stage() {
+function Stage() {
   const isCompared = useStore((state) => state.runs.length > 1);
   const inspected = useStore((state) => state.inspected);
   return (
@@ -29,13 +30,14 @@ export function Stage() {
 }
 
 export function Explore() {
+  const isPresenting = useStore((state) => Boolean(state.fields.present));
   return (
     <div class="explore">
       <main>
         <PresetPicker />
         <Headline />
         <Warnings />
-        <Charts />
+        {isPresenting ? <OneChart /> : <Charts />}
         <Stage />
       </main>
       <Sidebar />

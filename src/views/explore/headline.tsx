@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { headlineOf, tradeOffOf } from "../../../sim/analysis/headline.ts";
 import { findPreset, PRESETS } from "../../../sim/catalog/presets.ts";
+import { hasLocks } from "../../store/locks.ts";
 import { openPreset } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { lazy } from "../lazy.tsx";
@@ -11,29 +12,37 @@ const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline
 export function PresetPicker() {
   const scenario = useStore((state) => state.scenario);
   const log = useStore((state) => state.log);
+  const isLocked = useStore(({ fields }) => hasLocks(fields));
   const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
-  const original = useMemo(() => preset && JSON.stringify(findPreset(preset.name)), [preset]);
-  const isEdited = preset && original !== JSON.stringify(scenario);
+  const original = useMemo(() => preset && findPreset(preset.name), [preset]);
+  const isEdited = preset && JSON.stringify(original) !== JSON.stringify(scenario);
+  const isStale = isEdited && scenario.note === original?.note;
   return (
     <div class="preset">
       <select
         aria-label="Preset"
+        disabled={isLocked}
         value={preset?.name ?? ""}
         onChange={(event) => openPreset(event.currentTarget.value)}
       >
-        {!preset && <option value="">{log ? `Replaying ${log.name}` : scenario.title || "Your own scenario"}</option>}
+        {!preset && <option value="">{scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}</option>}
         {PRESETS.map(({ name, title }) => (
           <option key={name} value={name}>
             {title}
           </option>
         ))}
       </select>
-      {isEdited && (
+      {isEdited && !isLocked && (
         <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
           Reset
         </button>
       )}
-      {!log && scenario.note && <p class="hint scenario-note">{scenario.note}</p>}
+      {scenario.note && (
+        <p class="hint scenario-note">
+          {isStale && "Before the changes: "}
+          {scenario.note}
+        </p>
+      )}
     </div>
   );
 }

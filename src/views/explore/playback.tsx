@@ -7,12 +7,12 @@ import { addAtPlayhead } from "../../store/scenario.ts";
 import { currentStep, focusedRun, setState, useStore } from "../../store/store.ts";
 import { zoomBy } from "../../store/zoom.ts";
 import { IconButton } from "../icon.tsx";
+import { type Keys, useKeys } from "../keys.ts";
 import { Figures } from "./headline.tsx";
 
 const TICK_PLACES = 300;
 
-/** By `KeyboardEvent.key`. */
-export const PLAYBACK_KEYS: Record<string, { does: string; act(): void }> = {
+const PLAYBACK_KEYS: Keys = {
   " ": { does: "Play or pause", act: togglePlaying },
   ArrowLeft: { does: "Step back", act: () => stepBy(-1) },
   ArrowRight: { does: "Step forward", act: () => stepBy(1) },
@@ -25,22 +25,6 @@ export const PLAYBACK_KEYS: Record<string, { does: string; act(): void }> = {
   "+": { does: "Zoom in on the playhead", act: () => zoomBy(2) },
   "-": { does: "Zoom out", act: () => zoomBy(0.5) },
 };
-
-/** Whether the element in focus has its own use for a key. */
-function isTaken({ key, target }: KeyboardEvent): boolean {
-  if (!(target instanceof Element)) return false;
-  if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);
-  return !!target.closest(
-    `input, select, textarea, dialog, [contenteditable]${key === " " ? ", button, summary" : ""}`,
-  );
-}
-
-function onKey(event: KeyboardEvent): void {
-  const binding = PLAYBACK_KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-  if (!binding || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
-  event.preventDefault();
-  binding.act();
-}
 
 function Scrubber() {
   const { steps } = useStore(focusedRun);
@@ -81,13 +65,8 @@ function Scrubber() {
 export function Playback() {
   const playing = useStore((state) => state.playing);
   const speed = useStore((state) => state.speed);
-  useEffect(() => {
-    addEventListener("keydown", onKey);
-    return () => {
-      removeEventListener("keydown", onKey);
-      setState({ playing: false });
-    };
-  }, []);
+  useKeys(PLAYBACK_KEYS);
+  useEffect(() => () => setState({ playing: false }), []);
   const button = (icon: "previous" | "back" | "forward" | "next", key: string, shortcut: string) => (
     <IconButton icon={icon} label={PLAYBACK_KEYS[key].does} shortcut={shortcut} onClick={PLAYBACK_KEYS[key].act} />
   );

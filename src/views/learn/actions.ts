@@ -5,8 +5,9 @@ import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
 import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { pack } from "../../../sim/scenario/packing.ts";
-import { download } from "../../store/files.ts";
+import { saveJson } from "../../store/files.ts";
 import { setFields } from "../../store/store.ts";
+import type { Keys } from "../keys.ts";
 import { isAsking, NO_LESSON, type Page, runLesson, usePage } from "./page.ts";
 
 export function openLesson(name: string | null, index = 0): void {
@@ -21,9 +22,7 @@ export async function openOwnLesson(json: unknown): Promise<boolean> {
   return true;
 }
 
-export function saveLesson(lesson: Lesson): void {
-  download("cutpoint-lesson.json", new Blob([`${JSON.stringify(lesson, null, 2)}\n`], { type: "application/json" }));
-}
+export const saveLesson = (lesson: Lesson): void => saveJson("cutpoint-lesson.json", lesson);
 
 export const openInExplore = (): void => setFields({ ...NO_LESSON, view: null }, true);
 
@@ -63,6 +62,12 @@ export function goBack(): void {
   else if (page.index > 0) openLesson(page.name, page.index - 1);
   else openLesson(null);
 }
+
+/** What a clicker sends. */
+export const LESSON_KEYS: Keys = {
+  PageDown: { does: "Reveal, or go on", act: goForward },
+  PageUp: { does: "Go back", act: goBack },
+};
 
 /** The speaker's notes for the page on screen; "" if it has none. */
 export function useNotes(): string {

@@ -1,13 +1,11 @@
 import "./lesson-list.css";
-import { useRef } from "preact/hooks";
 import { LESSONS } from "../../../sim/catalog/lessons.ts";
-import { openFiles } from "../../store/files.ts";
+import { FileButton } from "../file-button.tsx";
 import { openLesson, saveLesson } from "./actions.ts";
 import { saveProgress, useProgress } from "./progress.ts";
 
 export function LessonList() {
   const progress = useProgress((state) => state.lessons) ?? {};
-  const chooser = useRef<HTMLInputElement>(null);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
   return (
     <main class="lesson-list">
@@ -33,9 +31,7 @@ export function LessonList() {
       </ol>
       <p class="teachers">
         Teaching? A lesson is one JSON file, and travels in a link.
-        <button type="button" onClick={() => chooser.current?.click()}>
-          Open your own lesson
-        </button>
+        <FileButton label="Open your own lesson" />
         <button type="button" onClick={() => saveLesson(LESSONS[0].lesson)}>
           Save one to start from
         </button>
@@ -45,15 +41,6 @@ export function LessonList() {
           </button>
         )}
       </p>
-      <input
-        ref={chooser}
-        type="file"
-        hidden
-        onChange={({ currentTarget }) => {
-          openFiles([...(currentTarget.files ?? [])]);
-          currentTarget.value = "";
-        }}
-      />
     </main>
   );
 }

@@ -5,6 +5,7 @@ import type { Lesson, LessonStep, Values } from "../../../sim/lessons/lesson.ts"
 import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { type Played, playStep, type Runner } from "../../../sim/lessons/scene.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
+import { withoutLocks } from "../../store/locks.ts";
 import { prepareToRun, runsOf } from "../../store/runs.ts";
 import { show } from "../../store/scenario.ts";
 import { getState, report, type State, setFields, setState, useStore } from "../../store/store.ts";
@@ -85,7 +86,7 @@ export function followLesson(): () => void {
       // Moving the playhead starts its animation, which must not begin again at each move of a slider.
       const stepIn = isSameStep && old.answer === page.answer ? undefined : () => step;
       showing = true;
-      show(scenario, { log: null, focus: 0, undoable: false, stepIn });
+      show(scenario, { log: null, focus: 0, fields: withoutLocks(getState().fields), undoable: false, stepIn });
       showing = false;
       setState({ step });
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });

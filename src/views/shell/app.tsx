@@ -2,14 +2,25 @@ import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
 import { digestOf } from "../../../sim/analysis/digest.ts";
 import { openPreset } from "../../store/scenario.ts";
-import { useStore } from "../../store/store.ts";
+import { openDialog, useStore } from "../../store/store.ts";
+import { type Keys, useKeys } from "../keys.ts";
+import { lazy } from "../lazy.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Header } from "./header.tsx";
 import { Notices } from "./notices.tsx";
 import { viewOf } from "./views.ts";
 
+const Embed = lazy(async () => (await import("../share/embed.tsx")).Embed);
+const Presenter = lazy(async () => (await import("../present/presenter.tsx")).Presenter);
+const DIALOGS = {
+  share: lazy(async () => (await import("../share/share-dialog.tsx")).ShareDialog),
+  qr: lazy(async () => (await import("../share/qr-dialog.tsx")).QrDialog),
+  keys: lazy(async () => (await import("../present/keys-dialog.tsx")).KeysDialog),
+};
+const HELP_KEYS: Keys = { "?": { does: "These keys", act: () => openDialog("keys") } };
+
 function CurrentView() {
-  const { Page } = useStore(viewOf);
+  const Page = useStore((state) => (state.fields.embed ? Embed : viewOf(state).Page));
   const runs = useStore((state) => state.runs);
   const digest = useMemo(() => digestOf(runs), [runs]);
   const page = useMemo(() => <Page />, [Page]);
@@ -37,10 +48,14 @@ function CurrentView() {
 }
 
 export function App() {
+  const Bar = useStore(({ fields }) => (fields.embed ? null : fields.present ? Presenter : Header));
+  const Dialog = useStore(({ dialog }) => dialog && DIALOGS[dialog]);
+  useKeys(HELP_KEYS);
   return (
     <>
-      <Header />
+      {Bar && <Bar />}
       <CurrentView />
+      {Dialog && <Dialog />}
       <Notices />
       <DropTarget />
     </>

@@ -5,12 +5,14 @@ import { readValue } from "../../../sim/settings/read-values.ts";
 import { adviceOf, comparisonOf } from "../../../sim/sweep/advice.ts";
 import { describeLimits, type Limits, limitParams } from "../../../sim/sweep/limits.ts";
 import { planSearch, type Recommendation, recommend } from "../../../sim/sweep/recommend.ts";
-import { inform, report, setFields, useStore } from "../../store/store.ts";
+import { report, setFields, useStore } from "../../store/store.ts";
+import { attempt } from "../attempt.ts";
 import { Control } from "../controls/control.tsx";
 import { Fold } from "../controls/setting-list.tsx";
+import { CopyButton } from "../copy-button.tsx";
 import { createJob } from "./jobs.ts";
 import { Progress, TextTable } from "./parts.tsx";
-import { attempt, openInExplore, type Workload } from "./workload.ts";
+import { openInExplore, type Workload } from "./workload.ts";
 
 const job = createJob<Recommendation>();
 const LIMIT_NAMES = Object.keys(limitParams) as (keyof Limits)[];
@@ -20,15 +22,6 @@ function setLimit(name: keyof Limits, value: unknown): void {
     setFields({ [name]: String(readValue(limitParams[name], value, limitParams[name].label)) });
   } catch (error) {
     report(error);
-  }
-}
-
-async function copy(text: string): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(text);
-    inform("Settings copied.");
-  } catch {
-    inform("This browser does not allow copying here. Select the text and copy it yourself.");
   }
 }
 
@@ -44,9 +37,7 @@ function Answer({ found }: { found: Recommendation }) {
       {settingsJson && (
         <div class="paste">
           <pre>{json}</pre>
-          <button type="button" onClick={() => copy(json)}>
-            Copy
-          </button>
+          <CopyButton text={json} what="the settings" />
           <p class="hint">{settingsNote}</p>
         </div>
       )}

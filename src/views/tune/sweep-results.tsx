@@ -57,7 +57,7 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
             type="button"
             class="quiet"
             disabled={result.done < 1}
-            onClick={() => download(`cutpoint-sweep.${name.toLowerCase()}`, new Blob([write(result)], { type }))}
+            onClick={() => download(`cutpoint-sweep.${name.toLowerCase()}`, write(result), type)}
           >
             Export {name}
           </button>

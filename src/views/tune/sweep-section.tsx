@@ -4,13 +4,14 @@ import { withAgents } from "../../../sim/sweep/front.ts";
 import { describeSize, planSweep, pointCount, type Sweep, seedsParam } from "../../../sim/sweep/plan.ts";
 import { runSweep, type SweepResult } from "../../../sim/sweep/run-sweep.ts";
 import { setFields } from "../../store/store.ts";
+import { attempt } from "../attempt.ts";
 import { TypedField } from "../controls/control.tsx";
 import { AxisFields, VALUES_HELP } from "./axis-fields.tsx";
 import { createJob } from "./jobs.ts";
 import { Progress } from "./parts.tsx";
 import { SweepResults } from "./sweep-results.tsx";
 import { variablesOf, variedIn } from "./varied.ts";
-import { attempt, useField, type Workload } from "./workload.ts";
+import { useField, type Workload } from "./workload.ts";
 
 const MAX_DRAWN_VALUES = 60;
 /** A sweep of more messages than this waits for its button. */

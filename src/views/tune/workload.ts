@@ -1,10 +1,9 @@
 import { useMemo } from "preact/hooks";
 import type { Conversation } from "../../../sim/conversation/conversation.ts";
-import { InputError } from "../../../sim/input-error.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
 import { withOnlyPolicy } from "../../../sim/sweep/plan.ts";
-import { show } from "../../store/scenario.ts";
+import { edit } from "../../store/scenario.ts";
 import { openingStep } from "../../store/steps.ts";
 import { focusedPolicy, getState, useStore } from "../../store/store.ts";
 
@@ -44,17 +43,5 @@ export function useWorkload(): Workload {
 
 export function openInExplore(scenario: Scenario): void {
   const { view: _, ...fields } = getState().fields;
-  show(scenario, { fields, focus: 0, stepIn: openingStep });
-}
-
-/** What `read` gives, or the message of the mistake that it finds. */
-export function attempt<Value>(
-  read: () => Value,
-): { value: Value; mistake?: never } | { value?: never; mistake: string } {
-  try {
-    return { value: read() };
-  } catch (error) {
-    if (error instanceof InputError) return { mistake: error.message };
-    throw error;
-  }
+  edit(() => scenario, { fields, focus: 0, stepIn: openingStep });
 }

@@ -1,0 +1,30 @@
+import { InputError } from "../../sim/input-error.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { settingsOf } from "../../sim/scenario/settings.ts";
+import type { State } from "./store.ts";
+
+type Fields = State["fields"];
+
+/** Whether a comma-separated list names a path, or a group that holds it. "policy" stands for every policy. */
+export function names(list: string | undefined, path: string): boolean {
+  return (list?.split(",") ?? []).some((name) => {
+    const own = name.startsWith("policy") ? path.replace(/^policies\.\d+/, "policy") : path;
+    return own.startsWith(name) && (own.length === name.length || own[name.length] === ".");
+  });
+}
+
+export const hasLocks = ({ hide, lock }: Fields): boolean => Boolean(hide || lock);
+export const isFixed = ({ hide, lock }: Fields, path: string): boolean => names(lock, path) || names(hide, path);
+
+export function withoutLocks(fields: Fields): Fields {
+  const { hide: _hide, lock: _lock, ...rest } = fields;
+  return hasLocks(fields) ? rest : fields;
+}
+
+/** One control can move another's setting, as a model does the window, so a disabled control is not enough. */
+export function checkLocks(before: Scenario, after: Scenario, fields: Fields): void {
+  if (!hasLocks(fields)) return;
+  const values = new Map(settingsOf(after).map(({ path, value }) => [path, value]));
+  const moved = settingsOf(before).find(({ path, value }) => isFixed(fields, path) && values.get(path) !== value);
+  if (moved) throw new InputError(`That would change "${moved.param.label}", which this link fixes.`);
+}

@@ -1,0 +1,86 @@
+import "./presenter.css";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { seekCompaction } from "../../store/playback.ts";
+import { openDialog, setFields, useStore } from "../../store/store.ts";
+import { type Keys, useKeys } from "../keys.ts";
+import { LESSON_KEYS } from "../learn/actions.ts";
+import { ViewTabs } from "../shell/view-tabs.tsx";
+import { Notes } from "./notes.tsx";
+
+/** The page is laid out at about this size, and magnified to fill the screen. */
+const STAGE = { width: 1000, height: 560 };
+
+const CLICKER_IN_EXPLORE: Keys = {
+  PageDown: { does: "Next compaction", act: () => seekCompaction(1) },
+  PageUp: { does: "Previous compaction", act: () => seekCompaction(-1) },
+};
+// Some clickers send arrows.
+const CLICKER_IN_LEARN: Keys = { ...LESSON_KEYS, ArrowRight: LESSON_KEYS.PageDown, ArrowLeft: LESSON_KEYS.PageUp };
+
+const leave = () => setFields({ present: null });
+
+function toggleFullScreen(): void {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen?.().catch(() => {});
+}
+
+function useMagnification(): void {
+  useEffect(() => {
+    const { style } = document.documentElement;
+    const magnify = () => {
+      const scale = Math.min(innerWidth / STAGE.width, innerHeight / STAGE.height);
+      style.setProperty("--magnified", String(Math.max(1, scale)));
+    };
+    magnify();
+    addEventListener("resize", magnify);
+    return () => removeEventListener("resize", magnify);
+  }, []);
+}
+
+/** The bar that stands in for the header while presenting, with its keys. */
+export function Presenter() {
+  const view = useStore((state) => state.fields.view);
+  const [shown, setShown] = useState({ notes: false, controls: false, blank: false });
+  const toggle = (part: keyof typeof shown) => () => setShown((old) => ({ ...old, [part]: !old[part] }));
+  const keys = useMemo((): Keys => {
+    const blank = { does: "Blank the screen", act: toggle("blank") };
+    const fullScreen = { does: "Full screen", act: toggleFullScreen };
+    return {
+      ...(view === "learn" ? CLICKER_IN_LEARN : view === undefined && CLICKER_IN_EXPLORE),
+      s: { does: "Speaker notes", act: toggle("notes") },
+      c: { does: "Show the controls", act: toggle("controls") },
+      q: { does: "QR code", act: () => openDialog("qr") },
+      b: blank,
+      ".": blank,
+      f: fullScreen,
+      // A clicker's "start" button, which would reload the page.
+      F5: fullScreen,
+    };
+  }, [view]);
+  useKeys(keys, 1);
+  useMagnification();
+  const switchFor = (part: keyof typeof shown, label: string) => (
+    <button type="button" class="quiet" aria-pressed={shown[part]} onClick={toggle(part)}>
+      {label}
+    </button>
+  );
+  return (
+    <>
+      {shown.notes && <Notes onMoved={toggle("notes")} />}
+      <header class="presenter" data-controls={shown.controls} data-blank={shown.blank}>
+        <ViewTabs />
+        {view !== "learn" && switchFor("controls", "Controls")}
+        {switchFor("notes", "Notes")}
+        <button type="button" class="quiet" onClick={() => openDialog("qr")}>
+          QR code
+        </button>
+        <button type="button" class="quiet" onClick={() => openDialog("keys")}>
+          Keys (?)
+        </button>
+        <button type="button" class="quiet" onClick={leave}>
+          Stop presenting
+        </button>
+      </header>
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import { useState } from "preact/hooks";
+import { replayToTrace } from "../../../sim/logs/trace.ts";
+import { holdsLesson, openLink } from "../../store/address.ts";
+import { download, saveScenario } from "../../store/files.ts";
+import { type OpenLog, openDialog, useStore } from "../../store/store.ts";
+import { attempt } from "../attempt.ts";
+import { Fold } from "../controls/setting-list.tsx";
+import { CopyButton } from "../copy-button.tsx";
+import { linkOf } from "./draft.ts";
+import { LinkOptions } from "./link-options.tsx";
+import { QrCode } from "./qr-code.tsx";
+import { Reach } from "./reach.tsx";
+import type { Drafting } from "./use-draft.ts";
+
+function TraceOffer({ log, draft, change, fitting }: Drafting & { log: OpenLog }) {
+  const save = () => download("cutpoint-trace.json", JSON.stringify(replayToTrace(log.replay)), "application/json");
+  return (
+    <div class="trace-offer">
+      {fitting ? (
+        <label>
+          <input
+            type="checkbox"
+            checked={draft.trace !== undefined}
+            onChange={({ currentTarget }) => change({ trace: currentTarget.checked ? fitting : undefined })}
+          />
+          Put the log's trace in the link
+        </label>
+      ) : (
+        <b>The log is too long for a link. Send its trace as a file, to be dropped on the page that the link opens.</b>
+      )}
+      <p class="hint">
+        A trace is sizes and times: no text, path or name. Without it, the link opens your settings on a generated
+        conversation.
+      </p>
+      <button type="button" onClick={save}>
+        Save the trace
+      </button>
+    </div>
+  );
+}
+
+function OpenALink() {
+  const [pasted, setPasted] = useState("");
+  const open = (event: Event) => {
+    event.preventDefault();
+    openDialog(null);
+    openLink(pasted);
+  };
+  return (
+    <Fold title="Open a link from any copy of Cutpoint">
+      <form class="row" onSubmit={open}>
+        <input
+          type="text"
+          aria-label="Link to open"
+          required
+          onInput={({ currentTarget }) => setPasted(currentTarget.value)}
+        />
+        <button type="submit">Open</button>
+      </form>
+    </Fold>
+  );
+}
+
+export function LinkTab(drafting: Drafting) {
+  const { draft, change } = drafting;
+  const state = useStore();
+  const { value: link, mistake } = attempt(() => linkOf(state, draft));
+  const isLesson = holdsLesson(state.fields);
+  return (
+    <>
+      <div class="link-and-code">
+        <div class="stack">
+          {link ? (
+            <>
+              <p>It opens {isLesson ? "this page of the lesson" : "the same picture, at the same step"}.</p>
+              <textarea
+                aria-label="Link"
+                readOnly
+                rows={3}
+                value={link}
+                onFocus={({ currentTarget }) => currentTarget.select()}
+              />
+              <CopyButton text={link} what="the link" atOnce />
+            </>
+          ) : (
+            <p role="alert">
+              {mistake}{" "}
+              <button type="button" onClick={saveScenario}>
+                Save the scenario as a file
+              </button>
+            </p>
+          )}
+          <Reach link={link} base={draft.base} onBase={(base) => change({ base })} />
+          {state.log && <TraceOffer log={state.log} {...drafting} />}
+        </div>
+        {link && <QrCode link={link} />}
+      </div>
+      <div>
+        {state.fields.view !== "learn" && <LinkOptions {...drafting} />}
+        <OpenALink />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { create } from "d3";
+import { download } from "../../store/files.ts";
+
+const PADDING = 12;
+const PNG_SCALE = 3;
+const TEXT_STYLES = ["font-family", "font-size", "font-style", "font-weight"];
+const MARK_STYLES = [
+  ...["fill", "fill-opacity", "opacity", "paint-order", "text-anchor"],
+  ...["stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linejoin"],
+];
+
+/** A file has no style sheet, so each mark is given its colours as they are on screen. */
+function styledCopy(svg: SVGSVGElement): SVGSVGElement {
+  const copy = svg.cloneNode(true) as SVGSVGElement;
+  const copies = copy.querySelectorAll("*");
+  svg.querySelectorAll("*").forEach((element, index) => {
+    const style = getComputedStyle(element);
+    copies[index].removeAttribute("style");
+    for (const name of element.matches("text") ? [...MARK_STYLES, ...TEXT_STYLES] : MARK_STYLES) {
+      copies[index].setAttribute(name, style.getPropertyValue(name));
+    }
+  });
+  return copy;
+}
+
+/** A figure's plot, keys and caption as one SVG that stands alone. */
+function pictureOf(figure: HTMLElement): { svg: string; width: number; height: number } {
+  const frame = figure.getBoundingClientRect();
+  const [left, top] = [frame.left - PADDING, frame.top - PADDING];
+  const [width, height] = [frame.width, frame.height].map((size) => Math.ceil(size) + 2 * PADDING);
+  const picture = create("svg").attr("width", width).attr("height", height).attr("viewBox", `0 0 ${width} ${height}`);
+  const paper = getComputedStyle(document.documentElement).backgroundColor;
+  picture.append("rect").attr("width", width).attr("height", height).attr("fill", paper);
+
+  const draw = (node: Node): void => {
+    if (node instanceof SVGSVGElement) {
+      const { x, y } = node.getBoundingClientRect();
+      const copy = picture.append(() => styledCopy(node));
+      copy
+        .attr("x", x - left)
+        .attr("y", y - top)
+        .attr("overflow", "visible");
+    } else if (node instanceof Text && node.parentElement && node.data.trim()) {
+      const range = new Range();
+      range.selectNode(node);
+      const { x, y, height: lineHeight } = range.getBoundingClientRect();
+      const style = getComputedStyle(node.parentElement);
+      const text = picture.append("text").text(node.data).attr("fill", style.color).attr("xml:space", "preserve");
+      text.attr("x", x - left).attr("y", y - top + 0.8 * lineHeight);
+      for (const name of TEXT_STYLES) text.attr(name, style.getPropertyValue(name));
+    } else node.childNodes.forEach(draw);
+  };
+  draw(figure);
+  return { svg: new XMLSerializer().serializeToString(picture.node() as SVGSVGElement), width, height };
+}
+
+export function saveSvg(figure: HTMLElement, name: string): void {
+  download(`${name}.svg`, pictureOf(figure).svg, "image/svg+xml");
+}
+
+export async function savePng(figure: HTMLElement, name: string): Promise<void> {
+  const { svg, width, height } = pictureOf(figure);
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const canvas = new OffscreenCanvas(width * PNG_SCALE, height * PNG_SCALE);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  download(`${name}.png`, await canvas.convertToBlob(), "image/png");
+}

@@ -1,0 +1,23 @@
+import "./share.css";
+import { useStore } from "../../store/store.ts";
+import { attempt } from "../attempt.ts";
+import { Modal } from "../modal.tsx";
+import { linkOf } from "./draft.ts";
+import { QrCode } from "./qr-code.tsx";
+import { Reach } from "./reach.tsx";
+import { useDraft } from "./use-draft.ts";
+
+/** The link of what is on screen, large enough to scan from a seat. */
+export function QrDialog() {
+  const { draft, change } = useDraft();
+  const state = useStore();
+  const { value: link, mistake } = attempt(() => linkOf(state, draft));
+  return (
+    <Modal title="Scan to follow along" class="big-code">
+      {link ? <QrCode link={link} /> : <p role="alert">{mistake}</p>}
+      {link?.startsWith("http") && <p class="address">{link.split("#")[0]}</p>}
+      {state.log && !draft.trace && <p>The log is too long for a link, which opens a generated conversation.</p>}
+      <Reach link={link} base={draft.base} onBase={(base) => change({ base })} />
+    </Modal>
+  );
+}

@@ -1,0 +1,21 @@
+import { useMemo, useState } from "preact/hooks";
+import { traceField } from "../../../sim/replay/trace-link.ts";
+import { getState } from "../../store/store.ts";
+import { type Draft, draftOf } from "./draft.ts";
+
+// A teacher types it once, and shows many codes.
+let lastBase = "";
+
+/** `fitting` is the open log's trace, if a link has room for it. */
+export function useDraft() {
+  const { log } = getState();
+  const fitting = useMemo(() => log?.trace ?? (log && traceField(log.replay)) ?? undefined, [log]);
+  const [draft, setDraft] = useState<Draft>(() => ({ ...draftOf(getState()), trace: fitting, base: lastBase }));
+  const change = (changes: Partial<Draft>): void => {
+    lastBase = changes.base ?? lastBase;
+    setDraft((old) => ({ ...old, ...changes }));
+  };
+  return { draft, change, fitting };
+}
+
+export type Drafting = ReturnType<typeof useDraft>;

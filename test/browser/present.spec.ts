@@ -1,0 +1,59 @@
+import { expect } from "@playwright/test";
+import { findLesson } from "../../sim/catalog/lessons.ts";
+import { findPreset } from "../../sim/catalog/presets.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { button, control, open, playhead, scan, test } from "./page.ts";
+
+test.use({ viewport: { width: 1280, height: 720 } });
+
+test("Explore fits a projector, and a clicker goes from cut to cut", async ({ page }) => {
+  const [{ steps, compactions }] = await runScenario(findPreset());
+  const stepOf = (index) => String(steps.indexOf(compactions[index]));
+  await open(page);
+  await button(page, "Present").click();
+  await expect(button(page, "Stop presenting")).toBeInViewport();
+  await expect(page.locator(".strips")).toBeInViewport({ ratio: 1 });
+  expect((await page.locator(".headline b").first().boundingBox()).height).toBeGreaterThan(22);
+  await page.keyboard.press("PageDown");
+  await expect(playhead(page)).toHaveValue(stepOf(1));
+
+  // The page is magnified, and a click must still land where it points.
+  const plot = page.locator(".pointer");
+  const box = await plot.boundingBox();
+  await page.mouse.click(box.x + box.width / 2, box.y + 20);
+  expect(Number(await playhead(page).inputValue()) / steps.length).toBeCloseTo(0.5, 1);
+
+  await expect(control(page, "window")).toBeHidden();
+  await page.keyboard.press("c");
+  await expect(control(page, "window")).toBeVisible();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Page DownNext compaction");
+  await page.keyboard.press("Escape");
+  await button(page, "Stop presenting").click();
+  await expect(button(page, "Share")).toBeVisible();
+});
+
+test("a clicker drives a lesson, whose notes follow in their own window, and a phone follows the code", async ({
+  page,
+  browser,
+}) => {
+  const { steps } = findLesson("replay");
+  const opening = (notes) => notes.split("{")[0].slice(0, 30);
+  await page.goto("./#view=learn&present=1");
+  await expect(page.getByText("How does a coding agent forget?")).toBeVisible();
+  await expect(button(page, "Notes")).toBeVisible();
+  await page.keyboard.press("s");
+  await page.keyboard.press("PageDown");
+  await expect(page.getByLabel("Speaker notes")).toContainText(opening(steps[0].notes));
+  const [notes] = await Promise.all([page.waitForEvent("popup"), button(page, "Move to a window").click()]);
+  await notes.keyboard.press("ArrowRight");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(steps[1].title);
+  await expect(notes.locator("p")).toContainText(opening(steps[1].notes));
+
+  await page.keyboard.press("q");
+  const phone = await browser.newPage({ viewport: { width: 390, height: 844 }, isMobile: true });
+  await phone.goto(await scan(page));
+  await expect(phone.getByRole("heading", { level: 1 })).toContainText(steps[1].title);
+  await expect(button(phone, "Stop presenting")).toHaveCount(0);
+  await phone.close();
+});
