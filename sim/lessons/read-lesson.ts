@@ -4,7 +4,7 @@ import { checkVersion, readList, readObject, readText } from "../settings/read-v
 import { LESSON_FORMAT, LESSON_VERSION, type Lesson, LIGHTS, PARTS } from "./lesson.ts";
 import { checkPlace } from "./place.ts";
 
-export const MAX_STEPS = 30;
+const MAX_STEPS = 30;
 
 /** Throws if a field is not as it should be. */
 type Check = (raw: unknown, path: string) => unknown;

@@ -55,7 +55,8 @@ function refuseLargeFile(bytes: number): void {
   if (bytes > MAX_FILE_BYTES) throw new InputError("This file is larger than 2 GB, which is the limit.");
 }
 
-function unknownFile(): InputError {
+function unknownFile(head: string): InputError {
+  if (/^\s*```/.test(head)) return new InputError("This starts with a Markdown fence. Remove the ``` lines around it.");
   return new InputError(`This is not a kind of file that Cutpoint knows. ${ACCEPTED}`);
 }
 
@@ -81,7 +82,7 @@ class InputReader {
     this.addLine(this.splitter.takePending(), true);
     const replay = this.log?.finish();
     if (replay) return { type: "replay", replay };
-    if (this.log && this.log.records > 1 && this.log.records > this.log.skippedLines) throw unknownFile();
+    if (this.log && this.log.records > 1 && this.log.records > this.log.skippedLines) throw unknownFile(this.head());
     return readDocument(concatenate(this.held.splice(0)));
   }
 
@@ -97,9 +98,9 @@ class InputReader {
     if (!this.log) return;
     this.log.addLine(line, isLast);
     if (this.log.recognised) this.held.length = 0;
-    else if (this.log.records > MAX_OPENING.records) throw unknownFile();
+    else if (this.log.records > MAX_OPENING.records) throw unknownFile(this.head());
     else if (this.log.skippedLines > MAX_OPENING.brokenLines) {
-      if (!/^\s*[[{/]|^\s*$/.test(this.head())) throw unknownFile();
+      if (!/^\s*[[{/]|^\s*$/.test(this.head())) throw unknownFile(this.head());
       this.log = null;
     }
   }
@@ -123,7 +124,10 @@ function readDocument(bytes: Uint8Array): Input {
   const text = decode(bytes);
   if (text === null || text.includes("\0")) throw notUtf8();
   if (!/\S/.test(text)) throw new InputError(`This file is empty. ${ACCEPTED}`);
-  if (!/^\s*(?:[[{]|\/[/*])/.test(text)) throw unknownFile();
+  if (!/^\s*(?:[[{]|\/[/*])/.test(text)) throw unknownFile(text);
+  if (/^\s*\{[^\r\n]*\}\r\{/.test(text)) {
+    throw new InputError("The lines of this log end in CR alone. Save it with LF or CRLF line endings.");
+  }
   const value = parseJson(text);
   const replay = Array.isArray(value) ? readRecordList(value) : readObject(asFields(value));
   return replay ? { type: "replay", replay } : { type: "json", value };

@@ -1,6 +1,6 @@
 import type { Conversation } from "../conversation/conversation.ts";
 
-export const LOG_FORMATS = ["pi", "claude-code", "codex", "openai", "anthropic", "trace"] as const;
+const LOG_FORMATS = ["pi", "claude-code", "codex", "openai", "anthropic", "trace"] as const;
 export type LogFormat = (typeof LOG_FORMATS)[number];
 
 export interface Usage {

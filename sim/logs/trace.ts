@@ -11,7 +11,7 @@ import {
   roleOf,
   type Size,
 } from "../conversation/conversation.ts";
-import { InputError } from "../input-error.ts";
+import { checkVersion } from "../settings/read-values.ts";
 import { MAX_TOOLS, NameTable } from "./names.ts";
 import { MAX_RESULTS } from "./order.ts";
 import { type Replay, sumTotals } from "./replay.ts";
@@ -20,7 +20,7 @@ import { TraceFields } from "./trace-fields.ts";
 import { readTraceRecord, type TraceRecord, toTraceRecord } from "./trace-record.ts";
 import { asFields } from "./values.ts";
 
-export const TRACE_FORMAT = "cutpoint-trace";
+const TRACE_FORMAT = "cutpoint-trace";
 const TRACE_VERSION = 1;
 
 /** Indexed by `Kind`. */
@@ -75,13 +75,7 @@ export function isTrace(json: unknown): boolean {
 export function readTrace(json: unknown): Conversation {
   const trace = new TraceFields("").of(json);
   if (!isTrace(json)) throw trace.mistake("format", `must be "${TRACE_FORMAT}"`);
-  const version = trace.count("version");
-  if (version > TRACE_VERSION) {
-    throw new InputError(
-      `This trace is version ${version}, and this Cutpoint reads version ${TRACE_VERSION}. Update Cutpoint to open it.`,
-    );
-  }
-  if (version < 1) throw trace.mistake("version", `must be ${TRACE_VERSION}`);
+  checkVersion(trace.count("version"), TRACE_VERSION, "trace format");
   const system = trace.object("system");
   const messages = trace.list("messages");
   refuseTooManyMessages(messages.length);

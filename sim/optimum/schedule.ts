@@ -13,9 +13,3 @@ export function withTrigger(setup: Setup, trigger: Trigger): Setup {
   const policy = { ...setup.policy, secondTrigger: readBlock("secondTrigger", "never", "secondTrigger") };
   return { ...setup, policy, plugins: { trigger } };
 }
-
-/** The setup that compacts at these check points and at no others. */
-export function withSchedule(setup: Setup, schedule: readonly ScheduledCheck[]): Setup {
-  const due = new Set(schedule.map(({ at, point }) => `${point} ${at}`));
-  return withTrigger(setup, { fires: ({ at, point }) => due.has(`${point} ${at}`) });
-}

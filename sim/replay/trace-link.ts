@@ -4,7 +4,7 @@ import { replayToTrace, traceToReplay } from "../logs/trace.ts";
 import { pack, unpack } from "../scenario/packing.ts";
 
 /** Browsers take far more, but mail and chat programs cut longer links. */
-export const MAX_TRACE_LINK_CHARS = 32_000;
+const MAX_TRACE_LINK_CHARS = 32_000;
 // Even messages that are all alike unpack past the link limit by now.
 const MOST_MESSAGES = 50_000;
 

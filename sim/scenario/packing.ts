@@ -4,8 +4,8 @@ import { InputError } from "../input-error.ts";
 import { checkVersion } from "../settings/read-values.ts";
 import dictionaryText from "./link-dictionary-1.generated.json" with { type: "json" };
 
-export const LINK_VERSION = 1;
-export const MAX_UNPACKED_BYTES = 2_000_000;
+const LINK_VERSION = 1;
+const MAX_UNPACKED_BYTES = 2_000_000;
 const CHECK_CHARS = 4;
 // Deflate expands about a thousandfold at most, so a bomb is stopped within a megabyte of the limit.
 const PIECE_BYTES = 1024;

@@ -16,8 +16,8 @@ import { quote } from "../settings/nearest.ts";
 import { checkVersion, readList, readObject, readText, readValues, readWith } from "../settings/read-values.ts";
 import { readEvent } from "./events.ts";
 
-export const SCENARIO_FORMAT = "cutpoint-scenario";
-export const SCENARIO_VERSION = 1;
+const SCENARIO_FORMAT = "cutpoint-scenario";
+const SCENARIO_VERSION = 1;
 export const MAX_POLICIES = 6;
 export const MAX_TITLE_CHARS = 200;
 export const MAX_NOTE_CHARS = 2000;

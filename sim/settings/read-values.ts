@@ -47,9 +47,9 @@ function readNumber(param: NumberParam, raw: unknown, path: string): number {
 export function readValue(param: Param, raw: unknown, path: string): ParamValue {
   if (param.kind === "number") return readNumber(param, raw, path);
   if (!["string", "number", "boolean"].includes(typeof raw)) throw new InputError(`${path} cannot be ${quote(raw)}.`);
-  const written = String(raw);
+  const written = String(raw).trim();
   if (param.kind === "flag") {
-    const value = FLAGS.get(written.trim().toLowerCase());
+    const value = FLAGS.get(written.toLowerCase());
     if (value === undefined) throw new InputError(`${path} must be true or false, not ${quote(raw)}.`);
     return value;
   }

@@ -7,8 +7,8 @@ import { count, type Param, type ParamValue } from "../settings/param.ts";
 import { readValue } from "../settings/read-values.ts";
 import { readAxisValues } from "./axes.ts";
 
-export const MAX_RUNS = 10_000_000;
-export const MAX_POINTS = 250_000;
+const MAX_RUNS = 10_000_000;
+const MAX_POINTS = 250_000;
 // Enough of the models, policies and blocks being varied to find one that has a setting.
 const MAX_CANDIDATES = 200;
 

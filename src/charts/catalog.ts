@@ -6,7 +6,7 @@ import { splitTurns } from "./split-turns.tsx";
 import { survival } from "./survival.tsx";
 
 /** Every chart of a run. Importing this fetches the chart of facts, which the first load leaves out. */
-export const CHARTS: ChartSpec[] = [contextSize, cacheReuse, splitTurns, cost, survival];
+const CHARTS: ChartSpec[] = [contextSize, cacheReuse, splitTurns, cost, survival];
 
 export const CHART_TITLES: Record<string, string> = Object.fromEntries(CHARTS.map(({ name, title }) => [name, title]));
 

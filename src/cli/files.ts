@@ -9,7 +9,7 @@ import { tell } from "./output.ts";
 const CHUNK_BYTES = 1 << 20;
 
 /** Puts the file's name on whatever goes wrong while using it. */
-export async function inFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
+async function inFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
   const name = path === "-" ? "standard input" : path;
   try {
     return await use();

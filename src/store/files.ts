@@ -31,7 +31,7 @@ export async function readFile(file: File): Promise<Input | null> {
 }
 
 /** Replays a log under the policies on screen, on its own model and window as far as those are known. */
-export async function openLog(log: OpenLog): Promise<boolean> {
+async function openLog(log: OpenLog): Promise<boolean> {
   const { withLoggedModel } = await loadReplayTools();
   // The title, the note and the events are about the conversation that the log replaces.
   return edit((scenario) => withLoggedModel({ ...scenario, title: "", note: "", events: [] }, log.replay).scenario, {

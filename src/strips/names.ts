@@ -28,7 +28,7 @@ export function nameOf(session: Session, item: Item): string {
 
 const CHARACTER_PIXELS = 6.2;
 
-export const textWidth = (text: string): number => text.length * CHARACTER_PIXELS;
+const textWidth = (text: string): number => text.length * CHARACTER_PIXELS;
 
 /** The first of some wordings that fits a width; "" if none does. */
 export const fitting = (width: number, ...wordings: string[]): string =>

@@ -104,6 +104,14 @@ test("a first visit offers the first lesson once, and progress is kept", async (
   await expect(heading(page)).toContainText("Four more words");
 });
 
+test("progress that version 1 stored is shown", async ({ page }) => {
+  const stored = readFileSync("test/fixtures/formats/1/progress.json", "utf8");
+  await page.addInitScript((stored) => localStorage.setItem("cutpoint-progress", stored), stored);
+  await page.goto("./#view=learn");
+  await expect(page.getByRole("button", { name: "Models replay" })).toContainText("Done");
+  await expect(page.getByRole("button", { name: "Finding the cut" })).toContainText("Resume at step 3");
+});
+
 const STORAGES = {
   blocked: () =>
     Object.defineProperty(window, "localStorage", {

@@ -6,7 +6,7 @@ import { withSetting } from "../../sim/scenario/settings.ts";
 import { tuneScenario } from "../../sim/sweep/advice.ts";
 import { sweepScenario } from "../../sim/sweep/report.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
-import { button, drop, expectAccessible, expectShown, linkOf, open, saved, test } from "./page.ts";
+import { button, control, drop, expectAccessible, expectShown, linkOf, open, saved, test } from "./page.ts";
 
 const SMALL = { turns: 12, window: 60_000 };
 const SWEEP = { view: "tune", vary: "reserve=8k,55k", vary2: "keep=3k,9k", seeds: "3" };
@@ -126,3 +126,19 @@ for (const [colorScheme, width] of [
     await expectAccessible(page);
   });
 }
+
+test("a slider dragged during a sweep keeps its edit, and the sweep is of the edited scenario", async ({ page }) => {
+  await open(page, scenarioWith(SMALL), { ...SWEEP, seeds: "600" });
+  await expect(cell(page, 0)).toHaveAttribute("data-status", "ok");
+  const length = control(page, "conversation.turns");
+  const box = await length.getByRole("slider").boundingBox();
+  await page.mouse.move(box.x + box.width * 0.3, box.y + box.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width * 0.1, box.y + box.height / 2, { steps: 12 });
+  await page.mouse.up();
+  const edited = scenarioWith({ ...SMALL, turns: await length.getByRole("textbox").inputValue() });
+  expect(edited.conversation.turns).toBeLessThan(SMALL.turns);
+  await expectShown(page, edited);
+  const { points } = await sweepScenario(withSetting(edited, "rereads", true), { vary: VARY, seeds: 600 });
+  expect(JSON.parse(await exported(page, "JSON")).points).toEqual(points);
+});

@@ -91,6 +91,8 @@ describe("other files", () => {
     ["", "This file is empty"],
     ["Dear diary\n".repeat(50), "Cutpoint reads Pi, Claude Code and Codex"],
     [lines([{ type: "thread.started" }, { type: "turn.started" }]), "Cutpoint reads Pi"],
+    ['```json\n{ "compaction": {} }\n```', "Markdown fence"],
+    ['{"type":"session"}\r{"type":"message"}\r', "end in CR alone"],
     ['{"type":"session"}', "holds no messages"],
     ['{\n  "a": 1\n  "b": 2\n}', "line 3, column 3: a comma is missing"],
   ])("names what is wrong with file %#", async (content, message) => {

@@ -24,7 +24,7 @@ describe("a trace", () => {
     [withMessage(0, { kind: "answer" }), "messages[0].kind"],
     [withMessage(1, { role: "user" }), "messages[2] is a tool result with no assistant message"],
     [{ ...trace, system: { chars: 1 } }, "system.tokens"],
-    [{ ...trace, version: 2 }, "Update Cutpoint"],
+    [{ ...trace, version: 2 }, "needs a newer Cutpoint"],
     [{ ...trace, messages: new Array(1_000_001) }, "more than 1,000,000 messages"],
     [null, "must be an object"],
   ])("names the cause of mistake %#", (json, message) => {

@@ -2,10 +2,16 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { simulate } from "../../sim/engine/simulation.ts";
 import { findOptimum, standingsOf } from "../../sim/optimum/optimum.ts";
-import { withSchedule, withTrigger } from "../../sim/optimum/schedule.ts";
+import { withTrigger } from "../../sim/optimum/schedule.ts";
 import { heldFixed } from "../../sim/optimum/scope.ts";
 import { conversationOf, setupOf } from "../../sim/scenario/run-scenario.ts";
 import { answer, call, repeat, result, scenarioWith, traceOf, user } from "../support.ts";
+
+/** The setup that compacts at these check points and at no others. */
+function withSchedule(setup, schedule) {
+  const due = new Set(schedule.map(({ at, point }) => `${point} ${at}`));
+  return withTrigger(setup, { fires: ({ at, point }) => due.has(`${point} ${at}`) });
+}
 
 function setupWith(settings, conversation = null, fields = {}) {
   const scenario = scenarioWith(settings, fields);

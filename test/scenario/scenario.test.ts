@@ -141,3 +141,9 @@ describe("Pi's settings.json", () => {
     expect(() => applied({ theme: "dark" })).toThrow("not Pi settings");
   });
 });
+
+test("spaces around a typed seed or name change nothing", () => {
+  expect(withSetting(withSetting(findPreset(), "seed", " shop "), "model", "gpt-5.5 ")).toEqual(
+    withSetting(withSetting(findPreset(), "seed", "shop"), "model", "gpt-5.5"),
+  );
+});

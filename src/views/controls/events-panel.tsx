@@ -1,11 +1,13 @@
-import { useState } from "preact/hooks";
 import { MODELS } from "../../../sim/catalog/models.ts";
 import type { ConversationEvent } from "../../../sim/conversation/conversation.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { addAtPlayhead, removeEvent } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { IconButton } from "../icon.tsx";
+import { lazy } from "../lazy.tsx";
 import { Fold } from "./setting-list.tsx";
+
+const CompactForm = lazy(async () => (await import("../facts/compact-form.tsx")).CompactForm);
 
 function describe(event: ConversationEvent): string {
   if (event.type === "compact") return `/compact ${event.instructions ?? ""}`.trim();
@@ -14,22 +16,9 @@ function describe(event: ConversationEvent): string {
 }
 
 function NewEvent() {
-  const [instructions, setInstructions] = useState("");
   return (
     <>
-      <input
-        type="text"
-        aria-label="Instructions for /compact"
-        placeholder="What the summary must keep"
-        maxLength={1000}
-        onInput={(event) => setInstructions(event.currentTarget.value.trim())}
-      />
-      <button
-        type="button"
-        onClick={() => addAtPlayhead(instructions ? { type: "compact", instructions } : { type: "compact" })}
-      >
-        /compact with these instructions
-      </button>
+      <CompactForm />
       <button type="button" onClick={() => addAtPlayhead({ type: "cache-reset" })}>
         Reset the cache
       </button>

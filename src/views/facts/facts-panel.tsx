@@ -1,11 +1,7 @@
 import "./facts.css";
-import { useState } from "preact/hooks";
-import { protects } from "../../../sim/analysis/facts.ts";
-import { HEADINGS } from "../../../sim/analysis/handoff.ts";
-import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
-import { addAtPlayhead } from "../../store/scenario.ts";
 import { setFields, useStore } from "../../store/store.ts";
 import { Segmented } from "../segmented.tsx";
+import { CompactForm } from "./compact-form.tsx";
 import { FactList } from "./fact-list.tsx";
 import { Handoff } from "./handoff.tsx";
 import { Questions } from "./questions.tsx";
@@ -16,32 +12,6 @@ const TABS = [
   { name: "handoff", title: "The summary", Body: Handoff },
   { name: "questions", title: "Four questions", Body: Questions },
 ];
-
-function CompactForm() {
-  const [instructions, setInstructions] = useState("");
-  const named = FACT_CATEGORIES.filter((category) => protects(instructions, category));
-  const submit = (event: Event) => {
-    event.preventDefault();
-    addAtPlayhead(instructions ? { type: "compact", instructions } : { type: "compact" });
-  };
-  return (
-    <form class="compact-form" onSubmit={submit}>
-      <button type="submit">/compact</button>
-      <input
-        type="text"
-        aria-label="What /compact must keep"
-        placeholder="keep the rules and decisions"
-        maxLength={1000}
-        onInput={(event) => setInstructions(event.currentTarget.value.trim())}
-      />
-      <p class="hint" aria-live="polite">
-        {named.length > 0
-          ? `Safe from fading, this once: ${named.map((category) => HEADINGS[category]).join(", ")}.`
-          : "Name goal, rules, progress, decisions, next or context."}
-      </p>
-    </form>
-  );
-}
 
 /** What the model can still see at the playhead. */
 export function FactsPanel() {

@@ -34,7 +34,7 @@ export const usePage = create<{ page: Page | null; picked: number | null; hinted
   hinted: false,
 }));
 
-export const isPacked = (name: string): boolean => name.includes(".");
+const isPacked = (name: string): boolean => name.includes(".");
 export const isAsking = ({ step, answer }: Page): boolean => step?.predict !== undefined && answer === null;
 
 export const runLesson: Runner = async (scenario) => {

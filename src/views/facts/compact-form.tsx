@@ -1,0 +1,33 @@
+import "./facts.css";
+import { useState } from "preact/hooks";
+import { protects } from "../../../sim/analysis/facts.ts";
+import { HEADINGS } from "../../../sim/analysis/handoff.ts";
+import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
+import { addAtPlayhead } from "../../store/scenario.ts";
+
+/** A /compact at the playhead, which says what its instructions will protect. */
+export function CompactForm() {
+  const [instructions, setInstructions] = useState("");
+  const named = FACT_CATEGORIES.filter((category) => protects(instructions, category));
+  const submit = (event: Event) => {
+    event.preventDefault();
+    addAtPlayhead(instructions ? { type: "compact", instructions } : { type: "compact" });
+  };
+  return (
+    <form class="compact-form" onSubmit={submit}>
+      <button type="submit">/compact</button>
+      <input
+        type="text"
+        aria-label="What /compact must keep"
+        placeholder="keep the rules and decisions"
+        maxLength={1000}
+        onInput={(event) => setInstructions(event.currentTarget.value.trim())}
+      />
+      <p class="hint" aria-live="polite">
+        {named.length > 0
+          ? `Safe from fading, this once: ${named.map((category) => HEADINGS[category]).join(", ")}.`
+          : "Name goal, rules, progress, decisions, next or context."}
+      </p>
+    </form>
+  );
+}

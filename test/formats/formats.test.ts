@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { LESSONS } from "../../sim/catalog/lessons.ts";
+import { MODELS } from "../../sim/catalog/models.ts";
+import { POLICIES } from "../../sim/catalog/policies.ts";
+import { PRESETS } from "../../sim/catalog/presets.ts";
+import * as library from "../../sim/index.ts";
+import { readLesson } from "../../sim/lessons/read-lesson.ts";
+import { readTrace } from "../../sim/logs/trace.ts";
+import { readLink } from "../../sim/scenario/link.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
+import { resultOf } from "./results.ts";
+
+const ROOT = "test/fixtures/formats";
+
+// These results were recorded from Cutpoint itself. They guard against change; other tests say what is right.
+describe.each(readdirSync(ROOT))("what version %s stored", (version) => {
+  const read = (name) => readFileSync(join(ROOT, version, name), "utf8");
+  const results = JSON.parse(read("results.json"));
+
+  test.each(Object.keys(results))("%s shows what it showed then", async (name) => {
+    expect(await resultOf(join(ROOT, version, name))).toEqual(results[name]);
+  });
+
+  test("every name that it offered is still there", () => {
+    const names = (entries) => entries.map(({ name }) => name);
+    const offered = {
+      exports: Object.keys(library),
+      presets: names(PRESETS),
+      policies: names(POLICIES),
+      models: names(MODELS),
+      lessons: names(LESSONS),
+    };
+    for (const [kind, old] of Object.entries(JSON.parse(read("names.json"))))
+      expect(offered[kind]).toEqual(expect.arrayContaining(old));
+  });
+});
+
+test("whatever comes from a newer version is refused with a message that says so", () => {
+  const stored = (name) => readFileSync(join(ROOT, "1", name), "utf8");
+  const newer = (name, field = "version") => ({ ...JSON.parse(stored(name)), [field]: 99, unheardOf: true });
+  for (const open of [
+    () => readLink(stored("default.link").replace("#s=1.", "#s=99.")),
+    () => readScenario(newer("scenario.json")),
+    () => readScenario(newer("scenario.json", "generator")),
+    () => readTrace(newer("trace.json")),
+    () => readLesson(newer("lesson.json")),
+  ])
+    expect(open).toThrow(/needs a newer Cutpoint.*99/);
+});
