@@ -11,7 +11,7 @@ export function Invitation() {
   return (
     <span class="invitation">
       <button type="button" class="quiet" onClick={() => setFields({ view: "learn", lesson: "replay" }, true)}>
-        New to this? Take the first lesson
+        New? Take the first lesson
       </button>
       <IconButton icon="close" label="No lesson, thanks" onClick={() => saveProgress({})} />
     </span>

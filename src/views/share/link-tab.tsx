@@ -2,11 +2,11 @@ import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
 import { holdsLesson, openLink } from "../../store/address.ts";
 import { download, saveScenario } from "../../store/files.ts";
-import { type OpenLog, openDialog, useStore } from "../../store/store.ts";
+import { type OpenLog, openDialog, type State, useStore } from "../../store/store.ts";
 import { attempt } from "../attempt.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { CopyButton } from "../copy-button.tsx";
-import { linkOf } from "./draft.ts";
+import { type Draft, linkOf } from "./draft.ts";
 import { LinkOptions } from "./link-options.tsx";
 import { QrCode } from "./qr-code.tsx";
 import { Reach } from "./reach.tsx";
@@ -28,10 +28,7 @@ function TraceOffer({ log, draft, change, fitting }: Drafting & { log: OpenLog }
       ) : (
         <b>The log is too long for a link. Send its trace as a file, to be dropped on the page that the link opens.</b>
       )}
-      <p class="hint">
-        A trace is sizes and times: no text, path or name. Without it, the link opens your settings on a generated
-        conversation.
-      </p>
+      <p class="hint">A trace is sizes and times: no text, path or name.</p>
       <button type="button" onClick={save}>
         Save the trace
       </button>
@@ -61,18 +58,23 @@ function OpenALink() {
   );
 }
 
+function whatOpens({ fields, log }: State, { trace }: Draft): string {
+  if (fields.view === "learn") return holdsLesson(fields) ? "this page of the lesson" : "the list of lessons";
+  if (log && !trace) return "your settings on a generated conversation, without the log";
+  return fields.view === "tune" ? "this sweep" : "the same picture, at the same step";
+}
+
 export function LinkTab(drafting: Drafting) {
   const { draft, change } = drafting;
   const state = useStore();
   const { value: link, mistake } = attempt(() => linkOf(state, draft));
-  const isLesson = holdsLesson(state.fields);
   return (
     <>
       <div class="link-and-code">
         <div class="stack">
           {link ? (
             <>
-              <p>It opens {isLesson ? "this page of the lesson" : "the same picture, at the same step"}.</p>
+              <p>It opens {whatOpens(state, draft)}.</p>
               <textarea
                 aria-label="Link"
                 readOnly

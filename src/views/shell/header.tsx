@@ -15,7 +15,7 @@ export function Header() {
         Cutpoint
       </span>
       <ViewTabs />
-      <p class="tagline">When a coding agent's context fills up, it swaps old messages for a summary.</p>
+      <p class="tagline">When its context fills, a coding agent swaps old messages for a summary.</p>
       <Invitation />
       <span class="actions">
         <FileButton
