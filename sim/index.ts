@@ -15,7 +15,7 @@ export { type RunOptions, Simulation, simulate } from "./engine/simulation.ts";
 export { InputError } from "./input-error.ts";
 export { type Input, readInput } from "./logs/read.ts";
 export type { Replay } from "./logs/replay.ts";
-export { readTrace, type Trace, toTrace } from "./logs/trace.ts";
+export { readTrace, replayToTrace, type Trace, toTrace } from "./logs/trace.ts";
 export { findOptimum, type Optimum } from "./optimum/optimum.ts";
 export type {
   BeforeCompact,
