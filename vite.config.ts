@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { defineConfig, type ViteUserConfig } from "vitest/config";
 
@@ -31,6 +32,8 @@ const offline: ViteUserConfig = {
 };
 
 const node: ViteUserConfig = {
+  // npx links the command once, and runs it directly after every later build.
+  plugins: [{ name: "make-the-command-runnable", writeBundle: () => chmodSync("dist/node/cli.js", 0o755) }],
   build: {
     ssr: true,
     target: "node20",

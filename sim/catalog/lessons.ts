@@ -7,6 +7,7 @@ import sessionFile from "../../presets/lessons/session-file.json" with { type: "
 import splitTurn from "../../presets/lessons/split-turn.json" with { type: "json" };
 import thrashing from "../../presets/lessons/thrashing.json" with { type: "json" };
 import trigger from "../../presets/lessons/trigger.json" with { type: "json" };
+import tour from "../../presets/tour.json" with { type: "json" };
 import type { Lesson } from "../lessons/lesson.ts";
 import { readLesson } from "../lessons/read-lesson.ts";
 import { unknownName } from "../settings/nearest.ts";
@@ -33,3 +34,8 @@ export function findLesson(name: string): Lesson {
   if (!entry) throw unknownName("lesson", name, Object.keys(FILES));
   return entry.lesson;
 }
+
+/** The pages of the 20-minute plan, in order. */
+export const TOUR: readonly { name: string; index: number }[] = tour.flatMap(({ lesson, steps }) =>
+  steps.map((title) => ({ name: lesson, index: findLesson(lesson).steps.findIndex((step) => step.title === title) })),
+);

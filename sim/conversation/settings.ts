@@ -7,7 +7,7 @@ export const GENERATOR_VERSION = 1;
 
 export const conversationParams = {
   seed: text("Seed", "1", "Any word or number. The same seed always gives the same conversation."),
-  turns: count("Length", 43, "How many times the user speaks. A turn takes about 12 requests on average.", {
+  turns: count("Length in turns", 43, "How many times the user speaks. A turn takes about 12 requests on average.", {
     basic: true,
     slider: [1, 400],
   }),

@@ -22,6 +22,7 @@ import { asFields } from "./values.ts";
 
 const TRACE_FORMAT = "cutpoint-trace";
 const TRACE_VERSION = 1;
+const MAX_PATH_CHARS = 4096;
 
 /** Indexed by `Kind`. */
 const KIND_NAMES = [
@@ -57,6 +58,8 @@ export interface TraceMessage extends Size, Partial<Record<(typeof OPTIONAL_COUN
   kind?: (typeof KIND_NAMES)[number];
   /** Equal numbers mean the same file. */
   file?: number;
+  /** The length of that file's path, at its first mention. Pi lists paths in its summaries. */
+  pathChars?: number;
 }
 
 /** A conversation as sizes and times. It holds no text, so it is safe to share. */
@@ -82,7 +85,8 @@ export function readTrace(json: unknown): Conversation {
 
   const columns = emptyColumns(messages.length);
   const tools = new NameTable(MAX_TOOLS);
-  const files = new NameTable();
+  const files = [""];
+  const fileNumbers = new Map<number, number>();
   const events: ConversationEvent[] = [];
   const message = new TraceFields("messages");
   let answer: number | null = null;
@@ -95,7 +99,8 @@ export function readTrace(json: unknown): Conversation {
       columns.toolCalls[answer]++;
       columns.tool[index] = tools.numberOf(message.optionalText("tool") ?? "");
       const file = message.optionalCount("file");
-      if (file) columns.file[index] = files.numberOf(`file-${file}`);
+      if (file && !fileNumbers.has(file)) fileNumbers.set(file, files.push(standInPath(file, message)) - 1);
+      if (file) columns.file[index] = fileNumbers.get(file) ?? 0;
     } else answer = role === Role.Assistant ? index : null;
     if (message.flag("compactAfter")) events.push({ type: "compact", after: answer ?? index });
   }
@@ -105,11 +110,17 @@ export function readTrace(json: unknown): Conversation {
     system: { chars: system.count("chars"), tokens: system.count("tokens") },
     recorded: true,
     tools: tools.names,
-    files: files.names,
+    files,
     facts: [],
     events,
     text: { type: "none" },
   };
+}
+
+function standInPath(file: number, message: TraceFields): string {
+  const name = `file-${file}`;
+  const chars = message.optionalCount("pathChars", MAX_PATH_CHARS) || name.length;
+  return chars < name.length ? name.slice(-chars) : name + "_".repeat(chars - name.length);
 }
 
 function readSizes(message: TraceFields, role: number, columns: MessageColumns, index: number): void {
@@ -134,6 +145,7 @@ function readSizes(message: TraceFields, role: number, columns: MessageColumns, 
 export function toTrace(conversation: Conversation): Trace {
   const tools = conversation.tools.map((name, number) => (isWellKnownTool(name) ? name : `tool-${number}`));
   const messages: TraceMessage[] = [];
+  const mentioned = new Set([0]);
   for (let index = 0; index < conversation.length; index++) {
     const kind = conversation.kind[index];
     const role = roleOf(kind);
@@ -146,7 +158,10 @@ export function toTrace(conversation: Conversation): Trace {
     if (conversation.seconds[index]) message.seconds = conversation.seconds[index];
     if (conversation.toolCalls[index]) message.toolCalls = conversation.toolCalls[index];
     if (conversation.tool[index]) message.tool = tools[conversation.tool[index]];
-    if (conversation.file[index]) message.file = conversation.file[index];
+    const file = conversation.file[index];
+    if (file) message.file = file;
+    if (!mentioned.has(file)) message.pathChars = Math.min(MAX_PATH_CHARS, conversation.files[file].length);
+    mentioned.add(file);
     for (const name of OPTIONAL_COUNTS) if (conversation[name][index]) message[name] = conversation[name][index];
     messages.push(message);
   }

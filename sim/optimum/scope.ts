@@ -1,6 +1,7 @@
 import { findPolicy } from "../catalog/policies.ts";
 import type { Setup } from "../engine/run.ts";
 import { formatCount } from "../format.ts";
+import { hasCode } from "../policy/policy.ts";
 
 const PI = findPolicy("pi");
 
@@ -26,7 +27,7 @@ export function describeHeldFixed({ policy, assume }: Setup): string {
 export function obstacleIn({ policy, conversation, events, cache, model, plugins }: Setup): string | null {
   const { cut, summarizer, mask, cap, retain, layout, guard } = policy;
   const obstacles: [boolean, string][] = [
-    [policy.code.trim() !== "" || plugins !== undefined, "the policy has code of its own"],
+    [hasCode(policy) || plugins !== undefined, "the policy has code of its own"],
     [cut.type !== PI.cut.type, "the policy does not use Pi's cut"],
     [summarizer.type !== PI.summarizer.type, "the policy does not write its summary in a fresh call, as Pi does"],
     [mask.type !== PI.mask.type || Number(cap.trimAfter) > 0, "the policy masks or trims old results"],

@@ -5,7 +5,7 @@ import type { Run, Setup } from "../engine/run.ts";
 import { type RunOptions, simulate } from "../engine/simulation.ts";
 import type { Replay } from "../logs/replay.ts";
 import type { Plugins } from "../policy/interfaces.ts";
-import type { PolicySpec } from "../policy/policy.ts";
+import { hasCode, type PolicySpec } from "../policy/policy.ts";
 import { replayedConversation } from "../replay/misses.ts";
 import { modelOf, type Scenario } from "./scenario.ts";
 
@@ -30,7 +30,6 @@ export async function loadTools(scenario: Scenario, loaded: Tools = {}): Promise
   return tools;
 }
 
-const hasCode = (policy: PolicySpec): boolean => policy.code.trim() !== "";
 const needsSandbox = (scenario: Scenario): boolean => scenario.policies.some(hasCode);
 
 export function conversationOf(scenario: Scenario, tools: Tools = {}): Conversation {

@@ -2,7 +2,7 @@ import { findModel, MODELS } from "../catalog/models.ts";
 import { findPolicy, POLICIES, readBlock } from "../catalog/policies.ts";
 import { conversationParams } from "../conversation/settings.ts";
 import { assumptionParams } from "../engine/assumptions.ts";
-import { findBlock, type PolicySpec } from "../policy/policy.ts";
+import { findBlock, type PolicySpec, withCode } from "../policy/policy.ts";
 import { SLOT_NAMES, SLOTS, type SlotName } from "../policy/registry.ts";
 import { cacheParams, modelParams } from "../provider/model.ts";
 import { unknownName } from "../settings/nearest.ts";
@@ -116,7 +116,7 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
     ),
     value: policy.name,
     apply: (old, name) =>
-      name === policy.name ? old : change(old, { ...findPolicy(String(name)), code: old.policies[index].code }),
+      name === policy.name ? old : change(old, withCode(findPolicy(String(name)), old.policies[index].code)),
   };
   return [preset, ...SLOT_NAMES.flatMap(slotSettings)];
 }

@@ -111,7 +111,7 @@ function layerLabels(rows: { values: number[] }[], y: Scale): Label[] {
 export const contextSize: ChartSpec = {
   name: "context",
   title: "Context size",
-  hint: () => "tokens sent with each request",
+  hint: () => "tokens in the context, step by step",
   describe: (run) =>
     `The largest request is ${plural(run.totals.peakPromptTokens, "token")} in a window of ${formatCount(run.setup.model.window)}, with ${plural(run.totals.compactions, "compaction")} and ${plural(run.totals.rejected, "rejected request")}.`,
   readout(run, index) {

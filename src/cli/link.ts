@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../../sim/input-error.ts";
 import { traceField } from "../../sim/replay/trace-link.ts";
-import { linkFragment } from "../../sim/scenario/link.ts";
+import { LOG_APART, linkFragment } from "../../sim/scenario/link.ts";
 import { print, tell } from "./output.ts";
 import { addScenarioOptions, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
 import { DEFAULT_PORT } from "./serve.ts";
@@ -19,6 +19,8 @@ export function addLink(program: Command): void {
         tell(
           "The log is too long for a link, which holds only the settings. Send its trace too: cutpoint inspect FILE --trace",
         );
-      print(`${options.base.replace(/#.*/, "")}#${linkFragment(scenario, trace ? { trace } : {})}`);
+      print(
+        `${options.base.replace(/#.*/, "")}#${linkFragment(scenario, trace ? { trace } : replay ? LOG_APART : {})}`,
+      );
     });
 }

@@ -4,6 +4,7 @@ import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/cata
 import { findPreset, PRESETS } from "../../sim/catalog/presets.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import { withCode } from "../../sim/policy/policy.ts";
 import { withLoggedModel } from "../../sim/replay/logged-model.ts";
 import { readTraceField } from "../../sim/replay/trace-link.ts";
 import { readLink } from "../../sim/scenario/link.ts";
@@ -60,6 +61,8 @@ export async function loadScenario(
   let scenario = link?.scenario ?? (await findScenario(name));
   const linked = link?.view.trace === undefined ? null : readTraceField(link.view.trace);
   const replay = options.input === undefined ? linked : await readLogFile(options.input);
+  if (link?.view.log !== undefined && !replay)
+    tell("This link was made with a log, which it does not hold. Pass the log or its trace with --input.");
   for (const note of replay?.notes ?? []) tell(note);
 
   if (options.model !== undefined) scenario = withSetting(scenario, "model", options.model);
@@ -74,7 +77,7 @@ export async function loadScenario(
     if (options.policy && scenario.policies.some((policy) => policy.code !== "")) {
       throw new InputError("A policy here already has code. Put the hook in that same file, in place of --hook.");
     }
-    scenario = { ...scenario, policies: scenario.policies.map((policy) => ({ ...policy, code })) };
+    scenario = { ...scenario, policies: scenario.policies.map((policy) => withCode(policy, code)) };
   }
 
   for (const [setting, value] of settingsGiven(options)) {

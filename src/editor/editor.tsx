@@ -5,6 +5,7 @@ import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { MAX_CODE_CHARS } from "../../sim/catalog/policies.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { plural } from "../../sim/format.ts";
+import { withCode } from "../../sim/policy/policy.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { readText } from "../../sim/settings/read-values.ts";
 import { edit } from "../store/scenario.ts";
@@ -16,7 +17,7 @@ const PAUSE_MS = 500;
 function runCode(index: number, code: string, undoable: boolean): void {
   edit(
     (scenario) => {
-      const policy = { ...scenario.policies[index], code: readText(code, "The code", MAX_CODE_CHARS) };
+      const policy = withCode(scenario.policies[index], readText(code, "The code", MAX_CODE_CHARS));
       return { ...scenario, policies: scenario.policies.with(index, policy) };
     },
     { undoable },

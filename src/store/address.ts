@@ -1,5 +1,5 @@
 import { findPreset } from "../../sim/catalog/presets.ts";
-import { linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { LOG_APART, linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { loadReplayTools } from "./runs.ts";
 import { openScenario, type ShowOptions, show } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
@@ -13,12 +13,12 @@ const IN_ADDRESS = ["scenario", "log", "step", "focus", "fields"] satisfies (key
 export const holdsLesson = ({ view, lesson }: State["fields"]): boolean => view === "learn" && lesson !== undefined;
 
 /** The address of what is on screen, at this copy or another. Of a log it holds nothing but a trace that was shared. */
-export function addressOf({ scenario, log, step, focus, fields }: State, base?: string): string {
+export function addressOf({ scenario, log, awaitsLog, step, focus, fields }: State, base?: string): string {
   const view = {
     ...fields,
     ...((!log || log.trace) && { step: String(step + 1) }),
     ...(focus > 0 && { policy: String(focus + 1) }),
-    ...(log?.trace && { trace: log.trace }),
+    ...(log?.trace ? { trace: log.trace } : (log || awaitsLog) && LOG_APART),
   };
   const fragment = holdsLesson(fields) ? new URLSearchParams(fields) : linkFragment(scenario, view);
   return `${base || location.href.split("#")[0]}#${fragment}`;
@@ -37,12 +37,13 @@ export async function openLink(address: string, options?: ShowOptions): Promise<
     const given = linkFields(address);
     if (given.view === "learn" && !given.s) return await show(getState().scenario, { fields: given, ...options });
     const { scenario, view } = readLink(address);
-    const { step, policy, trace, ...fields } = view;
+    const { step, policy, trace, log: apart, ...fields } = view;
     return await openScenario(scenario, {
       fields,
       focus: indexFrom(policy) ?? 0,
       stepIn: (run) => indexFrom(step) ?? openingStep(run),
       ...options,
+      awaitsLog: apart !== undefined && !options?.log,
       log: options?.log ?? (trace === undefined ? null : await sharedLog(trace)),
     });
   } catch (error) {

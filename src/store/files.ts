@@ -33,6 +33,7 @@ export async function readFile(file: File): Promise<Input | null> {
 /** Replays a log under the policies on screen, on its own model and window as far as those are known. */
 async function openLog(log: OpenLog): Promise<boolean> {
   const { withLoggedModel } = await loadReplayTools();
+  if (getState().awaitsLog) return edit((scenario) => scenario, { log, stepIn: openingStep });
   // The title, the note and the events are about the conversation that the log replaces.
   return edit((scenario) => withLoggedModel({ ...scenario, title: "", note: "", events: [] }, log.replay).scenario, {
     log,

@@ -9,7 +9,7 @@ import { canRunNow, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
 import { clampStep, matchingStep, openingStep, stepAtMessage } from "./steps.ts";
 import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
 
-export interface ShowOptions extends Partial<Pick<State, "log" | "focus" | "fields" | "notice">> {
+export interface ShowOptions extends Partial<Pick<State, "log" | "awaitsLog" | "focus" | "fields" | "notice">> {
   /** Puts the playhead, and starts its animation. Left out, the playhead keeps its place in the conversation. */
   stepIn?(run: Run): number;
   /** False adds no entry to the browser's history. */
@@ -50,6 +50,7 @@ function shown(old: State, scenario: Scenario, { stepIn, undoable = true, ...giv
   const sameConversation = run.setup.conversation === old.runs.at(0)?.setup.conversation;
   return {
     notice: null,
+    awaitsLog: old.awaitsLog && given.log === undefined,
     ...given,
     scenario,
     runs,
@@ -94,9 +95,11 @@ export function openScenario(scenario: Scenario, options?: ShowOptions): Promise
 export const openPreset = (name?: string) => openScenario(findPreset(name));
 
 export function addPolicy(name: string): void {
-  edit((scenario) => ({ ...scenario, policies: [...scenario.policies, findPolicy(name)] }), {
-    focus: getState().scenario.policies.length,
-  });
+  const { policies } = getState().scenario;
+  const policy = findPolicy(name);
+  let { title } = policy;
+  for (let copy = 2; policies.some((other) => other.title === title); copy++) title = `${policy.title} ${copy}`;
+  edit((scenario) => ({ ...scenario, policies: [...policies, { ...policy, title }] }), { focus: policies.length });
 }
 
 export function removePolicy(index: number): void {

@@ -25,6 +25,8 @@ export interface State {
   scenario: Scenario;
   /** Takes the place of the generated conversation. Its text never enters the address. */
   log: OpenLog | null;
+  /** The scenario came in a link that was made with a log, but does not hold it. */
+  awaitsLog: boolean;
   /** Logs that were chosen together. Each is read when it is picked. */
   shelf: File[];
   /** One for each policy, then a log's own run if it is shown; empty only until the first scenario has run. */
@@ -55,6 +57,7 @@ export interface State {
 export const useStore = create<State>(() => ({
   scenario: findPreset(),
   log: null,
+  awaitsLog: false,
   shelf: [],
   runs: [],
   revision: 0,

@@ -2,6 +2,7 @@ import { Kind } from "../../sim/conversation/conversation.ts";
 import { ESTIMATE } from "../../sim/engine/measures.ts";
 import { type Compaction, liveAt, type Run } from "../../sim/engine/run.ts";
 import { formatCount } from "../../sim/format.ts";
+import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { Shapes } from "../charts/marks.tsx";
 import { type Band, spanOf } from "./layout.ts";
 import { fitting } from "./names.ts";
@@ -25,7 +26,7 @@ export function Cut({ run, compaction, bands, magnified, top, bottom }: CutProps
   const [reached, cut] = [xOf(reachedAt), xOf(cutAt)];
   const live = liveAt(run, { context: before, stored });
   const walked = formatCount(live.sum(ESTIMATE, live.indexAt(reachedAt)));
-  const budget = run.setup.policy.cut.keep;
+  const budget = codeReportOf(run)?.replaces.includes("cut") ? null : run.setup.policy.cut.keep;
   const walk = `walk back ${typeof budget === "number" ? formatCount(budget) : walked} tokens`;
   const zoom = magnified >= 1.5 ? ` (magnified ×${formatCount(magnified)})` : "";
   const moved = reachedAt !== cutAt && reachedAt < stored;

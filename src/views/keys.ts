@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 /** By `KeyboardEvent.key`, with letters in lower case. */
 export type Keys = Record<string, { does: string; act(): void }>;
@@ -26,7 +26,7 @@ function onKey(event: KeyboardEvent): void {
 
 /** Makes keys work while a component is on screen. Where two want one key, the higher rank has it. */
 export function useKeys(keys: Keys | null, rank = 0): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!keys) return;
     const layer = { keys, rank };
     layers.push(layer);

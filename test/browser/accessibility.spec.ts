@@ -67,6 +67,8 @@ for (const [colorScheme, width] of [
 test("nothing runs off a 390 px screen", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
   await openComparison(page);
+  const [charts, stage] = await Promise.all([".charts", ".stage"].map((part) => page.locator(part).boundingBox()));
+  expect(charts.y + charts.height).toBeLessThanOrEqual(stage.y);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   await expectAccessible(page);
 });

@@ -80,6 +80,12 @@ test("a link can hide and lock controls", async ({ page }) => {
   await expect(control(page, "conversation.turns")).toHaveCount(0);
 });
 
+test("an exercise can show a warning without its answer", async ({ page }) => {
+  await open(page, findPreset("local-32k"), { hide: "advice" });
+  await expect(page.getByLabel("Warnings")).toContainText("thrashes");
+  await expect(page.getByLabel("Warnings")).not.toContainText(/Try|Fix it/);
+});
+
 test("markup in a link stays text", async ({ page }) => {
   const text = '<img id="planted"><b id="planted">bold</b>';
   const messages = [

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { findLesson } from "../../sim/catalog/lessons.ts";
+import { findLesson, TOUR } from "../../sim/catalog/lessons.ts";
 import { findPreset } from "../../sim/catalog/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { button, control, open, playhead, scan, test } from "./page.ts";
@@ -56,4 +56,24 @@ test("a clicker drives a lesson, whose notes follow in their own window, and a p
   await expect(phone.getByRole("heading", { level: 1 })).toContainText(steps[1].title);
   await expect(button(phone, "Stop presenting")).toHaveCount(0);
   await phone.close();
+});
+
+test("a clicker alone takes the 20-minute tour, and no page of it needs scrolling", async ({ page }) => {
+  await page.goto("./#view=learn&present=1");
+  await button(page, "Take the 20-minute tour").click();
+  const expectInSight = async () => {
+    await expect(page.locator(".lesson-stage .part").last()).toBeInViewport({ ratio: 1 });
+    await expect(page.locator(".lesson-words > :last-child")).toBeInViewport({ ratio: 1 });
+  };
+  for (const { name, index } of TOUR) {
+    const { title, predict } = findLesson(name).steps[index];
+    await expect(page.getByRole("heading", { level: 1 })).toContainText(title);
+    await expectInSight();
+    await page.keyboard.press("PageDown");
+    if (!predict) continue;
+    await expect(button(page, "Next")).toBeVisible();
+    await expectInSight();
+    await page.keyboard.press("PageDown");
+  }
+  await expect(button(page, "Take the 20-minute tour")).toBeVisible();
 });

@@ -3,9 +3,10 @@ import { findPreset } from "../../sim/catalog/presets.ts";
 import { readInput } from "../../sim/logs/read.ts";
 import { readLink } from "../../sim/scenario/link.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
 import { piLog } from "../replay/pi-log.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
-import { button, control, drop, expectShown, open, paste, pixelsOf, saved, scan, test } from "./page.ts";
+import { button, control, drop, expectShown, open, paste, pixelsOf, saved, scan, test, type } from "./page.ts";
 
 const linkField = (page) => page.getByRole("textbox", { name: "Link", exact: true });
 const replayOf = async (text) => (await readInput([new TextEncoder().encode(text)])).replay;
@@ -95,15 +96,22 @@ test("a replay is shared as its trace, and no planted word goes with it", async 
   await expect(linkField(page)).not.toHaveValue(/trace=/);
 });
 
-test("a log too long for a link is shared as a file", async ({ page }) => {
+test("a log too long for a link is shared as a file, which the link asks for", async ({ page, context }) => {
   const messages = repeat(6000, (turn) => [user(1 + (turn ** 2 % 997)), answer(1 + (turn ** 3 % 991))]);
   const trace = JSON.stringify({ format: "cutpoint-trace", version: 1, system: { chars: 8, tokens: 2 }, messages });
   await open(page);
   await drop(page, "long.json", trace);
   await expectShown(page, findPreset(), { replay: await replayOf(trace) });
-  expect(await share(page)).not.toContain("trace=");
+  await type(page, "window", "90k");
+  const link = await share(page);
+  expect(link).not.toContain("trace=");
   await expect(page.getByText("The log is too long for a link")).toBeVisible();
-  await expectShown(page, findPreset(), { replay: await replayOf(String(await saved(page, "Save the trace"))) });
+  const other = await context.newPage();
+  await other.goto(link);
+  await expect(other.getByText("made with a session log")).toBeVisible();
+  await drop(other, "trace.json", String(await saved(page, "Save the trace")));
+  await expectShown(other, withSetting(findPreset(), "window", "90k"), { replay: await replayOf(trace) });
+  await expect(other.getByText("made with a session log")).toBeHidden();
 });
 
 test("charts are saved as pictures that stand alone, and data as CSV in which text stays text", async ({ page }) => {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { get } from "node:http";
@@ -141,6 +141,10 @@ describe("bad input exits 2 with one line that names the cause", () => {
     expect(stderr).toContain(cause);
     expect(stderr.trim().split("\n")).toHaveLength(1);
   });
+});
+
+test.skipIf(process.platform === "win32")("the built command runs directly, as npx runs it after a rebuild", () => {
+  expect(execFileSync(CLI, ["list"], { encoding: "utf8" })).toContain("pi-defaults");
 });
 
 test.each([[[]], [["--host", "127.0.0.1"]]])("serving with %j gives the page and nothing outside it", async (host) => {

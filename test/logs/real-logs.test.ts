@@ -1,6 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { digestOf } from "../../sim/analysis/digest.ts";
+import { POLICIES } from "../../sim/catalog/policies.ts";
 import { promptOf } from "../../sim/logs/replay.ts";
+import { replayToTrace, traceToReplay } from "../../sim/logs/trace.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { scenarioWith } from "../support.ts";
 import { expectWellFormed, replayOf } from "./helpers.ts";
 
 const folder = new URL("../../../shared/logs/", import.meta.url);
@@ -48,6 +53,22 @@ describe.skipIf(!present)("real logs", () => {
       expect(Math.abs(predicted / promptAfter - 1)).toBeLessThan(0.03);
     }
   });
+
+  it.each(["pi-v1-two-compactions", "claude-code-three-compactions", "codex-forked"])(
+    "the trace of %s gives what the log gives, under every policy",
+    async (name) => {
+      const replay = await real(`${name}.jsonl`);
+      const traced = traceToReplay(replayToTrace(replay));
+      for (const policy of POLICIES) {
+        const scenario = scenarioWith({ window: 90_000 }, { policies: [policy.name] });
+        const [fromLog, fromTrace] = [
+          await runScenario(scenario, { replay }),
+          await runScenario(scenario, { replay: traced }),
+        ];
+        expect(digestOf(fromTrace), policy.name).toBe(digestOf(fromLog));
+      }
+    },
+  );
 
   it("reads the branched Pi log, the fork and the message arrays", async () => {
     const branched = await real("pi-v3-recovery-and-branch.jsonl");

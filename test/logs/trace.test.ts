@@ -40,7 +40,11 @@ describe.each(LOGS)("the trace of %s", (name) => {
   it("replays as the log does", async () => {
     const log = await replayOf(fixture(name));
     const shared = await replayOf(JSON.stringify(replayToTrace(log)));
-    const sizes = ({ text, tools, files, ...rest }) => ({ ...rest, tools: tools.length, files: files.length });
+    const sizes = ({ text, tools, files, ...rest }) => ({
+      ...rest,
+      tools: tools.length,
+      paths: files.map((path) => path.length),
+    });
     expect(sizes(shared.conversation)).toEqual(sizes(log.conversation));
     expect(shared.recorded).toEqual(JSON.parse(JSON.stringify(log.recorded).replace("gpt-4o-MARKER", "model-1")));
     expect(shared.totals).toEqual({ ...log.totals, format: "trace" });

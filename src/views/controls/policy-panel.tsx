@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { BADGES, POLICIES } from "../../../sim/catalog/policies.ts";
-import type { PolicySpec } from "../../../sim/policy/policy.ts";
+import { hasCode, type PolicySpec } from "../../../sim/policy/policy.ts";
 import { SLOT_NAMES, SLOTS } from "../../../sim/policy/registry.ts";
 import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
@@ -23,16 +23,16 @@ function isModified(policy: PolicySpec): boolean {
   const original = entryOf(policy)?.policy;
   const differs = (slot: (typeof SLOT_NAMES)[number]) =>
     Object.entries(policy[slot]).some(([name, value]) => original?.[slot][name] !== value);
-  return original !== undefined && (policy.code.trim() !== "" || SLOT_NAMES.some(differs));
+  return SLOT_NAMES.some(differs);
 }
 
 /** How far a policy can be trusted to be the agent that it is named after. */
 export function PolicyBadge({ policy }: { policy: PolicySpec }) {
-  const badge = entryOf(policy)?.about.badge;
+  const badge = hasCode(policy) ? undefined : entryOf(policy)?.about.badge;
   return (
     <>
       <span class={`tag ${badge}`}>{badge ? BADGES[badge] : "your own"}</span>{" "}
-      {isModified(policy) && <span class="tag modified">modified</span>}
+      {badge && isModified(policy) && <span class="tag modified">modified</span>}
     </>
   );
 }
@@ -151,7 +151,7 @@ export function PolicyPanel() {
         <SlotFolds settings={own.filter((setting) => !isOpen(setting))} />
       </Fold>
       {isFree && (
-        <Fold title={policies[focus].code.trim() ? "Your own code (in use)" : "Your own code or Pi extension"}>
+        <Fold title={hasCode(policies[focus]) ? "Your own code (in use)" : "Your own code or Pi extension"}>
           <Editor />
         </Fold>
       )}

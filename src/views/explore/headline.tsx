@@ -12,6 +12,7 @@ const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline
 export function PresetPicker() {
   const scenario = useStore((state) => state.scenario);
   const log = useStore((state) => state.log);
+  const awaitsLog = useStore((state) => state.awaitsLog);
   const isLocked = useStore(({ fields }) => hasLocks(fields));
   const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
   const original = useMemo(() => preset && findPreset(preset.name), [preset]);
@@ -36,6 +37,12 @@ export function PresetPicker() {
         <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
           Reset
         </button>
+      )}
+      {awaitsLog && (
+        <p class="awaits-log">
+          <b>This link was made with a session log, which it does not hold.</b> Below are its settings on a generated
+          conversation. Drop the log or its trace on this page to see the real one.
+        </p>
       )}
       {scenario.note && (
         <p class="hint scenario-note">

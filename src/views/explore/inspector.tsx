@@ -1,5 +1,5 @@
 import "./inspector.css";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { messageFate } from "../../../sim/analysis/message-fate.ts";
 import type { Size } from "../../../sim/conversation/conversation.ts";
@@ -83,7 +83,7 @@ export function Inspector({ item, inLesson, hidesFate }: InspectorProps) {
   const run = useStore(focusedRun);
   const step = useStore(currentStep);
   const ref = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const opener = document.activeElement;
     ref.current?.focus();
     return () => (opener instanceof HTMLElement ? opener.focus({ preventScroll: true }) : undefined);

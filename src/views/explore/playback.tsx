@@ -112,7 +112,7 @@ export function Explanation() {
   const playing = useStore((state) => state.playing);
   return (
     <p class="explanation" aria-live={playing ? "off" : "polite"}>
-      <Figures>{step ? explainStep(run, step) : "This conversation makes no requests."}</Figures>
+      <Figures>{step ? explainStep(run, step) : (run.error ?? "This conversation makes no requests.")}</Figures>
     </p>
   );
 }

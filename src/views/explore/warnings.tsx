@@ -1,12 +1,14 @@
 import { useMemo } from "preact/hooks";
 import { warningsOf, withFix } from "../../../sim/analysis/warnings.ts";
+import { names } from "../../store/locks.ts";
 import { edit } from "../../store/scenario.ts";
-import { focusedRun, getState, useStore } from "../../store/store.ts";
+import { focusedRun, getState, setFields, useStore } from "../../store/store.ts";
 
 /** What is wrong with the policy in focus, the cause in full and its effects a line each, with the fix one click away. */
 export function Warnings() {
   const run = useStore(focusedRun);
   const isCompared = useStore((state) => state.runs.length > 1);
+  const advises = useStore(({ fields }) => !names(fields.hide, "advice"));
   const warnings = useMemo(() => warningsOf(run), [run]);
   if (warnings.length === 0) return null;
   return (
@@ -16,21 +18,30 @@ export function Warnings() {
           {index === 0 ? (
             <p>
               {isCompared && <b>{run.setup.policy.title}: </b>}
-              {message} <b>{advice}</b>
+              {message} <b>{advises && advice}</b>
             </p>
           ) : (
             <details>
               <summary>{message}</summary>
-              <b>{advice}</b>
+              <b>{advises && advice}</b>
             </details>
           )}
-          {fix && (
+          {fix && advises && (
             <button
               type="button"
               title={advice}
               onClick={() => edit((scenario) => withFix(scenario, getState().focus, fix))}
             >
               Fix it
+            </button>
+          )}
+          {fix && advises && index === 0 && run.setup.policy.name === "pi" && (
+            <button
+              type="button"
+              title="Fix it is a quick repair for this conversation. Tune searches over many, and gives lines to paste."
+              onClick={() => setFields({ view: "tune" }, true)}
+            >
+              Get settings to paste
             </button>
           )}
         </li>

@@ -1,4 +1,4 @@
-import { LESSONS } from "../../../sim/catalog/lessons.ts";
+import { LESSONS, TOUR } from "../../../sim/catalog/lessons.ts";
 import { checkLesson } from "../../../sim/lessons/check-lesson.ts";
 import { fillIn } from "../../../sim/lessons/expression.ts";
 import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
@@ -6,13 +6,23 @@ import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { pack } from "../../../sim/scenario/packing.ts";
 import { saveJson } from "../../store/files.ts";
-import { setFields } from "../../store/store.ts";
+import { getState, setFields } from "../../store/store.ts";
 import type { Keys } from "../keys.ts";
 import { isAsking, NO_LESSON, type Page, runLesson, usePage } from "./page.ts";
 
-export function openLesson(name: string | null, index = 0): void {
-  setFields({ ...NO_LESSON, view: "learn", lesson: name, page: index > 0 ? String(index + 1) : null }, true);
+export function openLesson(name: string | null, index = 0, tour: "1" | null = null): void {
+  setFields({ ...NO_LESSON, view: "learn", lesson: name, page: index > 0 ? String(index + 1) : null, tour }, true);
 }
+
+/** Past either end, the tour is over. */
+export function openTourStop(stop: number): void {
+  if (TOUR[stop]) openLesson(TOUR[stop].name, TOUR[stop].index, "1");
+  else openLesson(null);
+}
+
+/** -1 unless the page was reached as part of the tour. */
+const tourStopOf = (page: Page): number =>
+  getState().fields.tour ? TOUR.findIndex(({ name, index }) => name === page.name && index === page.index) : -1;
 
 /** Opens a teacher's lesson, once the simulator has confirmed it. From then on the address holds all of it. */
 export async function openOwnLesson(json: unknown): Promise<boolean> {
@@ -31,15 +41,16 @@ export function setValues(values: Values): void {
   setFields({ values: written.toString() || null });
 }
 
-export function lessonAfter({ name }: Page) {
+export function lessonBeside({ name }: Page, direction: 1 | -1): (typeof LESSONS)[number] | undefined {
   const index = LESSONS.findIndex((entry) => entry.name === name);
-  return index < 0 ? undefined : LESSONS.at(index + 1);
+  return index < 0 ? undefined : LESSONS[index + direction];
 }
 
 /** Leaves this page, whatever is left undone on it. */
 export function skipPage(page: Page): void {
   const isLast = page.index === page.lesson.steps.length - 1;
-  if (!page.step) openLesson(lessonAfter(page)?.name ?? null);
+  if (tourStopOf(page) >= 0) openTourStop(tourStopOf(page) + 1);
+  else if (!page.step) openLesson(lessonBeside(page, 1)?.name ?? null);
   else setFields({ page: String(page.index + 2), answer: null, ...(isLast ? {} : { values: null }) }, true);
 }
 
@@ -58,9 +69,11 @@ export function goForward(): void {
 export function goBack(): void {
   const { page } = usePage.getState();
   if (!page) return;
+  const before = lessonBeside(page, -1);
   if (page.answer !== null) setFields({ answer: null }, true);
+  else if (tourStopOf(page) >= 0) openTourStop(tourStopOf(page) - 1);
   else if (page.index > 0) openLesson(page.name, page.index - 1);
-  else openLesson(null);
+  else openLesson(before?.name ?? null, before?.lesson.steps.length);
 }
 
 /** What a clicker sends. */

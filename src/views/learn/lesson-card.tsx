@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { LESSONS } from "../../../sim/catalog/lessons.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
-import { goBack, goForward, lessonAfter, openInExplore, openLesson, saveLesson, skipPage } from "./actions.ts";
+import { goBack, goForward, lessonBeside, openInExplore, openLesson, saveLesson, skipPage } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
 import { isAsking, type Page, usePage } from "./page.ts";
 import { Question, Verdict } from "./prediction.tsx";
@@ -58,7 +58,7 @@ function Forward({ page }: { page: Page }) {
   const challenge = page.step?.challenge;
   const asks = isAsking(page);
   const isOpen = challenge !== undefined && !isSolved(challenge, page.played);
-  const last = lessonAfter(page) ? "Next lesson" : "All lessons";
+  const last = lessonBeside(page, 1) ? "Next lesson" : "All lessons";
   return (
     <button
       type="button"

@@ -1,7 +1,7 @@
 import "./lesson-list.css";
 import { LESSONS } from "../../../sim/catalog/lessons.ts";
 import { FileButton } from "../file-button.tsx";
-import { openLesson, saveLesson } from "./actions.ts";
+import { openLesson, openTourStop, saveLesson } from "./actions.ts";
 import { saveProgress, useProgress } from "./progress.ts";
 
 export function LessonList() {
@@ -12,7 +12,10 @@ export function LessonList() {
       <h1>How does a coding agent forget?</h1>
       <p>
         Each lesson takes about five minutes: you predict, the simulator answers, and then you fix something. Start from
-        nothing, and finish able to say exactly where the cut will fall.
+        nothing, and finish able to say exactly where the cut will fall.{" "}
+        <button type="button" onClick={() => openTourStop(0)}>
+          Take the 20-minute tour
+        </button>
       </p>
       <ol>
         {LESSONS.map(({ name, title, lesson }, index) => {

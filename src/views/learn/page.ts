@@ -12,7 +12,7 @@ import { getState, report, type State, setFields, setState, useStore } from "../
 import { recordPage } from "./progress.ts";
 
 /** The lesson page on screen. It follows these fields of the address, so Back, Forward and links need nothing more. */
-export const NO_LESSON = { lesson: null, page: null, answer: null, values: null };
+export const NO_LESSON = { lesson: null, page: null, answer: null, values: null, tour: null };
 
 export interface Page {
   /** A built-in lesson's name, or a teacher's lesson packed. */

@@ -27,7 +27,7 @@ export function Walk({ page }: { page: Page }) {
         <span class="size">estimated tokens</span>
         <span class="sum">{asks ? "" : "sum, walking back ↑"}</span>
       </div>
-      {strides.map(({ position, estimate, keeps }) => {
+      {strides.map(({ position, estimate, keeps }, row) => {
         const flags = asks
           ? [position === guess && "your cut"]
           : [position === cutAt && "the cut", position === guess && guess !== cutAt && "your cut"];
@@ -47,7 +47,8 @@ export function Walk({ page }: { page: Page }) {
                   onChange={() => usePage.setState({ picked: position })}
                 />
               )}
-              <b>{nameOf(session, position)}</b> <span class="gist">{gistOf(run, position)}</span>
+              <span class="row-number">{row + 1}</span> <b>{nameOf(session, position)}</b>{" "}
+              <span class="gist">{gistOf(run, position)}</span>
             </span>
             <span class="size">
               <i style={{ "--share": estimate / largest, background: `var(--${contentAt(session, position)})` }} />

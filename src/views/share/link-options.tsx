@@ -11,7 +11,13 @@ const GROUPS = {
 };
 const ACCESS = { free: "Free", lock: "Locked", hide: "Hidden" };
 
-function Access({ label, paths, draft, change }: Drafting & { label: string; paths: string[] }) {
+interface AccessProps extends Drafting {
+  label: string;
+  paths: string[];
+  options?: Record<string, string>;
+}
+
+function Access({ label, paths, options = ACCESS, draft, change }: AccessProps) {
   const access = (["hide", "lock"] as const).find((field) => names(draft[field], paths[0])) ?? "free";
   const listFor = (field: "hide" | "lock", chosen: string): string => {
     const others = draft[field].split(",").filter((name) => name !== "" && !names(paths.join(), name));
@@ -19,10 +25,10 @@ function Access({ label, paths, draft, change }: Drafting & { label: string; pat
   };
   return (
     <div class="field">
-      {label} controls
+      {label}
       <Segmented
-        label={`${label} controls`}
-        options={ACCESS}
+        label={label}
+        options={options}
         value={access}
         onChange={(chosen) => change({ hide: listFor("hide", chosen), lock: listFor("lock", chosen) })}
       />
@@ -47,8 +53,9 @@ export function LinkOptions(drafting: Drafting) {
       {text("title", "Title", MAX_TITLE_CHARS)}
       {text("note", "Note", MAX_NOTE_CHARS)}
       {Object.entries(GROUPS).map(([label, paths]) => (
-        <Access key={label} label={label} paths={paths} {...drafting} />
+        <Access key={label} label={`${label} controls`} paths={paths} {...drafting} />
       ))}
+      <Access label="Advice and Fix it" paths={["advice"]} options={{ free: "Shown", hide: "Hidden" }} {...drafting} />
     </Fold>
   );
 }

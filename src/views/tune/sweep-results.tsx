@@ -33,7 +33,8 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
   return (
     <>
       <p class="finding" role="status">
-        {result.done === 1 ? sweepHeadline(result) : unfinished}
+        {result.done === 1 ? sweepHeadline(result) : unfinished}{" "}
+        {result.done === 1 && <span class="hint">A sweep leaves the limits above aside.</span>}
       </p>
       <div class="sweep-tools">
         <label>
