@@ -109,6 +109,12 @@ export function refuseTooManyMessages(length: number): void {
   }
 }
 
+/** The columns go last: V8 gives an object that starts with a spread a shape of its own, and many shapes slow the engine. */
+export function withColumns(columns: MessageColumns, rest: Omit<Conversation, keyof MessageColumns>): Conversation {
+  const { length, system, recorded, tools, files, facts, events, text } = rest;
+  return { length, system, recorded, tools, files, facts, events, text, ...columns };
+}
+
 export function emptyColumns(capacity: number): MessageColumns {
   return {
     kind: new Uint8Array(capacity),

@@ -6,6 +6,7 @@ import {
   type Kind,
   type MessageColumns,
   type Size,
+  withColumns,
 } from "./conversation.ts";
 import { countExtraBytes, countNewlines } from "./corpus/measure.ts";
 import { PHRASES, TOOLS } from "./corpus/phrases.ts";
@@ -133,8 +134,7 @@ export class Writer {
   }
 
   finish(): Conversation {
-    return {
-      ...this.columns,
+    return withColumns(this.columns, {
       length: this.index,
       system: this.system ?? { chars: 0, tokens: 0 },
       recorded: false,
@@ -148,7 +148,7 @@ export class Writer {
         rowStarts: this.rowStarts,
         literals: this.literals,
       },
-    };
+    });
   }
 
   private push(run: number): void {

@@ -1,5 +1,5 @@
 import { Kind } from "../conversation/conversation.ts";
-import type { Measure } from "./measures.ts";
+import { ESTIMATE, estimateOf, type Measure, TOKENS } from "./measures.ts";
 import type { Session } from "./session.ts";
 
 /** How a stored result is sent. The stored message itself never changes. */
@@ -50,7 +50,7 @@ export class Ledger {
     const { session } = this;
     let prefix = this.byForm[form].get(measure);
     if (!prefix) {
-      prefix = { sums: new Float64Array(session.kind.length + 1), filled: 0 };
+      prefix = { sums: session.arena.take(Float64Array, session.kind.length + 1), filled: 0 };
       this.byForm[form].set(measure, prefix);
     }
     if (prefix.filled < session.length) this.extend(prefix, measure, form);
@@ -61,18 +61,24 @@ export class Ledger {
     const { session } = this;
     const { chars, tokens, length } = session;
     if (prefix.sums.length <= length) {
-      const larger = new Float64Array(session.kind.length + 1);
+      const larger = session.arena.take(Float64Array, session.kind.length + 1);
       larger.set(prefix.sums);
       prefix.sums = larger;
     }
     const { sums } = prefix;
-    let total = sums[prefix.filled];
-    for (let position = prefix.filled; position < length; position++) {
-      total +=
-        form === Form.Whole
-          ? measure(chars[position], tokens[position], session, position)
-          : measure(this.chars(position, form), this.tokens(position, form), session, position);
-      sums[position + 1] = total;
+    let position = prefix.filled;
+    let total = sums[position];
+    // Nearly every run asks for the first two. With loops of their own they cost no call a message.
+    if (form === Form.Whole && measure === TOKENS) {
+      for (; position < length; sums[++position] = total) total += tokens[position];
+    } else if (form === Form.Whole && measure === ESTIMATE) {
+      for (; position < length; sums[++position] = total) total += estimateOf(chars[position]);
+    } else if (form === Form.Whole) {
+      for (; position < length; sums[++position] = total)
+        total += measure(chars[position], tokens[position], session, position);
+    } else {
+      for (; position < length; sums[++position] = total)
+        total += measure(this.chars(position, form), this.tokens(position, form), session, position);
     }
     prefix.filled = length;
   }

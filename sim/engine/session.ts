@@ -1,4 +1,5 @@
 import type { Conversation } from "../conversation/conversation.ts";
+import type { Arena } from "./arena.ts";
 import type { Compaction } from "./run.ts";
 
 /** Where a stored message came from. */
@@ -32,14 +33,17 @@ export class Session {
   inserted = 0;
   private readonly hiddenBefore = new Set<number>();
 
-  constructor(readonly conversation: Conversation) {
+  constructor(
+    readonly conversation: Conversation,
+    readonly arena: Arena,
+  ) {
     const capacity = conversation.length + 1;
-    this.source = new Int32Array(capacity);
-    this.origin = new Uint8Array(capacity);
-    this.kind = new Uint8Array(capacity);
-    this.chars = new Int32Array(capacity);
-    this.tokens = new Int32Array(capacity);
-    this.lookback = new Int32Array(capacity);
+    this.source = arena.take(Int32Array, capacity);
+    this.origin = arena.take(Uint8Array, capacity);
+    this.kind = arena.take(Uint8Array, capacity);
+    this.chars = arena.take(Int32Array, capacity);
+    this.tokens = arena.take(Int32Array, capacity);
+    this.lookback = arena.take(Int32Array, capacity);
   }
 
   append(source: number, origin: Origin, kind: number, chars: number, tokens: number): void {
@@ -93,11 +97,11 @@ export class Session {
       return larger;
     };
     const capacity = this.length * 2;
-    this.source = grown(this.source, new Int32Array(capacity));
-    this.origin = grown(this.origin, new Uint8Array(capacity));
-    this.kind = grown(this.kind, new Uint8Array(capacity));
-    this.chars = grown(this.chars, new Int32Array(capacity));
-    this.tokens = grown(this.tokens, new Int32Array(capacity));
-    this.lookback = grown(this.lookback, new Int32Array(capacity));
+    this.source = grown(this.source, this.arena.take(Int32Array, capacity));
+    this.origin = grown(this.origin, this.arena.take(Uint8Array, capacity));
+    this.kind = grown(this.kind, this.arena.take(Uint8Array, capacity));
+    this.chars = grown(this.chars, this.arena.take(Int32Array, capacity));
+    this.tokens = grown(this.tokens, this.arena.take(Int32Array, capacity));
+    this.lookback = grown(this.lookback, this.arena.take(Int32Array, capacity));
   }
 }

@@ -1,5 +1,6 @@
 import { type Conversation, type ConversationEvent, Kind } from "../conversation/conversation.ts";
 import { PolicyError } from "../policy/interfaces.ts";
+import type { Arena } from "./arena.ts";
 import { Compactor } from "./compactor.ts";
 import { applyEvent } from "./events.ts";
 import { shortenedTokens } from "./ledger.ts";
@@ -19,6 +20,8 @@ export interface RunOptions {
    * went well, which is enough for warnings.
    */
   record?: boolean | "trouble";
+  /** Memory to borrow. The run is good only until the arena is reclaimed. */
+  arena?: Arena;
 }
 
 export function simulate(setup: Setup, options?: RunOptions): Run {
@@ -44,9 +47,9 @@ export class Simulation {
   private owesCompaction = false;
   private error: string | null = null;
 
-  constructor(setup: Setup, { record = true }: RunOptions = {}) {
+  constructor(setup: Setup, { record = true, arena }: RunOptions = {}) {
     this.conversation = setup.conversation;
-    this.state = new RunState(setup, record ? [] : null);
+    this.state = new RunState(setup, record ? [] : null, arena);
     this.requester = new Requester(this.state, record === true);
     this.compactor = new Compactor(this.state);
     this.watcher = new Watcher(this.state, this.compactor, this.requester);
@@ -101,11 +104,8 @@ export class Simulation {
     state.at = message;
 
     if (kind < Kind.Answer) this.takeUserMessage(message, kind, complete);
-    else if (kind === Kind.Answer && !this.failed) this.askForAnswer(message);
-    if (kind >= Kind.Answer) {
-      this.requester.waitUntil(complete, this.failed);
-      if (!this.failed) this.takeReply(message, kind, awaitsResults);
-    }
+    else if (kind < Kind.FileRead) this.takeAnswer(message, kind, complete, awaitsResults);
+    else this.takeResult(message, kind, complete, awaitsResults);
     if (!awaitsResults && this.nextEvent < this.events.length) this.applyEvents(message);
   }
 
@@ -129,26 +129,31 @@ export class Simulation {
     state.append(message, Origin.Conversation, kind, conversation.chars[message], tokens);
   }
 
-  private askForAnswer(message: number): void {
+  /** Asks for an answer and stores it. One that makes no calls ends the turn. */
+  private takeAnswer(message: number, kind: number, complete: number, awaitsResults: boolean): void {
     const { state, conversation } = this;
-    state.midSpan = true;
-    if (this.files) this.rereadForgotten(this.files, message);
-    if (!this.failed) this.request(null, conversation.outputTokens[message] || this.answerTokens(message));
+    const tokens = this.modelTokens(message, conversation.toolCalls[message] * state.provider.model.callFraming);
+    if (kind === Kind.Answer && !this.failed) {
+      state.midSpan = true;
+      if (this.files) this.rereadForgotten(this.files, message);
+      if (!this.failed) this.request(null, conversation.outputTokens[message] || tokens);
+    }
+    this.requester.waitUntil(complete, this.failed);
+    if (this.failed) return;
+    this.lastAnswer = state.session.length;
+    state.append(message, Origin.Conversation, kind, conversation.chars[message], tokens);
+    if (awaitsResults) return;
+    state.midSpan = false;
+    this.watcher.pass("turnEnd", state.policy.timing.turnEnd && kind === Kind.Answer);
   }
 
-  /** Stores an answer or a result, and passes the check point that follows it. */
-  private takeReply(message: number, kind: number, awaitsResults: boolean): void {
+  /** Stores a result. The last of a batch ends the step. */
+  private takeResult(message: number, kind: number, complete: number, awaitsResults: boolean): void {
     const { state, conversation } = this;
+    this.requester.waitUntil(complete, this.failed);
+    if (this.failed) return;
     const { timing, cap } = state.policy;
     const chars = conversation.chars[message];
-    if (kind < Kind.FileRead) {
-      this.lastAnswer = state.session.length;
-      state.append(message, Origin.Conversation, kind, chars, this.answerTokens(message));
-      if (awaitsResults) return;
-      state.midSpan = false;
-      this.watcher.pass("turnEnd", timing.turnEnd && kind === Kind.Answer);
-      return;
-    }
     const { resultFraming } = state.provider.model;
     const kept = cap.onArrival(conversation, message);
     const tokens = shortenedTokens(chars, this.modelTokens(message, resultFraming), kept, resultFraming);
@@ -236,12 +241,9 @@ export class Simulation {
     }
   }
 
-  private answerTokens(message: number): number {
-    return this.modelTokens(message, this.conversation.toolCalls[message] * this.state.provider.model.callFraming);
-  }
-
   private modelTokens(message: number, framing: number): number {
     const tokens = this.conversation.tokens[message];
-    return this.conversation.recorded ? tokens : Math.round(tokens * this.state.provider.model.scale) + framing;
+    // Rounds as Math.round does, without its branch, which no processor can predict.
+    return this.conversation.recorded ? tokens : Math.floor(tokens * this.state.provider.model.scale + 0.5) + framing;
   }
 }

@@ -3,6 +3,7 @@ import type { Gauge } from "../policy/interfaces.ts";
 import { createPolicy, type Policy } from "../policy/policy.ts";
 import type { Model } from "../provider/model.ts";
 import { type MissCause, Provider } from "../provider/provider.ts";
+import { Arena } from "./arena.ts";
 import { type Context, WHOLE_SESSION } from "./context.ts";
 import { Ledger } from "./ledger.ts";
 import { Live } from "./live.ts";
@@ -41,13 +42,14 @@ export class RunState implements Gauge {
   constructor(
     readonly setup: Setup,
     readonly steps: Step[] | null,
+    arena = new Arena(),
   ) {
     const { conversation, model } = setup;
     const { chars, tokens } = conversation.system;
     this.policy = createPolicy(setup.policy, setup.plugins);
     const { cap, mask } = this.policy;
     this.system = { chars, tokens: conversation.recorded ? tokens : Math.round(tokens * model.scale) };
-    this.session = new Session(conversation);
+    this.session = new Session(conversation, arena);
     this.ledger = new Ledger(this.session, cap.trim, mask?.shrink ?? cap.trim, model.resultFraming);
     this.live = new Live(this.ledger, this.system, WHOLE_SESSION);
     this.promptTokens = this.system.tokens;

@@ -13,10 +13,11 @@ export class WorkingFiles {
 
   constructor(private readonly state: RunState) {
     const { length } = state.setup.conversation.files;
-    this.holder = new Int32Array(length);
-    this.chars = new Int32Array(length);
-    this.tokens = new Int32Array(length);
-    this.source = new Int32Array(length);
+    const { arena } = state.session;
+    this.holder = arena.take(Int32Array, length);
+    this.chars = arena.take(Int32Array, length);
+    this.tokens = arena.take(Int32Array, length);
+    this.source = arena.take(Int32Array, length);
   }
 
   /** Notes the result just stored, whose call is at position `call`. A written file's contents are in that call. */

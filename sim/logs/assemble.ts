@@ -1,4 +1,4 @@
-import { type Conversation, emptyColumns, Kind, type Size } from "../conversation/conversation.ts";
+import { type Conversation, emptyColumns, Kind, type Size, withColumns } from "../conversation/conversation.ts";
 import { formatCount, plural } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import type { Log, LogMessage } from "./log.ts";
@@ -50,8 +50,7 @@ function toConversation(messages: LogMessage[], system: Size, systemText: string
       columns.file[index + 1 + position] = files.numberOf(call.file);
     });
   });
-  return {
-    ...columns,
+  return withColumns(columns, {
     length: messages.length,
     system,
     recorded: true,
@@ -60,7 +59,7 @@ function toConversation(messages: LogMessage[], system: Size, systemText: string
     facts: [],
     events: [],
     text: { type: "stored", system: systemText, messages: messages.map((message) => message.words) },
-  };
+  });
 }
 
 /** A request starts when the message before its answer is complete, so a logged start replaces that message's time. */

@@ -10,6 +10,7 @@ import {
   refuseTooManyMessages,
   roleOf,
   type Size,
+  withColumns,
 } from "../conversation/conversation.ts";
 import { checkVersion } from "../settings/read-values.ts";
 import { MAX_TOOLS, NameTable } from "./names.ts";
@@ -104,8 +105,7 @@ export function readTrace(json: unknown): Conversation {
     } else answer = role === Role.Assistant ? index : null;
     if (message.flag("compactAfter")) events.push({ type: "compact", after: answer ?? index });
   }
-  return {
-    ...columns,
+  return withColumns(columns, {
     length: messages.length,
     system: { chars: system.count("chars"), tokens: system.count("tokens") },
     recorded: true,
@@ -114,7 +114,7 @@ export function readTrace(json: unknown): Conversation {
     facts: [],
     events,
     text: { type: "none" },
-  };
+  });
 }
 
 function standInPath(file: number, message: TraceFields): string {

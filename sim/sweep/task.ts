@@ -1,6 +1,7 @@
 import { factsKept } from "../analysis/facts.ts";
 import { isThrashing } from "../analysis/thrashing.ts";
 import type { Conversation } from "../conversation/conversation.ts";
+import { Arena } from "../engine/arena.ts";
 import type { Run, Setup } from "../engine/run.ts";
 import { InputError } from "../input-error.ts";
 import type { Model } from "../provider/model.ts";
@@ -54,6 +55,7 @@ class TaskRunner {
   private readonly workloads = new WeakMap<Scenario["conversation"], string>();
   /** Tasks come in the order of their seeds, so only the current seeds' conversations are kept. */
   private readonly samples = new Map<string, Sample[]>();
+  private readonly arena = new Arena();
   private firstSeed = 0;
   private keptMessages = 0;
 
@@ -68,20 +70,25 @@ class TaskRunner {
     const seeds = endSeed - firstSeed;
     const rows = new Float64Array((to - from) * seeds * MEASURE_NAMES.length).fill(Number.NaN);
     const errors = new Array<string | null>(to - from).fill(null);
-    for (let offset = 0; offset < to - from; offset++) {
-      try {
-        const subject = this.subjectAt(from + offset);
-        const { scenario } = subject;
-        for (let seed = 0; seed < seeds; seed++) {
+    const refused = new Set<number>();
+    // One conversation at a time, which then stays in the processor's cache and its branch predictor.
+    for (let seed = 0; seed < seeds; seed++) {
+      for (let offset = 0; offset < to - from; offset++) {
+        if (refused.has(offset)) continue;
+        try {
+          const subject = this.subjectAt(from + offset);
+          const { scenario } = subject;
           const sample = this.sampleAt(subject, seed);
           const setup = setupOf(scenario, scenario.policies[0], sample.conversation);
-          const run = runSetup(setup, this.tools, { record: false });
+          this.arena.reclaim();
+          const run = runSetup(setup, this.tools, { record: false, arena: this.arena });
           errors[offset] ??= run.error;
           this.measure(run, sample, rows, (offset * seeds + seed) * MEASURE_NAMES.length);
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+          errors[offset] ??= error.message;
+          refused.add(offset);
         }
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        errors[offset] ??= error.message;
       }
     }
     return { rows, errors };

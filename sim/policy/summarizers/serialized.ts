@@ -6,20 +6,23 @@ import { defineBlock } from "../block.ts";
 import type { PlannedCall, Summarizer } from "../interfaces.ts";
 import { outputParams, outputTokens } from "./output.ts";
 
-const firstMentions = new WeakMap<Conversation, Int32Array>();
+const pathMeasures = new WeakMap<Conversation, Measure>();
 
 /** A path joins the lists once, with the first message that works on it. */
-const NEW_PATH_CHARS: Measure = (_chars, _tokens, { conversation, source, origin }, position) => {
-  const file = conversation.file[source[position]];
-  if (file === 0 || origin[position] !== Origin.Conversation) return 0;
-  let first = firstMentions.get(conversation);
-  if (!first) {
-    first = new Int32Array(conversation.files.length);
-    for (let message = conversation.length - 1; message >= 0; message--) first[conversation.file[message]] = message;
-    firstMentions.set(conversation, first);
-  }
-  return first[file] === source[position] ? conversation.files[file].length + 1 : 0;
-};
+function newPathChars(conversation: Conversation): Measure {
+  const known = pathMeasures.get(conversation);
+  if (known) return known;
+  const { file, files, length } = conversation;
+  const first = new Int32Array(files.length);
+  for (let message = length - 1; message >= 0; message--) first[file[message]] = message;
+  const measure: Measure = (_chars, _tokens, { source, origin }, position) => {
+    const message = source[position];
+    const isNew = first[file[message]] === message && file[message] !== 0;
+    return isNew && origin[position] === Origin.Conversation ? files[file[message]].length + 1 : 0;
+  };
+  pathMeasures.set(conversation, measure);
+  return measure;
+}
 
 export const serializedSummarizer = defineBlock({
   type: "serialized",
@@ -93,8 +96,11 @@ export const serializedSummarizer = defineBlock({
             extends: null,
           });
         }
-        const listsFiles = fileLists && live.session.conversation.files.length > 1;
-        const fileListChars = listsFiles ? (previous?.fileListChars ?? 0) + live.sum(NEW_PATH_CHARS, from, cut) : 0;
+        const { conversation } = live.session;
+        const listsFiles = fileLists && conversation.files.length > 1;
+        const fileListChars = listsFiles
+          ? (previous?.fileListChars ?? 0) + live.sum(newPathChars(conversation), from, cut)
+          : 0;
         const reach = {
           resultChars: resultChars || null,
           from: shownFrom === from ? 0 : live.position(shownFrom),
