@@ -1,4 +1,5 @@
 import type { Size } from "../conversation/conversation.ts";
+import { lastWhere } from "./live.ts";
 
 /** Stored positions `from` up to but not including `to`. */
 export interface Range {
@@ -53,20 +54,27 @@ export function rangesOf(context: Context, stored: number): Range[] {
   return stored > context.openFrom ? [...context.closed, { from: context.openFrom, to: stored }] : [...context.closed];
 }
 
-export function holds(context: Context, position: number): boolean {
-  return position >= context.openFrom || context.closed.some(({ from, to }) => position >= from && position < to);
+export function holds({ closed, openFrom }: Context, position: number): boolean {
+  if (position >= openFrom) return true;
+  if (closed.length === 0 || position < closed[0].from) return false;
+  return position < closed[lastWhere(0, closed.length - 1, (range) => closed[range].from <= position)].to;
 }
 
 /** Joins ranges that touch. The last must end at `stored` to stay open; otherwise an empty one opens there. */
 export function joinRanges(ranges: readonly Range[], stored: number): Pick<Context, "closed" | "openFrom"> {
   const closed: Range[] = [];
+  let last: Range | null = null;
   for (const range of ranges) {
-    const last = closed.at(-1);
-    if (last?.to === range.from) closed[closed.length - 1] = { from: last.from, to: range.to };
-    else if (range.to > range.from) closed.push(range);
+    if (range.to <= range.from) continue;
+    if (last !== null && last.to === range.from) last = { from: last.from, to: range.to };
+    else {
+      if (last !== null) closed.push(last);
+      last = range;
+    }
   }
-  const open = closed.at(-1)?.to === stored ? closed.pop() : undefined;
-  return { closed, openFrom: open?.from ?? stored };
+  if (last?.to === stored) return { closed, openFrom: last.from };
+  if (last !== null) closed.push(last);
+  return { closed, openFrom: stored };
 }
 
 /** The part of `ranges` that lies from `from` up to `to`. */

@@ -161,9 +161,16 @@ export class Live {
     this.totalsByMeasure ??= new Map();
     let totals = this.totalsByMeasure.get(measure);
     if (!totals) {
-      totals = [0];
-      for (const { from, to } of this.context.closed)
-        totals.push(totals[totals.length - 1] + this.sumStored(measure, from, to));
+      const { closed, maskedBefore, trimmedBefore } = this.context;
+      const wholeFrom = Math.max(maskedBefore, trimmedBefore);
+      // Looked up once, because Codex keeps hundreds of ranges.
+      const whole = this.ledger.sums(measure, Form.Whole);
+      let total = 0;
+      totals = [total];
+      for (const { from, to } of closed) {
+        total += from >= wholeFrom ? whole[to] - whole[from] : this.sumStored(measure, from, to);
+        totals.push(total);
+      }
       this.totalsByMeasure.set(measure, totals);
     }
     return totals;

@@ -7,6 +7,9 @@ const UNBILLED: Receipt = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, sh
 // Its multiples, taken modulo 1, spread evenly: resets fall on the same messages under every policy.
 const GOLDEN_RATIO = 0.6180339887498949;
 
+/** The same number. One that has been a float stays one in V8, at 16 more bytes in each object that holds it. */
+const unboxed = (count: number): number => ((count | 0) === count ? count | 0 : count);
+
 /** Sends the context to the provider, and keeps the bill and the clock. */
 export class Requester {
   readonly requests: Request[] = [];
@@ -108,7 +111,8 @@ export class Requester {
     receipt: Receipt,
     rejection: Request["rejection"],
   ): void {
-    const { state } = this;
+    const { state, meterTokens } = this;
+    const { threshold } = state;
     // Written out, not spread: a million of these must share one compact shape.
     const request: Request = {
       type: "request",
@@ -117,21 +121,21 @@ export class Requester {
       stored: state.session.length,
       context: state.live.context,
       model: state.provider.model,
-      threshold: state.threshold,
+      threshold: threshold === null ? null : unboxed(threshold),
       message: kind === null ? state.at : null,
       kind,
-      promptTokens,
+      promptTokens: unboxed(promptTokens),
       accepted: rejection === null,
       rejection,
       failedSpan: false,
-      input: receipt.input,
-      cacheRead: receipt.cacheRead,
-      cacheWrite: receipt.cacheWrite,
-      output: receipt.output,
-      sharedTokens: receipt.sharedTokens,
+      input: unboxed(receipt.input),
+      cacheRead: unboxed(receipt.cacheRead),
+      cacheWrite: unboxed(receipt.cacheWrite),
+      output: unboxed(receipt.output),
+      sharedTokens: unboxed(receipt.sharedTokens),
       miss: receipt.miss,
       cost: state.provider.prices.cost(receipt),
-      meterTokens: this.meterTokens,
+      meterTokens: meterTokens === null ? null : unboxed(meterTokens),
     };
     this.meterTokens = null;
     this.requests.push(request);

@@ -1,4 +1,5 @@
 import { Kind } from "../../conversation/conversation.ts";
+import { estimateOf } from "../../engine/measures.ts";
 import { count, flag, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { Retainer } from "../interfaces.ts";
@@ -19,11 +20,14 @@ export const retainBlock = defineBlock({
     head: (live) => (head === 0 ? 0 : stepAtOrAfter(live, Math.min(head, live.count))),
     pick(live, from, to) {
       const picked: number[] = [];
+      const { kind, chars } = live.session;
       let left = userTokens;
       for (let index = to - 1; index >= from && left > 0; index--) {
-        const isFinal = finalAnswers && live.kind(index) === Kind.Answer && !live.isResult(index + 1);
-        if (!isFinal && !live.isTyped(index)) continue;
-        left -= live.estimate(index);
+        const position = live.position(index);
+        const isFinal = finalAnswers && kind[position] === Kind.Answer && !live.isResult(index + 1);
+        if (!isFinal && kind[position] > Kind.Pasted) continue;
+        // Only results are ever sent shorter than they are stored.
+        left -= estimateOf(chars[position]);
         if (left >= 0) picked.push(index);
       }
       return picked.reverse();
