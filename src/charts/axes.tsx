@@ -1,4 +1,5 @@
 import { range, ticks } from "d3";
+import { memo } from "preact/compat";
 import { formatCount } from "../../sim/format.ts";
 import { Key } from "./marks.tsx";
 import type { Drawing, Frame, Label } from "./spec.ts";
@@ -10,6 +11,34 @@ const ROUND_SECONDS = [1, 5, 15, 30, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_
 
 type Tick = [value: number, text: string];
 
+// Most ticks and names stay where they are while a slider moves, and are then not drawn again.
+const YTick = memo(({ text, y, left, right }: { text: string; y: number; left: number; right: number }) => (
+  <g>
+    <line x1={left} x2={right} y1={y} y2={y} />
+    <text x={left - 7} y={y + 3.5} text-anchor="end">
+      {text}
+    </text>
+  </g>
+));
+
+const XTick = memo(({ text, x, bottom }: { text: string; x: number; bottom: number }) => (
+  <g>
+    <line x1={x} x2={x} y1={bottom} y2={bottom + 4} />
+    <text x={x} y={bottom + 16} text-anchor="middle">
+      {text}
+    </text>
+  </g>
+));
+
+const Name = memo(({ text, x, y, ...mark }: Label & { x: number }) => (
+  <g>
+    <Key label={mark} at={[x + 15, y]} />
+    <text x={x + 27} y={y + 3.7}>
+      {text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text}
+    </text>
+  </g>
+));
+
 export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawing: Drawing }) {
   const count = Math.max(2, (frame.bottom - frame.top) / 40);
   const marks =
@@ -19,12 +48,7 @@ export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawin
   return (
     <g class="axis">
       {marks.map(([tick, text]) => (
-        <g key={tick}>
-          <line x1={frame.left} x2={frame.right} y1={y(tick)} y2={y(tick)} />
-          <text x={frame.left - 7} y={y(tick) + 3.5} text-anchor="end">
-            {text}
-          </text>
-        </g>
+        <YTick key={tick} text={text} y={y(tick)} left={frame.left} right={frame.right} />
       ))}
     </g>
   );
@@ -48,12 +72,7 @@ export function XAxis({ frame: { x, left, right, bottom }, axis }: { frame: Fram
   return (
     <g class="axis">
       {marks.map(([tick, text]) => (
-        <g key={tick}>
-          <line x1={x(tick)} x2={x(tick)} y1={bottom} y2={bottom + 4} />
-          <text x={x(tick)} y={bottom + 16} text-anchor="middle">
-            {text}
-          </text>
-        </g>
+        <XTick key={tick} text={text} x={x(tick)} bottom={bottom} />
       ))}
     </g>
   );
@@ -70,12 +89,7 @@ export function Labels({ frame, labels }: { frame: Frame; labels: Label[] }) {
   return (
     <g>
       {sorted.map((label, index) => (
-        <g key={label.color + label.text}>
-          <Key label={label} at={[frame.right + 15, ys[index]]} />
-          <text x={frame.right + 27} y={ys[index] + 3.7}>
-            {label.text.length > LONGEST_LABEL ? `${label.text.slice(0, LONGEST_LABEL - 1)}…` : label.text}
-          </text>
-        </g>
+        <Name key={label.color + label.text} {...label} x={frame.right} y={ys[index]} />
       ))}
     </g>
   );

@@ -36,8 +36,13 @@ const LAYERS = [
 
 /** Shares of the tokens sent in each column of pixels. */
 function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
-  const rows = columnsOf(timeline, x, pixels).flatMap(({ from, to }) => {
-    let [read, written, input, shared, requests] = [0, 0, 0, 0, 0];
+  const rows: { x: number; values: number[]; ideal: number }[] = [];
+  for (const { from, to } of columnsOf(timeline, x, pixels)) {
+    let read = 0;
+    let written = 0;
+    let input = 0;
+    let shared = 0;
+    let requests = 0;
     for (let index = from; index < to; index++) {
       const step = timeline.run.steps[index];
       if (step.type !== "request") continue;
@@ -49,8 +54,8 @@ function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
     }
     const sent = read + written + input || 1;
     const values = [read / sent, written / sent, input / sent];
-    return requests === 0 ? [] : { x: x(timeline.xs[from]), values, ideal: Math.min(1, shared / sent) };
-  });
+    if (requests > 0) rows.push({ x: x(timeline.xs[from]), values, ideal: Math.min(1, shared / sent) });
+  }
   const last = rows.at(-1);
   return last && last.x < right ? [...rows, { ...last, x: right }] : rows;
 }

@@ -1,5 +1,7 @@
 import { type CurveFactory, curveLinear, line } from "d3";
+import { memo } from "preact/compat";
 import type { Run } from "../../sim/engine/run.ts";
+import { pixelText, tenthsOf, tenthsText } from "./pixels.ts";
 import { linearScale, type Scale } from "./scale.ts";
 import type { Frame, Label } from "./spec.ts";
 
@@ -35,25 +37,25 @@ export const policyLabel = (run: Run, index: number, y: number): Label => ({
 export const yScale = ({ top, bottom }: Frame, most: number): Scale => linearScale([0, most], [bottom, top]);
 
 export function Shapes({ shape, at, color }: { shape: Shape; at: readonly Point[]; color: string }) {
-  const d = at.map(([x, y]) => `M${x.toFixed(1)} ${y.toFixed(1)}${SHAPES[shape]}`).join("");
+  const d = at.map(([x, y]) => `M${pixelText(x)} ${pixelText(y)}${SHAPES[shape]}`).join("");
   return <path class="shape" d={d} fill={color} />;
 }
 
 /** A path to a tenth of a pixel, with each level stretch as one stroke. Writing paths is most of a redraw. */
 function pathThrough(points: readonly Point[], curve = curveLinear): string {
-  const tenths = (value: number) => Math.round(value * 10) / 10;
   let d = "";
-  let level = Number.NaN;
-  let levelTo: number | null = null;
-  const endLevel = () => (levelTo === null ? "" : `H${tenths(levelTo)}`);
-  const lineTo = (x: number, y: number) => {
-    if (tenths(y) === level) {
-      levelTo = x;
-      return;
+  let [penX, level] = [Number.NaN, Number.NaN];
+  let levelTo = penX;
+  const endLevel = () => (levelTo === penX || d === "" ? "" : `H${tenthsText(levelTo)}`);
+  const lineTo = (exactX: number, exactY: number) => {
+    const x = tenthsOf(exactX);
+    const y = tenthsOf(exactY);
+    if (y !== level) {
+      d += endLevel() + (x === levelTo ? `V${tenthsText(y)}` : `${d ? "L" : "M"}${tenthsText(x)} ${tenthsText(y)}`);
+      penX = x;
+      level = y;
     }
-    level = tenths(y);
-    d += `${endLevel()}${d ? "L" : "M"}${tenths(x)} ${level}`;
-    levelTo = null;
+    levelTo = x;
   };
   // Straight and stepped curves ask no more of a context than this.
   const context = { moveTo: lineTo, lineTo, closePath() {} } as CanvasRenderingContext2D;
@@ -73,7 +75,7 @@ export function Line({ points, color, curve, dash, width = 1.5 }: SeriesProps & 
 }
 
 export function Area({ points, color, curve, base }: SeriesProps & { base: number }) {
-  const d = points.length > 0 ? `${pathThrough(points, curve)}V${base}H${points[0][0].toFixed(1)}z` : "";
+  const d = points.length > 0 ? `${pathThrough(points, curve)}V${base}H${pixelText(points[0][0])}z` : "";
   return <path d={d} fill={color} />;
 }
 
@@ -121,10 +123,8 @@ export function Key({
 }
 
 /** The same, to stand in text. */
-export function InlineKey(label: Omit<Label, "y" | "text">) {
-  return (
-    <svg class="key" width="18" height="12" aria-hidden="true">
-      <Key label={label} at={[9, 6]} />
-    </svg>
-  );
-}
+export const InlineKey = memo((label: Omit<Label, "y" | "text">) => (
+  <svg class="key" width="18" height="12" aria-hidden="true">
+    <Key label={label} at={[9, 6]} />
+  </svg>
+));

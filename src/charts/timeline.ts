@@ -11,6 +11,8 @@ export interface Timeline {
   run: Run;
   /** Where each step falls; never decreasing. */
   xs: Float64Array;
+  /** The steps that are more than a request that went well. */
+  notable: number[];
 }
 
 /** Steps `from` up to but not including `to`. */
@@ -32,12 +34,21 @@ function requestNumbers({ steps, setup }: Run): Float64Array {
   return xs;
 }
 
+const weightOf = (step: Step): number => (step.type !== "request" ? 2 : step.miss || !step.accepted ? 1 : 0);
+
+function notableSteps({ steps }: Run): number[] {
+  const notable: number[] = [];
+  for (let index = 0; index < steps.length; index++) if (weightOf(steps[index]) > 0) notable.push(index);
+  return notable;
+}
+
 const known = { request: new WeakMap<Run, Timeline>(), time: new WeakMap<Run, Timeline>() };
 
 export function timelineOf(run: Run, axis: Axis): Timeline {
   const timeline = known[axis].get(run) ?? {
     run,
     xs: axis === "time" ? Float64Array.from(run.steps, (step) => step.time) : requestNumbers(run),
+    notable: notableSteps(run),
   };
   known[axis].set(run, timeline);
   return timeline;
@@ -47,8 +58,6 @@ export function extentOf(runs: readonly Run[], axis: Axis): [number, number] {
   const last = Math.max(1, ...runs.map((run) => timelineOf(run, axis).xs.at(-1) ?? 0));
   return axis === "time" ? [0, Math.max(last, runs[0].totals.seconds)] : [1, last + 1];
 }
-
-const weightOf = (step: Step): number => (step.type !== "request" ? 2 : step.miss || !step.accepted ? 1 : 0);
 
 /** The step at a place on the axis. Within `reach` of it, a compaction or a miss wins over a plain request. */
 export function stepNear({ run, xs }: Timeline, x: number, reach = 0): number {
@@ -72,14 +81,19 @@ export function columnsOf({ xs }: Timeline, x: Scale, pixels: number): Column[] 
   return columns;
 }
 
-/** The visible steps that pass a test, at most one every so many pixels. */
-export function stepsWhere({ run, xs }: Timeline, x: Scale, pixels: number, test: (step: Step) => boolean): number[] {
+/** The visible notable steps that pass a test, at most one every so many pixels. */
+export function stepsWhere(
+  { run, xs, notable }: Timeline,
+  x: Scale,
+  pixels: number,
+  test: (step: Step) => boolean,
+): number[] {
   const [first, last] = x.domain;
   const span = x.invert(pixels) - x.invert(0);
   const found: number[] = [];
   let free = first;
-  for (let index = bisectLeft(xs, first); xs[index] <= last; index++) {
-    if (xs[index] < free || !test(run.steps[index])) continue;
+  for (const index of notable) {
+    if (xs[index] < free || xs[index] > last || !test(run.steps[index])) continue;
     found.push(index);
     free = xs[index] + span;
   }

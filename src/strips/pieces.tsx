@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Content } from "../../sim/analysis/composition.ts";
 import { Form } from "../../sim/engine/ledger.ts";
 import type { Session } from "../../sim/engine/session.ts";
+import { pixelText } from "../charts/pixels.ts";
 import { type Band, indexIn, isBand, type Piece, type Span, xIn } from "./layout.ts";
 import { contentAt, fitting, nameOf } from "./names.ts";
 
@@ -55,7 +56,7 @@ export function Pieces({ pieces, session, top, height, veils = [] }: PiecesProps
   for (const { x0, x1, content, name } of boxes) {
     const width = x1 - x0 - (x1 - x0 >= GAP_FROM_PIXELS ? 1 : 0);
     const tall = Math.round(height * (HEIGHTS[content] ?? 1));
-    const box = `M${Math.round(x0 * 10) / 10} ${top + height}v${-tall}h${Math.round(width * 10) / 10}v${tall}z`;
+    const box = `M${pixelText(x0)} ${top + height}v${-tall}h${pixelText(width)}v${tall}z`;
     paths.set(content, (paths.get(content) ?? "") + box);
     const text = name && height >= 18 && fitting(width, name, name.replace(/^tool | result$/, ""));
     if (!text) continue;
