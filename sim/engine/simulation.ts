@@ -66,7 +66,7 @@ export class Simulation {
     if (this.done) return;
     const end = Math.min(this.conversation.length, this.next + messages);
     try {
-      while (this.next < end) this.handle(this.next++);
+      this.handleUpTo(end);
       // The user who never returns still sets off an idle timer.
       if (this.done) this.checkIdle(Number.POSITIVE_INFINITY);
     } catch (error) {
@@ -93,6 +93,11 @@ export class Simulation {
       totals,
       error: this.error,
     };
+  }
+
+  /** On its own, because V8 compiles a loop while it runs and throws that code away on reaching lines yet untried. */
+  private handleUpTo(end: number): void {
+    while (this.next < end) this.handle(this.next++);
   }
 
   private handle(message: number): void {
