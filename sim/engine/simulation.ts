@@ -248,7 +248,6 @@ export class Simulation {
 
   private modelTokens(message: number, framing: number): number {
     const tokens = this.conversation.tokens[message];
-    // Rounds as Math.round does, without its branch, which no processor can predict.
-    return this.conversation.recorded ? tokens : Math.floor(tokens * this.state.provider.model.scale + 0.5) + framing;
+    return this.conversation.recorded ? tokens : Math.round(tokens * this.state.provider.model.scale) + framing;
   }
 }

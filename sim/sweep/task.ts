@@ -70,25 +70,21 @@ class TaskRunner {
     const seeds = endSeed - firstSeed;
     const rows = new Float64Array((to - from) * seeds * MEASURE_NAMES.length).fill(Number.NaN);
     const errors = new Array<string | null>(to - from).fill(null);
-    const refused = new Set<number>();
-    // One conversation at a time, which then stays in the processor's cache and its branch predictor.
-    for (let seed = 0; seed < seeds; seed++) {
-      for (let offset = 0; offset < to - from; offset++) {
-        if (refused.has(offset)) continue;
-        try {
-          const subject = this.subjectAt(from + offset);
-          const { scenario } = subject;
+    for (let offset = 0; offset < to - from; offset++) {
+      try {
+        const subject = this.subjectAt(from + offset);
+        const { scenario } = subject;
+        for (let seed = 0; seed < seeds; seed++) {
           const sample = this.sampleAt(subject, seed);
           const setup = setupOf(scenario, scenario.policies[0], sample.conversation);
           this.arena.reclaim();
           const run = runSetup(setup, this.tools, { record: false, arena: this.arena });
           errors[offset] ??= run.error;
           this.measure(run, sample, rows, (offset * seeds + seed) * MEASURE_NAMES.length);
-        } catch (error) {
-          if (!(error instanceof InputError)) throw error;
-          errors[offset] ??= error.message;
-          refused.add(offset);
         }
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        errors[offset] ??= error.message;
       }
     }
     return { rows, errors };
