@@ -1,3 +1,4 @@
+import { memo } from "preact/compat";
 import { useState } from "preact/hooks";
 import { BADGES, POLICIES } from "../../../sim/catalog/policies.ts";
 import { hasCode, type PolicySpec } from "../../../sim/policy/policy.ts";
@@ -77,7 +78,7 @@ function PasteSettings() {
   );
 }
 
-function AddPolicy() {
+const AddPolicy = memo(() => {
   return (
     <select
       class="add"
@@ -98,7 +99,7 @@ function AddPolicy() {
       ))}
     </select>
   );
-}
+});
 
 function SlotFolds({ settings }: { settings: Setting[] }) {
   return (

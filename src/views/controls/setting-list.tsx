@@ -20,9 +20,22 @@ export function useSettings(): Setting[] {
   return hidden ? settings.filter(({ path }) => !names(hidden, path)) : settings;
 }
 
-const SettingControl = memo(({ path, ...shown }: Omit<Setting, "apply"> & { locked: boolean }) => (
-  <Control {...shown} name={path} onChange={(value, continues) => setSetting(path, value, { undoable: !continues })} />
-));
+type SettingControlProps = Omit<Setting, "apply"> & { locked: boolean };
+
+const SettingControl = memo(
+  ({ path, ...shown }: SettingControlProps) => (
+    <Control
+      {...shown}
+      name={path}
+      onChange={(value, continues) => setSetting(path, value, { undoable: !continues })}
+    />
+  ),
+  // A menu's declaration is made afresh for each scenario, and redrawing its options would slow every slider.
+  (old, now) =>
+    old.value === now.value &&
+    old.locked === now.locked &&
+    (old.param === now.param || JSON.stringify(old.param) === JSON.stringify(now.param)),
+);
 
 /** Controls that edit the scenario on screen. Those that the address's `lock` field names are shown but fixed. */
 export function SettingList({ settings }: { settings: readonly Setting[] }) {

@@ -8,6 +8,12 @@ import { lazy } from "../lazy.tsx";
 
 const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline.tsx")).ReplayHeadline);
 
+const PRESET_OPTIONS = PRESETS.map(({ name, title }) => (
+  <option key={name} value={name}>
+    {title}
+  </option>
+));
+
 /** The presets, by the questions that they answer. */
 export function PresetPicker() {
   const scenario = useStore((state) => state.scenario);
@@ -27,11 +33,7 @@ export function PresetPicker() {
         onChange={(event) => openPreset(event.currentTarget.value)}
       >
         {!preset && <option value="">{scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}</option>}
-        {PRESETS.map(({ name, title }) => (
-          <option key={name} value={name}>
-            {title}
-          </option>
-        ))}
+        {PRESET_OPTIONS}
       </select>
       {isEdited && !isLocked && (
         <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
