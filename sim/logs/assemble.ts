@@ -29,7 +29,9 @@ export function assembleReplay(log: Log): Replay {
   notes.push(...describeGaps(messages, recorded.requests.length, totals.requests));
   notes.push(...describeShrinks(recorded));
   const model = commonestModel(recorded.requests) ?? log.model ?? null;
-  return { format: totals.format, conversation, totals, skipped: [], notes, model, contextWindow, recorded };
+  const provider = log.providers?.get(model);
+  const modelKey = provider && model ? `${provider}/${model}` : undefined;
+  return { format: totals.format, conversation, totals, skipped: [], notes, model, modelKey, contextWindow, recorded };
 }
 
 function toConversation(messages: LogMessage[], system: Size, systemText: string | null): Conversation {

@@ -60,6 +60,8 @@ export interface Log {
   contextWindow: number | null;
   /** For a log that names its model apart from any usage. */
   model?: string | null;
+  /** Pi's name for the provider of each model. */
+  providers?: Map<string | null, string>;
   notes: string[];
 }
 

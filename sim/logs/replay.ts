@@ -80,6 +80,8 @@ export interface Replay {
   notes: string[];
   /** The model that answered most requests, as the log spells it. */
   model: string | null;
+  /** Its key in Pi's `modelOverrides`, which only a Pi log knows. */
+  modelKey?: string;
   contextWindow: number | null;
   recorded: RecordedRun;
 }

@@ -25,6 +25,12 @@ export function loggedModel({ model, totals: { usage } }: Replay): Model | null 
   return modelNearest(model) ?? (usage.cacheRead > 0 && usage.cacheWrite === 0 ? findModel("gpt-5.5") : null);
 }
 
+/** The log's own key in Pi's `modelOverrides`, unless another model has been chosen in its place. */
+export function loggedModelKey({ model }: Scenario, replay: Replay | null | undefined): string | undefined {
+  const own = replay && matchModel(replay.model ?? "");
+  return !own || own.name === model.name ? replay?.modelKey : undefined;
+}
+
 /** A single request proves nothing, so a provider is taken to have no cache only after several without it. */
 export function hasNoCache({ recorded: { requests } }: Replay): boolean {
   return requests.length > 2 && requests.every(({ cacheRead, cacheWrite }) => cacheRead + cacheWrite === 0);

@@ -8,7 +8,7 @@ import type { ContentBlock, PiEntry, PiMessage } from "./protocol.ts";
 import { simulatedSummary } from "./simulated-model.ts";
 import type { TextReader } from "./stored-text.ts";
 
-/** When every simulated session begins. Entries are a millisecond apart, so that their times keep their order. */
+/** When every simulated session begins. */
 export const SESSION_START = Date.UTC(2026, 0, 1);
 const ENTRIES_PER_BATCH = 500;
 
@@ -22,6 +22,8 @@ export const summaryText = (summary: Summary): string => summary.text ?? simulat
 export class PiSession {
   /** The `details` that the hook returned, by the summary's place among the marks. */
   readonly details = new Map<number, unknown>();
+  /** When each message of the conversation was complete. */
+  private readonly times: Float64Array;
   private sentMessages = 0;
   private sentMarks = 0;
   private leaf: string | null = null;
@@ -29,12 +31,22 @@ export class PiSession {
   constructor(
     private readonly session: Session,
     private readonly readText: TextReader,
-  ) {}
+  ) {
+    let elapsed = 0;
+    this.times = Float64Array.from(session.conversation.seconds, (seconds) => {
+      elapsed += seconds;
+      return SESSION_START + Math.round(1000 * elapsed);
+    });
+  }
+
+  private timeAt(position: number): number {
+    return this.times[this.session.source[position]] ?? SESSION_START;
+  }
 
   message(position: number): PiMessage {
     const { session } = this;
     const kind = session.kind[position];
-    const message = { role: ROLE_NAMES[roleOf(kind)], position, timestamp: SESSION_START + position };
+    const message = { role: ROLE_NAMES[roleOf(kind)], position, timestamp: this.timeAt(position) };
     if (kind < Kind.Answer) return message;
     if (kind < Kind.FileRead) return { ...message, stopReason: this.stopReason(position) };
     const toolName = session.origin[position] === Origin.RereadResult ? "read" : session.toolAt(position) || "tool";
@@ -79,7 +91,7 @@ export class PiSession {
     const { session } = this;
     const entries: PiEntry[] = [];
     const add = (id: string, type: string, fields: object): void => {
-      const timestamp = new Date(SESSION_START + this.sentMessages).toISOString();
+      const timestamp = new Date(this.timeAt(this.sentMessages - 1)).toISOString();
       entries.push({ type, id, parentId: this.leaf, timestamp, ...fields });
       this.leaf = id;
     };
@@ -87,8 +99,8 @@ export class PiSession {
       if (session.marks[this.sentMarks]?.stored <= this.sentMessages) {
         this.addMark(session.marks[this.sentMarks], this.sentMarks++, add);
       } else if (this.sentMessages < session.length) {
-        add(messageId(this.sentMessages), "message", { message: this.message(this.sentMessages) });
-        this.sentMessages++;
+        const position = this.sentMessages++;
+        add(messageId(position), "message", { message: this.message(position) });
       } else break;
     }
     return { entries, leaf: this.leaf };

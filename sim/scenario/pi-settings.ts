@@ -2,6 +2,7 @@ import { matchModel } from "../catalog/models.ts";
 import { findPolicy, readPolicy } from "../catalog/policies.ts";
 import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
+import { withCode } from "../policy/policy.ts";
 import { cacheParams } from "../provider/model.ts";
 import { flag, tokens } from "../settings/param.ts";
 import { readObject, readValue } from "../settings/read-values.ts";
@@ -18,7 +19,7 @@ export function isPiSettings(json: unknown): boolean {
 /** Makes one of the scenario's policies what a Pi `settings.json` asks for, and says what was taken from it. */
 export function withPiSettings(scenario: Scenario, json: unknown, index = 0): { scenario: Scenario; notes: string[] } {
   if (!isPiSettings(json)) throw new InputError('These are not Pi settings: there is no "compaction" section.');
-  const { compaction: section, defaultModel, cacheWarming } = readObject(json, "settings.json");
+  const { compaction: section, defaultProvider, defaultModel, cacheWarming } = readObject(json, "settings.json");
   const compaction = readObject(section ?? {}, "compaction");
   const notes: string[] = [];
   let changed = scenario;
@@ -33,12 +34,13 @@ export function withPiSettings(scenario: Scenario, json: unknown, index = 0): { 
 
   const overrides = readObject(compaction.modelOverrides ?? {}, "compaction.modelOverrides");
   const keys = Object.keys(overrides);
-  const wanted = typeof defaultModel === "string" ? defaultModel : changed.model.name;
-  const key =
-    keys.find((id) => id === wanted || id.endsWith(`/${wanted}`)) ??
-    (matched || defaultModel === undefined
-      ? keys.find((id) => matchModel(id)?.name === changed.model.name)
-      : undefined);
+  const model = typeof defaultModel === "string" ? defaultModel : changed.model.name;
+  const isExact = typeof defaultProvider === "string" && typeof defaultModel === "string";
+  const wanted = isExact ? `${defaultProvider}/${model}` : model;
+  const isOnScreen = (id: string) => (matched || !defaultModel) && matchModel(id)?.name === changed.model.name;
+  const key = isExact
+    ? keys.find((id) => id === wanted)
+    : (keys.find((id) => id === model || id.endsWith(`/${model}`)) ?? keys.find(isOnScreen));
   const overridePath = `compaction.modelOverrides["${key}"]`;
   const override = key === undefined ? {} : readObject(overrides[key], overridePath);
   const read = (field: string, standard: unknown): number => {
@@ -50,10 +52,8 @@ export function withPiSettings(scenario: Scenario, json: unknown, index = 0): { 
   const keep = read("keepRecentTokens", pi.cut.keep);
   const enabled = readValue(flag("Enabled", true, ""), compaction.enabled ?? true, "compaction.enabled");
   const automatic = enabled ? { trigger: { reserve } } : { trigger: "never", guard: { onOverflow: "fail" } };
-  const policy = readPolicy(
-    { extends: "pi", code: changed.policies[index].code, cut: { keep }, ...automatic },
-    "compaction",
-  );
+  const { code } = changed.policies[index];
+  const policy = withCode(readPolicy({ extends: "pi", cut: { keep }, ...automatic }, "compaction"), code);
 
   const from = key === undefined ? "" : `, with the override for ${key}`;
   notes.unshift(

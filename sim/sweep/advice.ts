@@ -140,7 +140,10 @@ function piSettingsFor(model: Model, { reserve, keep }: PiValues, modelKey?: str
   const modelOverrides = { [key]: values };
   const where = "Merge this into ~/.pi/agent/settings.json.";
   if (modelKey ?? provider)
-    return { json: { compaction: { modelOverrides } }, note: `${where} It applies to ${key} alone.` };
+    return {
+      json: { compaction: { modelOverrides } },
+      note: `${where} It applies to ${key} alone, and assumes a window of ${formatCount(model.window)}.`,
+    };
   // Only its owner knows a local model's key, and an override under the wrong one would silently do nothing.
   return {
     json: { compaction: { ...values, modelOverrides } },

@@ -1,7 +1,10 @@
 import { open, readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
 import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
+import { decode } from "../../sim/logs/bytes.ts";
+import { notUtf8 } from "../../sim/logs/line-log.ts";
 import { type Input, readInput } from "../../sim/logs/read.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { tell } from "./output.ts";
@@ -56,5 +59,9 @@ export function readLogFile(path: string): Promise<Replay> {
 }
 
 export function readTextFile(path: string): Promise<string> {
-  return inFile(path, async () => new TextDecoder().decode(await readFile(path)));
+  return inFile(path, async () => {
+    const text = decode(await (path === "-" ? buffer(process.stdin) : readFile(path)));
+    if (text === null) throw notUtf8();
+    return text;
+  });
 }

@@ -12,7 +12,7 @@ import { isPiSettings, withPiSettings } from "../../sim/scenario/pi-settings.ts"
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import { quote } from "../../sim/settings/nearest.ts";
-import { readText } from "../../sim/settings/read-values.ts";
+import { parseNumber, readText } from "../../sim/settings/read-values.ts";
 import { readJsonFile, readLogFile, readTextFile } from "./files.ts";
 import { tell } from "./output.ts";
 
@@ -91,6 +91,8 @@ export async function loadScenario(
 /** The single settings among the options, in the order in which they apply. */
 export function settingsGiven(options: Omit<ScenarioOptions, "input">): [name: string, value: string][] {
   const { seed, turns, window, reserve, keep, summaryTokens } = options;
+  if (summaryTokens !== undefined && parseNumber(summaryTokens) === 0)
+    throw new InputError("--summary-tokens must be above 0. For no summary at all, use --set summarizer.type=none.");
   const flags = Object.entries({ seed, turns, window, reserve, keep, "summary-tokens": summaryTokens });
   return [
     ...flags.filter((flag): flag is [string, string] => flag[1] !== undefined),

@@ -3,7 +3,8 @@ import { type TransferListItem, Worker } from "node:worker_threads";
 import { wrap } from "comlink";
 import type { Command } from "commander";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
-import { formatPercent } from "../../sim/format.ts";
+import { formatCount, formatPercent } from "../../sim/format.ts";
+import { loggedModelKey } from "../../sim/replay/logged-model.ts";
 import { replayedConversation } from "../../sim/replay/misses.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { count } from "../../sim/settings/param.ts";
@@ -39,14 +40,24 @@ export function addManyRunsOptions(command: Command): Command {
 export async function loadWorkload(
   name: string | undefined,
   options: ManyRunsOptions,
-): Promise<{ scenario: Scenario; logs: Conversation[] }> {
+): Promise<{ scenario: Scenario; logs: Conversation[]; modelKey?: string }> {
   const [input, ...others] = options.input ?? [];
   const { scenario, replay } = await loadScenario(name, { ...options, input });
   const replays = replay ? [replay] : [];
-  for (const path of others) replays.push(await readLogFile(path));
+  for (const path of others) {
+    const other = await readLogFile(path);
+    for (const note of other.notes) tell(`${path}: ${note}`);
+    replays.push(other);
+  }
+  if (options.model === undefined && new Set(replays.map((each) => `${each.model} ${each.contextWindow}`)).size > 1) {
+    const { name: model, window } = scenario.model;
+    tell(
+      `These logs differ in model or window, and all are run on ${model} at ${formatCount(window)}. --model sets it.`,
+    );
+  }
   const logs = replays.map((each) => replayedConversation(each, scenario.assume.loggedResets));
   if (replay && options.seeds !== undefined) tell("Logs take the place of seeds, so --seeds changes nothing.");
-  return { scenario, logs };
+  return { scenario, logs, modelKey: loggedModelKey(scenario, replay) };
 }
 
 /** Says how large a sweep is, and does some work on it with the threads asked for. */

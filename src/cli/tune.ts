@@ -41,7 +41,7 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
   if (modelKey !== undefined && !/^[^/]+\/./.test(modelKey)) {
     throw new InputError(`--model-key takes a provider, "/" and a model's id, not ${quote(modelKey)}.`);
   }
-  const { scenario: given, logs } = await loadWorkload(name, options);
+  const { scenario: given, logs, modelKey: loggedKey } = await loadWorkload(name, options);
   const setsRereads = settingsGiven(options).some(([name]) => findSettings(given, name)[0]?.path === "assume.rereads");
   const scenario = setsRereads ? given : withSetting(given, "rereads", true);
   if (!isPiLike(scenario)) tell(`${scenario.policies[0].title} does not have Pi's two settings, so this tunes Pi.`);
@@ -49,7 +49,7 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
 
   const plan = planSearch(scenario, { limits: limitsGiven(options), seeds: options.seeds, logs });
   const found = await withThreads(plan.search, options.jobs, (execution) => recommend(plan, execution));
-  const advice = adviceOf(found, modelKey);
+  const advice = adviceOf(found, modelKey ?? loggedKey);
   if (options.csv) {
     const rows = (["defaults", "best"] as const).map((row) => ({
       ...advice[row],
@@ -71,6 +71,8 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
 function limitsGiven({ keep, minKeep = keep, maxPerHour, minFacts, neverOverflow }: TuneOptions) {
   const read = (name: keyof typeof limitParams, flag: string, value?: string) =>
     value === undefined ? undefined : readValue(limitParams[name], value, flag);
+  if (read("maxPerHour", "--max-per-hour", maxPerHour) === 0)
+    throw new InputError("--max-per-hour must be above 0. Leave it out to allow any number.");
   return {
     minKeep: read("minKeep", "--min-keep", minKeep),
     maxPerHour: read("maxPerHour", "--max-per-hour", maxPerHour),

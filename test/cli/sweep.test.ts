@@ -115,3 +115,18 @@ describe("tune", () => {
     ]);
   });
 });
+
+test("tune keys its override as the Pi log does, and says when logs differ in model", () => {
+  const logOn = (model) => {
+    const usage = (turn) => ({ input: 1000 * (turn + 1), output: 100 });
+    const messages = repeat(100, (turn) => [
+      { role: "user", content: "word".repeat(900) },
+      { role: "assistant", content: "word".repeat(100), provider: "gateway", model, usage: usage(turn) },
+    ]);
+    return messages.map((message) => JSON.stringify({ type: "message", message })).join("\n");
+  };
+  const logs = [file("opus.jsonl", logOn("claude-opus-4-5-20251101")), file("other.jsonl", logOn("qwen3"))];
+  const { stdout, stderr } = cutpoint(["tune", ...logs.flatMap((log) => ["--input", log]), "--window", "32k"]);
+  expect(stdout).toContain('"gateway/claude-opus-4-5-20251101": {');
+  expect(stderr).toContain("all are run on claude-opus-4-5 at 32,000");
+});

@@ -23,6 +23,7 @@ export function piLog({ promptAfter = 20_000, model = "claude-opus-4-5-20251101"
       message: {
         role: "assistant",
         content: [{ type: "text", text: "MARKER it is." }],
+        provider: "MARKER-gateway",
         model,
         usage,
         stopReason: "stop",

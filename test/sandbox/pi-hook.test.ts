@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PACKED } from "../../scripts/pack-sandbox.ts";
+import { warningsOf } from "../../sim/analysis/warnings.ts";
 import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { messageText } from "../../sim/conversation/text.ts";
 import { readTrace } from "../../sim/logs/trace.ts";
@@ -174,4 +175,29 @@ test("a simulated summary holds the facts that were in its prompt, and no others
   expect(calls[0].model).toBe("claude-haiku-5-5");
   expect(said[0].message).toBeLessThan(firstKept);
   for (const { text, message } of said) expect(summaryOf(run).includes(text)).toBe(message < firstKept);
+});
+
+test("entries are stamped by the clock that Date reads", () => {
+  const trace = traceOf(0, [
+    user(900),
+    answer(900, { seconds: 5 }),
+    user(900, { seconds: 60 }),
+    answer(900, { seconds: 7, compactAfter: true }),
+  ]);
+  const ages =
+    "event.branchEntries.map((e) => [Date.now() - Date.parse(e.timestamp), Date.now() - e.message.timestamp])";
+  expect(printed(runCode(log(ages), trace))).toEqual([[72_000, 67_000, 7000, 0].map((age) => [age, age])]);
+});
+
+test("a dialog is accepted, and a method that is not simulated is named", () => {
+  const asks = runCode(
+    handler('if (!(await ctx.ui.confirm(ctx.ui.theme.fg("dim", "Compact?")))) return { cancel: true };'),
+  );
+  expect([asks.error, asks.totals.skipped]).toEqual([null, 0]);
+  expect(runCode(handler("ctx.getSystemPrompt();")).error).toMatch(/Line 2.*ctx\.getSystemPrompt is not simulated/);
+});
+
+test("an overflow after a cancelled compaction is blamed on the extension", () => {
+  const [first] = warningsOf(runCode(handler("return { cancel: true };")));
+  expect(first.message).toContain("the extension cancelled it");
 });

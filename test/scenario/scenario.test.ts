@@ -129,6 +129,13 @@ describe("Pi's settings.json", () => {
     expect(values(applied(json, scenarioWith({ model: "local-32k" })))).toEqual(["local-32k", 16_384, 4000]);
   });
 
+  test("takes the default provider's override, and no other provider's", () => {
+    const modelOverrides = { "ollama/qwen3": { reserveTokens: 1111 }, "openrouter/qwen3": { reserveTokens: 2222 } };
+    const reserveOn = (defaultProvider) =>
+      values(applied({ defaultProvider, defaultModel: "qwen3", compaction: { modelOverrides } }))[1];
+    expect(["ollama", "openrouter", "groq"].map(reserveOn)).toEqual([1111, 2222, 16_384]);
+  });
+
   test("switches automatic compaction off, and warming on", () => {
     const scenario = applied({ compaction: { enabled: false }, cacheWarming: "idle" });
     expect([scenario.policies[0].trigger.type, scenario.cache.warming]).toEqual(["never", "idle"]);

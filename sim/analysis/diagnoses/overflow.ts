@@ -49,12 +49,17 @@ function causeOf(run: Run, request: Request): Cause {
   }
   const before = run.steps[run.steps.indexOf(request) - 1];
   if ((before?.type === "skip" || before?.type === "compaction") && request.stored - before.stored <= 1) {
+    const code = "overflow-after-trigger";
+    if (before.type === "skip" && before.cause === "cancelled") {
+      const advice = 'Cancel only when event.reason is "manual".';
+      return { code, because: "a compaction was due, but the extension cancelled it", advice, fix: null };
+    }
     const because =
       before.type === "skip"
         ? "a compaction was due, but none could be made"
         : "even what the compaction kept does not fit";
     return {
-      code: "overflow-after-trigger",
+      code,
       because,
       advice: "Keep less, cut inside turns, or cap long results.",
       fix: null,

@@ -34,6 +34,7 @@ class PiReader implements LogReader {
   private readonly maker = new MessageMaker();
   private readonly tree = new Tree<Entry>();
   private readonly requests: LogRequest[] = [];
+  private readonly providers = new Map<string | null, string>();
   private leaf: TreeNode<Entry> | null = null;
   /** Version 1 has no ids and numbers its entries, the header being 0. */
   private position = 0;
@@ -72,6 +73,7 @@ class PiReader implements LogReader {
       system: systemPrompt(path),
       totals: sumTotals("pi", this.requests, this.compactions),
       contextWindow: null,
+      providers: this.providers,
       notes,
     };
   }
@@ -143,6 +145,7 @@ class PiReader implements LogReader {
     if (billed) {
       answer.request = request;
       this.requests.push(request);
+      this.providers.set(request.model, asText(message.provider));
     }
     return answer;
   }

@@ -36,3 +36,16 @@ export function withNoOps<Offered extends object>(offered: Offered): Offered {
     name in target || name === "then" || name === "toJSON" ? Reflect.get(target, name) : () => undefined;
   return new Proxy(offered, { get });
 }
+
+/** Calling a method that the object lacks says which, where the engine would say only "not a function". */
+export function namingGaps<Offered extends object>(name: string, offered: Offered): Offered {
+  return new Proxy(offered, {
+    get(target, key) {
+      if (key in target || typeof key === "symbol" || key === "then" || key === "toJSON")
+        return Reflect.get(target, key);
+      return () => {
+        throw new TypeError(`${name}.${key} is not simulated. What is: ${Object.keys(target).join(", ")}.`);
+      };
+    },
+  });
+}

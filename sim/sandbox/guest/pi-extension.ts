@@ -1,6 +1,6 @@
 import type { HookFacts, PiMessage, PiModel } from "../protocol.ts";
 import { print } from "./globals.ts";
-import { host, lazy, withNoOps } from "./host.ts";
+import { host, lazy, namingGaps, withNoOps } from "./host.ts";
 import { allEntries, branchEntries, forgetContents, withContent } from "./pi-entries.ts";
 import { wholeText } from "./pi-messages.ts";
 
@@ -48,15 +48,29 @@ function eventOf({ preparation, reason, customInstructions, willRetry }: HookFac
   return lazy(event, "branchEntries", branchEntries);
 }
 
+/** Nobody is there to answer a dialog, so each is accepted. */
+function accepted<Answer>(answer: Answer): Answer {
+  host("remark", "a dialog is answered with yes, or with its first option.");
+  return answer;
+}
+
+const unstyled = (...colourAndText: string[]): string | undefined => colourAndText.at(-1);
+const ui = withNoOps({
+  notify: (message: unknown) => print(message),
+  confirm: async () => accepted(true),
+  select: async (_title: string, options: string[]) => accepted(options[0]),
+  theme: new Proxy({}, { get: () => unstyled }),
+});
+
 function contextOf({ model, preparation: { tokensBefore } }: HookFacts): object {
   const { contextWindow } = model;
-  return {
-    ui: withNoOps({ notify: (message: unknown) => print(message) }),
+  return namingGaps("ctx", {
+    ui,
     hasUI: true,
     cwd: "/project",
     model,
     signal,
-    modelRegistry: {
+    modelRegistry: namingGaps("ctx.modelRegistry", {
       find: findModel,
       complete,
       getAll: () => [model],
@@ -64,16 +78,17 @@ function contextOf({ model, preparation: { tokensBefore } }: HookFacts): object 
       hasConfiguredAuth: () => true,
       getApiKey: async () => "simulated",
       getApiKeyAndHeaders: async () => ({ ok: true, apiKey: "simulated", headers: {} }),
-    },
-    sessionManager: {
+    }),
+    sessionManager: namingGaps("ctx.sessionManager", {
       getBranch: branchEntries,
       getEntries: allEntries,
+      getEntry: (id: string) => allEntries().find((entry) => entry.id === id),
       getLeafId: () => branchEntries().at(-1)?.id ?? null,
       getSessionId: () => "simulated",
       getSessionFile: () => undefined,
-    },
+    }),
     getContextUsage: () => ({ tokens: tokensBefore, contextWindow, percent: (100 * tokensBefore) / contextWindow }),
-  };
+  });
 }
 
 /** As in Pi, the last handler to answer wins, unless an earlier one cancels. */

@@ -1,6 +1,7 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { MODELS } from "../../../sim/catalog/models.ts";
 import { formatCount } from "../../../sim/format.ts";
+import { loggedModelKey } from "../../../sim/replay/logged-model.ts";
 import { readValue } from "../../../sim/settings/read-values.ts";
 import { adviceOf, comparisonOf } from "../../../sim/sweep/advice.ts";
 import { describeLimits, type Limits, limitParams } from "../../../sim/sweep/limits.ts";
@@ -26,7 +27,8 @@ function setLimit(name: keyof Limits, value: unknown): void {
 }
 
 function Answer({ found }: { found: Recommendation }) {
-  const { verdict, headline, lostContext, method, settingsJson, settingsNote } = adviceOf(found);
+  const modelKey = useStore(({ scenario, log }) => loggedModelKey(scenario, log?.replay));
+  const { verdict, headline, lostContext, method, settingsJson, settingsNote } = adviceOf(found, modelKey);
   const json = JSON.stringify(settingsJson, null, 2);
   return (
     <div class="answer" data-verdict={verdict}>
