@@ -1,6 +1,6 @@
 import "./theme.css";
 import { render } from "preact";
-import { followAddress } from "./store/address.ts";
+import { followAddress } from "./store/history.ts";
 import { App } from "./views/shell/app.tsx";
 
 followAddress();

@@ -1,5 +1,5 @@
 import type { Run, Totals } from "../engine/run.ts";
-import { formatDollars, formatDuration, formatPercent, formatTimes, plural } from "../format.ts";
+import { formatCount, formatDollars, formatDuration, formatPercent, formatTimes, plural } from "../format.ts";
 
 /** The share of prompt tokens that were read from the cache. */
 export function cachedShare({
@@ -61,6 +61,6 @@ export function tradeOffOf(runs: readonly Run[]): string {
   const sees =
     less > 0 ? `but the model sees ${formatPercent(less)} less` : `and the model sees ${formatPercent(-less)} more`;
   const [own, others] = [cheapest.totals.compactions, other.totals.compactions];
-  const compactions = own === others ? "" : ` (${plural(own, "compaction")} against ${others})`;
+  const compactions = own === others ? "" : ` (${plural(own, "compaction")} against ${formatCount(others)})`;
   return `${title(cheapest)} is cheapest, ${formatPercent(saving)} below ${title(other)}, ${sees} of the history in an average request${compactions}.${caveat}`;
 }

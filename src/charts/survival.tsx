@@ -14,9 +14,13 @@ const FILLS: Record<Standing, string> = {
   lost: "var(--ink)",
 };
 
-function rowsOf(timeline: Timeline, frame: Frame): { x: number; survival: Survival }[] {
+/** Each column works out every fact's fate again, so with many facts there are fewer columns. */
+const FACTS_A_PIXEL = 1500;
+
+function rowsOf(timeline: Timeline, frame: Frame, compared = 1): { x: number; survival: Survival }[] {
   const { run, xs } = timeline;
-  const rows = columnsOf(timeline, frame.x, 4).map(({ to }) => ({
+  const pixels = Math.max(4, Math.ceil((compared * run.setup.conversation.facts.length) / FACTS_A_PIXEL));
+  const rows = columnsOf(timeline, frame.x, pixels).map(({ to }) => ({
     x: frame.x(xs[to - 1]),
     survival: survivalAt(run, run.steps[to - 1]),
   }));
@@ -54,7 +58,7 @@ function drawOne(timeline: Timeline, frame: Frame): Drawing {
 function drawCompared(timelines: readonly Timeline[], frame: Frame): Drawing {
   const y = yScale(frame, 1);
   const series = timelines.map((timeline) =>
-    rowsOf(timeline, frame).map(({ x, survival: { said, lost, known } }) => ({
+    rowsOf(timeline, frame, timelines.length).map(({ x, survival: { said, lost, known } }) => ({
       x,
       exact: y(said ? 1 - lost / said : 1),
       assumed: y(said ? known / said : 1),

@@ -4,48 +4,47 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { MAX_CODE_CHARS } from "../../sim/catalog/policies.ts";
 import type { Run } from "../../sim/engine/run.ts";
-import { plural } from "../../sim/format.ts";
+import { formatCount, plural } from "../../sim/format.ts";
+import { InputError } from "../../sim/input-error.ts";
 import { withCode } from "../../sim/policy/policy.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
-import { readText } from "../../sim/settings/read-values.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { setUnsentEdit } from "../store/history.ts";
 import { edit } from "../store/scenario.ts";
-import { focusedPolicy, getState, useStore } from "../store/store.ts";
+import { focusedPolicy, getState, report, useStore } from "../store/store.ts";
 import { createView, goToLine, markLine, replaceCode } from "./code-mirror.ts";
 
 const PAUSE_MS = 500;
 
-function runCode(index: number, code: string, undoable: boolean): void {
-  edit(
-    (scenario) => {
-      const policy = withCode(scenario.policies[index], readText(code, "The code", MAX_CODE_CHARS));
-      return { ...scenario, policies: scenario.policies.with(index, policy) };
-    },
-    { undoable },
-  );
-}
+const TOO_LONG = `The code is longer than ${formatCount(MAX_CODE_CHARS)} characters. It will not run or be kept until it is shorter.`;
+
+const withCodeAt = (index: number, code: string) => (scenario: Scenario) => ({
+  ...scenario,
+  policies: scenario.policies.with(index, withCode(scenario.policies[index], code)),
+});
 
 function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
-  const report = codeReportOf(run);
-  const line = report?.errorLine ?? null;
+  const said = codeReportOf(run);
+  const line = said?.errorLine ?? null;
   const fromHook = run.compactions.filter((compaction) => compaction.fromHook).length;
   const compactions = plural(run.compactions.length, "compaction");
   return (
     <>
       <p role="status" class={run.error ? "fault" : "hint"}>
-        {!report && "It runs as you type, in a sandbox, and travels in the link."}
-        {report && (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
+        {!said && "It runs as you type, in a sandbox, and travels in the link."}
+        {said && (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
       </p>
       {line !== null && (
         <button type="button" class="quiet" onClick={() => onGoTo(line)}>
           Go to line {line}
         </button>
       )}
-      {report && report.output.length > 0 && (
+      {said && said.output.length > 0 && (
         <textarea
           aria-label="Output"
           readOnly
-          rows={Math.min(6, report.output.length + 1)}
-          value={report.output.join("\n")}
+          rows={Math.min(6, said.output.length + 1)}
+          value={said.output.join("\n")}
         />
       )}
     </>
@@ -64,17 +63,27 @@ export function Editor() {
 
   const reveal = () => parent.current?.closest("details")?.scrollIntoView();
 
-  const send = (undoable = false): void => {
+  const unsentCode = (): string | null => {
     const typed = view.current?.state.doc.toString() ?? "";
     const { focus: index, code: before } = shared.current;
-    if (typed === before.replaceAll("\r\n", "\n") || index >= getState().runs.length) return;
+    return typed === before.replaceAll("\r\n", "\n") || index >= getState().scenario.policies.length ? null : typed;
+  };
+
+  const send = (undoable = false): void => {
+    const typed = unsentCode();
+    setUnsentEdit(null);
+    if (typed === null) return;
+    const { focus: index, code: before } = shared.current;
     shared.current.code = typed;
-    runCode(index, typed, undoable || before === "");
+    if (typed.length > MAX_CODE_CHARS) report(new InputError(TOO_LONG));
+    else edit(withCodeAt(index, typed), { undoable: undoable || before === "" });
   };
 
   useLayoutEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const sendSoon = (): void => {
+      const typed = unsentCode();
+      setUnsentEdit(typed === null || typed.length > MAX_CODE_CHARS ? null : withCodeAt(shared.current.focus, typed));
       clearTimeout(timer);
       timer = setTimeout(send, PAUSE_MS);
     };

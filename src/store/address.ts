@@ -1,13 +1,8 @@
-import { findPreset } from "../../sim/catalog/presets.ts";
 import { LOG_APART, linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { loadReplayTools } from "./runs.ts";
 import { openScenario, type ShowOptions, show } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
-import { getState, type OpenLog, report, type State, useStore } from "./store.ts";
-
-// Safari refuses more than 100 changes of address in 30 seconds.
-const WRITE_EVERY_MS = 350;
-const IN_ADDRESS = ["scenario", "log", "step", "focus", "fields"] satisfies (keyof State)[];
+import { getState, type OpenLog, report, type State } from "./store.ts";
 
 /** A lesson brings its own scenario, which keeps its link short. */
 export const holdsLesson = ({ view, lesson }: State["fields"]): boolean => view === "learn" && lesson !== undefined;
@@ -50,49 +45,4 @@ export async function openLink(address: string, options?: ShowOptions): Promise<
     report(error);
     return false;
   }
-}
-
-/** Opens what the address holds, and from then on keeps the two in step. */
-export function followAddress(): void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let owesEntry = false;
-  // History entries name the log by a number, so that Back can return to it while this tab lives.
-  let lastLog: { id: number; log: OpenLog } | null = null;
-
-  const forgetWrite = () => {
-    clearTimeout(timer);
-    timer = undefined;
-    owesEntry = false;
-  };
-  const write = (state: State) => {
-    const method = owesEntry ? "pushState" : "replaceState";
-    forgetWrite();
-    if (state.log && state.log !== lastLog?.log) lastLog = { id: Date.now(), log: state.log };
-    try {
-      history[method]({ log: state.log && lastLog?.id }, "", addressOf(state));
-    } catch {
-      // A scenario too large for a link still runs, and Share says why it has none.
-    }
-  };
-  const read = async () => {
-    forgetWrite();
-    const log = lastLog && history.state?.log === lastLog.id ? lastLog.log : null;
-    const hasLink = location.hash.length > 1;
-    if (hasLink && (await openLink(location.hash, { log, undoable: false }))) return;
-    const { runs, notice } = getState();
-    if (hasLink && runs.length > 0) write(getState());
-    else openScenario(findPreset(), { undoable: false, fields: {}, notice: hasLink ? notice : null });
-  };
-
-  useStore.subscribe((state, before) => {
-    if (state.revision !== before.revision) {
-      if (timer !== undefined) write(before);
-      owesEntry = true;
-      timer = setTimeout(() => write(getState()));
-    } else if (IN_ADDRESS.some((key) => state[key] !== before[key])) {
-      timer ??= setTimeout(() => write(getState()), WRITE_EVERY_MS);
-    }
-  });
-  addEventListener("popstate", read);
-  read();
 }

@@ -92,7 +92,7 @@ export function openScenario(scenario: Scenario, options?: ShowOptions): Promise
   });
 }
 
-export const openPreset = (name?: string) => openScenario(findPreset(name));
+export const openPreset = (name: string) => openScenario(findPreset(name));
 
 export function addPolicy(name: string): void {
   const { policies } = getState().scenario;

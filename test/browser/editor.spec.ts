@@ -95,3 +95,15 @@ for (const colorScheme of ["light", "dark"]) {
     await expectAccessible(page);
   });
 }
+
+test("Back in the middle of typing loses nothing that Forward cannot bring back", async ({ page }) => {
+  await openEditor(page);
+  await editor(page).fill("// one");
+  await expect.poll(() => linkedCode(page)).toBe("// one");
+  await editor(page).pressSequentially(" two");
+  await page.goBack();
+  await expect(editor(page)).not.toContainText("one");
+  await page.goForward();
+  await expect(editor(page)).toHaveText("// one two");
+  await expect.poll(() => linkedCode(page)).toBe("// one two");
+});

@@ -3,7 +3,7 @@ import { findPreset } from "../../sim/catalog/presets.ts";
 import { linkFragment } from "../../sim/scenario/link.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, control, expectShown, linkOf, open, paste, playhead, test, type } from "./page.ts";
+import { button, control, drop, expectShown, linkOf, open, paste, playhead, test, type } from "./page.ts";
 
 const changed = withSetting(findPreset(), "reserve", 40_000);
 
@@ -101,4 +101,26 @@ test("markup in a link stays text", async ({ page }) => {
   await page.getByRole("button", { name: /^Stored/ }).click();
   await expect(page.getByLabel("Its text")).toHaveValue(text);
   await expect(page.locator("#planted")).toHaveCount(0);
+});
+
+test("Back closes Share, whose link would be of another scenario", async ({ page }) => {
+  await open(page, findPreset());
+  await page.getByLabel("Preset").selectOption("local-32k");
+  await expect.poll(() => linkOf(page).scenario.model.name).toBe("local-32k");
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("dialog")).toBeHidden();
+});
+
+test("a scenario too large for the address says so", async ({ page }) => {
+  const messages = Array(30).fill({ role: "user", text: "word ".repeat(15_000), textTokens: 15_000 });
+  await open(page);
+  await drop(page, "large.json", JSON.stringify({ conversation: { messages, turns: 1 } }));
+  await expect(page.getByRole("alert")).toContainText("Use Save to keep it");
+});
+
+test("a sweep's link that varies nothing shows the usual sweep", async ({ page }) => {
+  await open(page, withSetting(findPreset(), "turns", 3), { view: "tune", vary: "", seeds: "2" });
+  await expect(page.locator("[data-point]")).toHaveCount(100);
 });

@@ -32,7 +32,7 @@ export function PolicyBadge({ policy }: { policy: PolicySpec }) {
   const badge = hasCode(policy) ? undefined : entryOf(policy)?.about.badge;
   return (
     <>
-      <span class={`tag ${badge}`}>{badge ? BADGES[badge] : "your own"}</span>{" "}
+      <span class={`tag ${badge ?? ""}`}>{badge ? BADGES[badge] : "your own"}</span>{" "}
       {badge && isModified(policy) && <span class="tag modified">modified</span>}
     </>
   );

@@ -32,7 +32,11 @@ export function PresetPicker() {
         value={preset?.name ?? ""}
         onChange={(event) => openPreset(event.currentTarget.value)}
       >
-        {!preset && <option value="">{scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}</option>}
+        {!preset && (
+          <option value="" disabled>
+            {scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}
+          </option>
+        )}
         {PRESET_OPTIONS}
       </select>
       {isEdited && !isLocked && (

@@ -1,7 +1,8 @@
 import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
 import { digestOf } from "../../../sim/analysis/digest.ts";
-import { openPreset } from "../../store/scenario.ts";
+import { findPreset } from "../../../sim/catalog/presets.ts";
+import { openScenario } from "../../store/scenario.ts";
 import { openDialog, useStore } from "../../store/store.ts";
 import { type Keys, useKeys } from "../keys.ts";
 import { lazy } from "../lazy.tsx";
@@ -34,7 +35,7 @@ function CurrentView() {
       <main class="failure">
         <h1>Cutpoint could not draw this scenario</h1>
         <p>{String(error)}</p>
-        <button type="button" onClick={() => openPreset()}>
+        <button type="button" onClick={() => openScenario(findPreset(), { fields: {} })}>
           Open the first preset
         </button>
       </main>

@@ -59,12 +59,11 @@ export function variablesOf(scenario: Scenario, isLog: boolean): Variable[] {
 
 /** What the address's `vary` and `vary2` fields ask for. Without them, Pi's two settings, or else the window. */
 export function variedIn(fields: (string | undefined)[], scenario: Scenario, variables: Variable[]): Varied[] {
-  if (fields[0] === undefined) {
-    const usual = isPiLike(scenario) ? ["trigger.reserve", "cut.keep"] : ["window"];
-    return variables.filter(({ name }) => usual.includes(name)).map(({ name, values }) => [name, values]);
-  }
-  return fields.flatMap((field): Varied[] => {
+  const asked = fields.flatMap((field): Varied[] => {
     const [name, ...values] = field?.split("=") ?? [];
     return name ? [[name, values.join("=")]] : [];
   });
+  if (asked.length > 0) return asked;
+  const usual = isPiLike(scenario) ? ["trigger.reserve", "cut.keep"] : ["window"];
+  return variables.filter(({ name }) => usual.includes(name)).map(({ name, values }) => [name, values]);
 }

@@ -1,0 +1,88 @@
+import { findPreset } from "../../sim/catalog/presets.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { addressOf, openLink } from "./address.ts";
+import { openScenario } from "./scenario.ts";
+import { getState, type OpenLog, openDialog, type State, setState, useStore } from "./store.ts";
+
+// Safari refuses more than 100 changes of address in 30 seconds.
+const WRITE_EVERY_MS = 350;
+const IN_ADDRESS = ["scenario", "log", "step", "focus", "fields"] satisfies (keyof State)[];
+const TOO_LARGE = "This scenario is too large for a link, so the address does not hold it. Use Save to keep it.";
+
+let typed: ((scenario: Scenario) => Scenario) | null = null;
+
+/** Notes an edit that is typed but has not run yet, so that Back and Forward do not lose it. */
+export function setUnsentEdit(change: typeof typed): void {
+  typed = change;
+}
+
+function addressIfAny(state: State): string | null {
+  try {
+    return addressOf(state);
+  } catch {
+    return null;
+  }
+}
+
+/** Opens what the address holds, and from then on keeps the two in step. */
+export function followAddress(): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let owesEntry = false;
+  let wasTooLarge = false;
+  // History entries name the log by a number, so that Back can return to it while this tab lives.
+  let lastLog: { id: number; log: OpenLog } | null = null;
+  // An entry can no longer be written once Back has left it, so its last changes wait here for a return.
+  const unwritten = new Map<number | undefined, string | null>();
+  let entry: number | undefined;
+
+  const forgetWrite = () => {
+    clearTimeout(timer);
+    timer = undefined;
+    owesEntry = false;
+  };
+  const write = (state: State) => {
+    const method = owesEntry ? "pushState" : "replaceState";
+    forgetWrite();
+    if (state.log && state.log !== lastLog?.log) lastLog = { id: Date.now(), log: state.log };
+    const address = addressIfAny(state);
+    if (address === null && !wasTooLarge) setState({ notice: { tone: "error", text: TOO_LARGE } });
+    wasTooLarge = address === null;
+    if (address === null) return;
+    entry = Math.random();
+    try {
+      history[method]({ entry, log: state.log && lastLog?.id }, "", address);
+    } catch {
+      // A browser may refuse a long address, or any in a sandboxed frame. Share still gives the link.
+    }
+  };
+  const leave = () => {
+    const state = getState();
+    if (entry !== undefined && (timer !== undefined || typed))
+      unwritten.set(entry, addressIfAny({ ...state, scenario: typed?.(state.scenario) ?? state.scenario }));
+    typed = null;
+    forgetWrite();
+    openDialog(null);
+  };
+  const read = async () => {
+    leave();
+    entry = history.state?.entry;
+    const log = lastLog && history.state?.log === lastLog.id ? lastLog.log : null;
+    const hasLink = location.hash.length > 1;
+    if (hasLink && (await openLink(unwritten.get(entry) ?? location.hash, { log, undoable: false }))) return;
+    const { runs, notice } = getState();
+    if (hasLink && runs.length > 0) write(getState());
+    else openScenario(findPreset(), { undoable: false, fields: {}, notice: hasLink ? notice : null });
+  };
+
+  useStore.subscribe((state, before) => {
+    if (state.revision !== before.revision) {
+      if (timer !== undefined) write(before);
+      owesEntry = true;
+      timer = setTimeout(() => write(getState()));
+    } else if (IN_ADDRESS.some((key) => state[key] !== before[key])) {
+      timer ??= setTimeout(() => write(getState()), WRITE_EVERY_MS);
+    }
+  });
+  addEventListener("popstate", read);
+  read();
+}
