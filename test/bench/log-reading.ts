@@ -19,19 +19,22 @@ const edit = (step: number) => ({ path: `src/file-${step % 300}.ts`, oldText: co
 const output = (step: number) => code(RESULT_CHARS[step % RESULT_CHARS.length], step);
 const prompt = (step: number) => 10_000 + (step % 150) * 1100;
 
-/** The records of one step: an answer with a call, and its result. A line is about 2 kB, as in real logs. */
+function piStep(step: number, input: object, result: string): object[] {
+  const entry = (id: number, message: object) => {
+    return { type: "message", id: `e${id}`, parentId: `e${id - 1}`, timestamp: stamp(step), message };
+  };
+  const call = { type: "toolCall", id: `call-${step}`, name: "edit", arguments: input };
+  const usage = { input: 3, output: 200, cacheRead: prompt(step), cacheWrite: 1100, cost: { total: 0.05 } };
+  return [
+    entry(2 * step, { role: "assistant", content: [{ type: "text", text: code(200, 1) }, call], model: "m", usage }),
+    entry(2 * step + 1, { role: "toolResult", toolCallId: call.id, content: [{ type: "text", text: result }] }),
+  ];
+}
+
+/** The records of one step: an answer with a call, and its result. A line is about 2 kB, as in real logs, or 500 bytes if short. */
 const STEPS: Record<string, (step: number) => object[]> = {
-  Pi: (step) => {
-    const entry = (id: number, message: object) => {
-      return { type: "message", id: `e${id}`, parentId: `e${id - 1}`, timestamp: stamp(step), message };
-    };
-    const call = { type: "toolCall", id: `call-${step}`, name: "edit", arguments: edit(step) };
-    const usage = { input: 3, output: 200, cacheRead: prompt(step), cacheWrite: 1100, cost: { total: 0.05 } };
-    return [
-      entry(2 * step, { role: "assistant", content: [{ type: "text", text: code(200, 1) }, call], model: "m", usage }),
-      entry(2 * step + 1, { role: "toolResult", toolCallId: call.id, content: [{ type: "text", text: output(step) }] }),
-    ];
-  },
+  Pi: (step) => piStep(step, edit(step), output(step)),
+  "short-lined Pi": (step) => piStep(step, { path: edit(step).path }, code(200, step)),
   "Claude Code": (step) => {
     const line = (id: number, type: string, message: object) => {
       return { parentUuid: `u${id - 1}`, isSidechain: false, type, message, uuid: `u${id}`, timestamp: stamp(step) };
