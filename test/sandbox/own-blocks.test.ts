@@ -67,7 +67,7 @@ test.each(["none", "old-results"])("a trigger may read every message at every ch
 
 test("the code in the manual runs", () => {
   const manual = readFileSync(new URL("../../docs/extensions.md", import.meta.url), "utf8");
-  const runs = [...manual.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => runCode(code, null, {}));
+  const runs = [...manual.matchAll(/```ts[^\n]*\n(.*?)```/gs)].map(([, code]) => runCode(code, null, {}));
   expect(runs.map(({ error, compactions }) => [error, compactions[0].fromHook])).toEqual([
     [null, true],
     [null, false],
