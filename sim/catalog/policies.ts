@@ -1,5 +1,5 @@
 import type { BlockSpec } from "../policy/block.ts";
-import { findBlock, type PolicySpec } from "../policy/policy.ts";
+import { findBlock, MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../policy/policy.ts";
 import { SLOT_NAMES, SLOTS, type SlotName } from "../policy/registry.ts";
 import { unknownName } from "../settings/nearest.ts";
 import { readObject, readText, readValues } from "../settings/read-values.ts";
@@ -56,7 +56,11 @@ export function readPolicy(raw: unknown, path: string): PolicySpec {
   const base =
     given.extends === undefined ? null : findPolicy(readText(given.extends, `${path}.extends`, 100), `${path}.extends`);
   const name = readText(given.name ?? base?.name ?? "custom", `${path}.name`, 100);
-  const title = readText(given.title ?? (name === base?.name ? base.title : name), `${path}.title`, 100);
+  const title = readText(
+    given.title ?? (name === base?.name ? base.title : name),
+    `${path}.title`,
+    MAX_POLICY_TITLE_CHARS,
+  );
   const code = readText(given.code ?? "", `${path}.code`, MAX_CODE_CHARS);
   const blocks = SLOT_NAMES.map((slot) => [slot, readBlock(slot, given[slot], `${path}.${slot}`, base?.[slot])]);
   return { name, title, code, ...Object.fromEntries(blocks) };

@@ -31,12 +31,17 @@ export function findBlock<Slot extends SlotName>(slot: Slot, type: string, where
 
 export const hasCode = ({ code }: Pick<PolicySpec, "code">): boolean => code.trim() !== "";
 
+export const MAX_POLICY_TITLE_CHARS = 100;
 const OWN_CODE = " (own code)";
 
 /** The policy with this code, and titled so that it is not taken for the agent that it started from. */
 export function withCode(policy: PolicySpec, code: string): PolicySpec {
   const title = policy.title.replace(OWN_CODE, "");
-  return { ...policy, code, title: hasCode({ code }) ? title.slice(0, 100 - OWN_CODE.length) + OWN_CODE : title };
+  return {
+    ...policy,
+    code,
+    title: hasCode({ code }) ? title.slice(0, MAX_POLICY_TITLE_CHARS - OWN_CODE.length) + OWN_CODE : title,
+  };
 }
 
 export function createPolicy(spec: PolicySpec, plugins: Plugins = {}): Policy {

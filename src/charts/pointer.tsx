@@ -34,7 +34,8 @@ export function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame })
       onPointerDown={(event) => {
         if (event.button !== 0) return;
         event.currentTarget.setPointerCapture(event.pointerId);
-        setDrag([localPoint(event).x, localPoint(event).x]);
+        const offsetX = localPoint(event).x;
+        setDrag([offsetX, offsetX]);
       }}
       onPointerMove={(event) => {
         const offsetX = localPoint(event).x;

@@ -24,27 +24,28 @@ const withCodeAt = (index: number, code: string) => (scenario: Scenario) => ({
 });
 
 function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
-  const said = codeReportOf(run);
-  const line = said?.errorLine ?? null;
+  const codeReport = codeReportOf(run);
+  const line = codeReport?.errorLine ?? null;
   const fromHook = run.compactions.filter((compaction) => compaction.fromHook).length;
   const compactions = plural(run.compactions.length, "compaction");
   return (
     <>
       <p role="status" class={run.error ? "fault" : "hint"}>
-        {!said && "It runs as you type, in a sandbox, and travels in the link."}
-        {said && (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
+        {!codeReport && "It runs as you type, in a sandbox, and travels in the link."}
+        {codeReport &&
+          (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
       </p>
       {line !== null && (
         <button type="button" class="quiet" onClick={() => onGoTo(line)}>
           Go to line {line}
         </button>
       )}
-      {said && said.output.length > 0 && (
+      {codeReport && codeReport.output.length > 0 && (
         <textarea
           aria-label="Output"
           readOnly
-          rows={Math.min(6, said.output.length + 1)}
-          value={said.output.join("\n")}
+          rows={Math.min(6, codeReport.output.length + 1)}
+          value={codeReport.output.join("\n")}
         />
       )}
     </>

@@ -1,6 +1,7 @@
 import { findPreset } from "../../sim/catalog/presets.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { addressOf, openLink } from "./address.ts";
+import { attempt } from "./attempt.ts";
 import { openScenario } from "./scenario.ts";
 import { getState, type OpenLog, openDialog, type State, setState, useStore } from "./store.ts";
 
@@ -16,13 +17,7 @@ export function setUnsentEdit(change: typeof typed): void {
   typed = change;
 }
 
-function addressIfAny(state: State): string | null {
-  try {
-    return addressOf(state);
-  } catch {
-    return null;
-  }
-}
+const addressIfAny = (state: State): string | null => attempt(() => addressOf(state)).value ?? null;
 
 /** Opens what the address holds, and from then on keeps the two in step. */
 export function followAddress(): void {

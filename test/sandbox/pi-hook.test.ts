@@ -201,3 +201,8 @@ test("an overflow after a cancelled compaction is blamed on the extension", () =
   const [first] = warningsOf(runCode(handler("return { cancel: true };")));
   expect(first.message).toContain("the extension cancelled it");
 });
+
+test("an entry is found by its id", () => {
+  const found = '["m1", "none"].map((id) => ctx.sessionManager.getEntry(id)?.parentId ?? null)';
+  expect(printed(runCode(log(found)))[0]).toEqual(["m0", null]);
+});

@@ -30,22 +30,20 @@ export function lazy<Target extends object>(target: Target, name: string, make: 
   });
 }
 
-/** Any method that `offered` lacks does nothing. */
-export function withNoOps<Offered extends object>(offered: Offered): Offered {
-  const get = (target: Offered, name: string | symbol): unknown =>
-    name in target || name === "then" || name === "toJSON" ? Reflect.get(target, name) : () => undefined;
+/** Stands in for every method that `offered` lacks. Awaiting it or printing it must not look like calling one. */
+function withFallback<Offered extends object>(offered: Offered, call: (method: string) => void): Offered {
+  const get = (target: Offered, key: string | symbol): unknown =>
+    key in target || typeof key === "symbol" || key === "then" || key === "toJSON"
+      ? Reflect.get(target, key)
+      : () => call(key);
   return new Proxy(offered, { get });
 }
 
+export const withNoOps = <Offered extends object>(offered: Offered): Offered => withFallback(offered, () => {});
+
 /** Calling a method that the object lacks says which, where the engine would say only "not a function". */
 export function namingGaps<Offered extends object>(name: string, offered: Offered): Offered {
-  return new Proxy(offered, {
-    get(target, key) {
-      if (key in target || typeof key === "symbol" || key === "then" || key === "toJSON")
-        return Reflect.get(target, key);
-      return () => {
-        throw new TypeError(`${name}.${key} is not simulated. What is: ${Object.keys(target).join(", ")}.`);
-      };
-    },
+  return withFallback(offered, (method) => {
+    throw new TypeError(`${name}.${method} is not simulated. What is: ${Object.keys(offered).join(", ")}.`);
   });
 }

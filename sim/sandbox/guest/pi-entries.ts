@@ -37,8 +37,8 @@ function moveTo(leaf: string | null): void {
   path.reverse();
 }
 
-/** The entries from the session's first to its newest. Each crosses the border once. */
-export function branchEntries(): PiEntry[] {
+/** Each entry crosses the border once. */
+function fetchNewEntries(): void {
   for (;;) {
     const { entries, leaf } = host("newEntries");
     for (const entry of entries) {
@@ -48,11 +48,22 @@ export function branchEntries(): PiEntry[] {
       path.push(entry);
     }
     moveTo(leaf);
-    if (entries.length === 0) return path.slice();
+    if (entries.length === 0) return;
   }
 }
 
+/** The entries from the session's first to its newest. */
+export function branchEntries(): PiEntry[] {
+  fetchNewEntries();
+  return path.slice();
+}
+
+export function entryWithId(id: string): PiEntry | undefined {
+  fetchNewEntries();
+  return byId.get(id);
+}
+
 export function allEntries(): PiEntry[] {
-  branchEntries();
+  fetchNewEntries();
   return [...byId.values()];
 }

@@ -1,7 +1,7 @@
 import type { HookFacts, PiMessage, PiModel } from "../protocol.ts";
 import { print } from "./globals.ts";
 import { host, lazy, namingGaps, withNoOps } from "./host.ts";
-import { allEntries, branchEntries, forgetContents, withContent } from "./pi-entries.ts";
+import { allEntries, branchEntries, entryWithId, forgetContents, withContent } from "./pi-entries.ts";
 import { wholeText } from "./pi-messages.ts";
 
 type Handler = (event: object, context: object) => unknown;
@@ -82,7 +82,7 @@ function contextOf({ model, preparation: { tokensBefore } }: HookFacts): object 
     sessionManager: namingGaps("ctx.sessionManager", {
       getBranch: branchEntries,
       getEntries: allEntries,
-      getEntry: (id: string) => allEntries().find((entry) => entry.id === id),
+      getEntry: entryWithId,
       getLeafId: () => branchEntries().at(-1)?.id ?? null,
       getSessionId: () => "simulated",
       getSessionFile: () => undefined,

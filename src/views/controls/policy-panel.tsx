@@ -122,7 +122,7 @@ export function PolicyPanel() {
   const path = `policies.${focus}`;
   const replaced = codeReportOf(useStore((state) => state.runs[focus]))?.replaces ?? [];
   const unused = replaced.map((slot) => `${path}.${slot}`).join();
-  const own = useSettings().filter((setting) => names(path, setting.path) && !(unused && names(unused, setting.path)));
+  const own = useSettings().filter((setting) => names(path, setting.path) && !names(unused, setting.path));
   const isOpen = (setting: Setting) =>
     setting.path !== path && (setting.param.basic || /\.(trigger|cut)\.type$/.test(setting.path));
   if (own.length === 0) return null;

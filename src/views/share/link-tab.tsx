@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
 import { holdsLesson, openLink } from "../../store/address.ts";
+import { attempt } from "../../store/attempt.ts";
 import { download, saveScenario } from "../../store/files.ts";
 import { type OpenLog, openDialog, type State, useStore } from "../../store/store.ts";
-import { attempt } from "../attempt.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { CopyButton } from "../copy-button.tsx";
 import { type Draft, linkOf } from "./draft.ts";

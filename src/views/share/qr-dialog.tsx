@@ -1,6 +1,6 @@
 import "./share.css";
+import { attempt } from "../../store/attempt.ts";
 import { useStore } from "../../store/store.ts";
-import { attempt } from "../attempt.ts";
 import { Modal } from "../modal.tsx";
 import { linkOf } from "./draft.ts";
 import { QrCode } from "./qr-code.tsx";
