@@ -160,3 +160,8 @@ test("the embed code shows one chart in another page", async ({ page }) => {
   await expect(frame.getByRole("button")).toHaveCount(0);
   await expect(frame.getByRole("link")).not.toHaveAttribute("href", /embed/);
 });
+
+test("an embed made without its log says so", async ({ page }) => {
+  await open(page, findPreset(), { embed: "context", log: "apart" });
+  await expect(page.getByText("made with a session log")).toBeVisible();
+});

@@ -18,7 +18,6 @@ const PRESET_OPTIONS = PRESETS.map(({ name, title }) => (
 export function PresetPicker() {
   const scenario = useStore((state) => state.scenario);
   const log = useStore((state) => state.log);
-  const awaitsLog = useStore((state) => state.awaitsLog);
   const isLocked = useStore(({ fields }) => hasLocks(fields));
   const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
   const original = useMemo(() => preset && findPreset(preset.name), [preset]);
@@ -44,12 +43,6 @@ export function PresetPicker() {
           Reset
         </button>
       )}
-      {awaitsLog && (
-        <p class="awaits-log">
-          <b>This link was made with a session log, which it does not hold.</b> Below are its settings on a generated
-          conversation. Drop the log or its trace on this page to see the real one.
-        </p>
-      )}
       {scenario.note && (
         <p class="hint scenario-note">
           {isStale && "Before the changes: "}
@@ -70,15 +63,24 @@ export function Figures({ children }: { children: string }) {
 export function Headline() {
   const runs = useStore((state) => state.runs);
   const replay = useStore((state) => state.log?.replay);
+  const awaitsLog = useStore((state) => state.awaitsLog);
   const recorded = runs.find((run) => run.recorded);
 
   return (
-    <h1 class="headline">
-      {recorded && replay ? (
-        <ReplayHeadline recorded={recorded} replay={replay} />
-      ) : (
-        <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+    <>
+      {awaitsLog && (
+        <p class="awaits-log">
+          <b>This link was made with a session log, which it does not hold.</b> Below are its settings on a generated
+          conversation. Drop the log or its trace on this page to see the real one.
+        </p>
       )}
-    </h1>
+      <h1 class="headline">
+        {recorded && replay ? (
+          <ReplayHeadline recorded={recorded} replay={replay} />
+        ) : (
+          <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+        )}
+      </h1>
+    </>
   );
 }
