@@ -43,8 +43,8 @@ export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawin
   const count = Math.max(2, (frame.bottom - frame.top) / 40);
   const marks =
     formatY === "seconds"
-      ? timeTicks(y.domain, count + 1)
-      : ticks(...y.domain, count).map((tick): Tick => [tick, formatY(tick)]);
+      ? timeTicks(y.domain() as [number, number], count + 1)
+      : ticks(...(y.domain() as [number, number]), count).map((tick): Tick => [tick, formatY(tick)]);
   return (
     <g class="axis">
       {marks.map(([tick, text]) => (
@@ -65,8 +65,8 @@ export function XAxis({ frame: { x, left, right, bottom }, axis }: { frame: Fram
   const count = (right - left) / 90;
   const marks =
     axis === "time"
-      ? timeTicks(x.domain, count)
-      : ticks(...x.domain, count)
+      ? timeTicks(x.domain() as [number, number], count)
+      : ticks(...(x.domain() as [number, number]), count)
           .filter(Number.isInteger)
           .map((tick): Tick => [tick, formatCount(tick)]);
   return (

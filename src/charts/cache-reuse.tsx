@@ -5,9 +5,9 @@ import type { Run } from "../../sim/engine/run.ts";
 import type { Request } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { MissCause } from "../../sim/provider/provider.ts";
-import { Line, type Point, policyLabel, policyStyle, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
-import type { Scale } from "./scale.ts";
-import type { ChartSpec, Frame, Label } from "./spec.ts";
+import { Line, type Point, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
+import { policyLabel, policyStyle } from "./policy-style.ts";
+import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { columnsOf, stepsWhere, type Timeline } from "./timeline.ts";
 
 const MISS_SHAPES: Record<MissCause, Shape> = {

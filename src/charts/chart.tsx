@@ -1,5 +1,6 @@
 import "./chart.css";
 
+import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Run } from "../../sim/engine/run.ts";
@@ -8,7 +9,6 @@ import { focusedRun, useStore } from "../store/store.ts";
 import { Labels, XAxis, YAxis } from "./axes.tsx";
 import { InlineKey } from "./marks.tsx";
 import { Pointer } from "./pointer.tsx";
-import { linearScale } from "./scale.ts";
 import type { ChartSpec, Frame, Label } from "./spec.ts";
 import { extentOf, timelineOf } from "./timeline.ts";
 import { useSize } from "./use-size.ts";
@@ -60,7 +60,7 @@ export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
   const drawn = useMemo(() => {
     if (width === 0) return null;
     const right = width - (narrow ? 12 : MARGIN.right);
-    const x = linearScale(zoom ?? extentOf(runs, axis), [MARGIN.left, right]);
+    const x = scaleLinear(zoom ?? extentOf(runs, axis), [MARGIN.left, right]);
     const bottom = height - (showAxis ? MARGIN.axis : MARGIN.bottom);
     const frame: Frame = { x, left: MARGIN.left, right, top: MARGIN.top, bottom };
     const drawing = spec.draw(

@@ -4,9 +4,9 @@ import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Moment, Step } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
 import { inputLimit } from "../../sim/provider/provider.ts";
-import { Line, type Point, policyLabel, policyStyle, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
-import type { Scale } from "./scale.ts";
-import type { ChartSpec, Frame, Label } from "./spec.ts";
+import { Line, type Point, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
+import { policyLabel, policyStyle } from "./policy-style.ts";
+import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { columnsOf, stepsWhere, type Timeline } from "./timeline.ts";
 
 const COLORS = CONTENTS.map((content) => `var(--${content})`);

@@ -3,7 +3,8 @@ import { costFormat, formatPrice, unitOf } from "../../sim/analysis/headline.ts"
 import { COST_LABELS, COST_PARTS, runningCostOf } from "../../sim/analysis/running-cost.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatDollars, formatTokens } from "../../sim/format.ts";
-import { Line, policyLabel, policyStyle, Stack, stackLabels, yScale } from "./marks.tsx";
+import { Line, Stack, stackLabels, yScale } from "./marks.tsx";
+import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec } from "./spec.ts";
 import { columnsOf } from "./timeline.ts";
 

@@ -1,9 +1,7 @@
-import { type CurveFactory, curveLinear, line } from "d3";
+import { type CurveFactory, curveLinear, line, scaleLinear } from "d3";
 import { memo } from "preact/compat";
-import type { Run } from "../../sim/engine/run.ts";
 import { pixelText, tenthsOf, tenthsText } from "./pixels.ts";
-import { linearScale, type Scale } from "./scale.ts";
-import type { Frame, Label } from "./spec.ts";
+import type { Frame, Label, Scale } from "./spec.ts";
 
 export type Point = [x: number, y: number];
 
@@ -23,18 +21,7 @@ const SHAPES = {
 };
 export type Shape = keyof typeof SHAPES;
 
-const POLICY_DASHES = ["", "7 3", "2 2", "10 3 2 3", "4 4", "13 3", "1 3"];
-
-/** A compared policy's colour and dashes, the same everywhere. */
-export const policyStyle = (index: number) => ({ color: `var(--policy-${index})`, dash: POLICY_DASHES[index] });
-
-export const policyLabel = (run: Run, index: number, y: number): Label => ({
-  text: run.setup.policy.title,
-  y,
-  ...policyStyle(index),
-});
-
-export const yScale = ({ top, bottom }: Frame, most: number): Scale => linearScale([0, most], [bottom, top]);
+export const yScale = ({ top, bottom }: Frame, most: number): Scale => scaleLinear([0, most], [bottom, top]);
 
 export function Shapes({ shape, at, color }: { shape: Shape; at: readonly Point[]; color: string }) {
   const d = at.map(([x, y]) => `M${pixelText(x)} ${pixelText(y)}${SHAPES[shape]}`).join("");

@@ -1,8 +1,10 @@
+import type { ScaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Shape } from "./marks.tsx";
-import type { Scale } from "./scale.ts";
 import type { Timeline } from "./timeline.ts";
+
+export type Scale = ScaleLinear<number, number>;
 
 /** The plot area, in pixels. */
 export interface Frame {
@@ -43,6 +45,6 @@ export interface ChartSpec {
   describe(run: Run): string;
   /** The figures at a hovered step. */
   readout(run: Run, step: number): string;
-  /** With several timelines, it overlays them. */
-  draw(timelines: readonly Timeline[], frame: Frame): Drawing;
+  /** With several timelines, it overlays them. `ghost` is the run before the last change, to be drawn faintly. */
+  draw(timelines: readonly Timeline[], frame: Frame, ghost?: Timeline): Drawing;
 }

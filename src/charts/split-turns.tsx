@@ -1,9 +1,9 @@
 import { curveStepAfter } from "d3";
 import type { Compaction, Step } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
-import { Area, Line, type Point, policyLabel, policyStyle, type Shape, Shapes, yScale } from "./marks.tsx";
-import type { Scale } from "./scale.ts";
-import type { ChartSpec, Frame, Label } from "./spec.ts";
+import { Area, Line, type Point, type Shape, Shapes, yScale } from "./marks.tsx";
+import { policyLabel, policyStyle } from "./policy-style.ts";
+import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { stepsWhere, type Timeline } from "./timeline.ts";
 
 const PLACES: { text: string; shape: Shape; test(compaction: Compaction): boolean }[] = [

@@ -1,7 +1,8 @@
 import { area, curveStepAfter } from "d3";
 import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } from "../../sim/analysis/survival.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
-import { Line, policyLabel, policyStyle, Stack, stackLabels, yScale } from "./marks.tsx";
+import { Line, Stack, stackLabels, yScale } from "./marks.tsx";
+import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Drawing, Frame } from "./spec.ts";
 import { columnsOf, type Timeline } from "./timeline.ts";
 

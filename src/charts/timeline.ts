@@ -3,7 +3,7 @@ import { Kind } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 
-import type { Scale } from "./scale.ts";
+import type { Scale } from "./spec.ts";
 
 export type Axis = "request" | "time";
 
@@ -71,7 +71,7 @@ export function stepNear({ run, xs }: Timeline, x: number, reach = 0): number {
 
 /** The visible steps, and one more on each side, in columns so many pixels wide. */
 export function columnsOf({ xs }: Timeline, x: Scale, pixels: number): Column[] {
-  const [first, last] = x.domain;
+  const [first, last] = x.domain();
   const span = x.invert(pixels) - x.invert(0);
   const end = Math.min(xs.length, bisectRight(xs, last) + 1);
   const columns: Column[] = [];
@@ -89,7 +89,7 @@ export function stepsWhere(
   pixels: number,
   test: (step: Step) => boolean,
 ): number[] {
-  const [first, last] = x.domain;
+  const [first, last] = x.domain();
   const span = x.invert(pixels) - x.invert(0);
   const found: number[] = [];
   let free = first;

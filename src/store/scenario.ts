@@ -1,14 +1,11 @@
-import { findPolicy } from "../../sim/catalog/policies.ts";
-import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
-import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { checkLocks, withoutLocks } from "./locks.ts";
 import { canRunNow, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
-import { clampStep, matchingStep, openingStep, stepAtMessage } from "./steps.ts";
-import { currentStep, focusedPolicy, focusedRun, getState, report, type State, setState } from "./store.ts";
+import { clampStep, matchingStep, openingStep } from "./steps.ts";
+import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
 
 export interface ShowOptions extends Partial<Pick<State, "log" | "awaitsLog" | "focus" | "fields" | "notice">> {
   /** Puts the playhead, and starts its animation. Left out, the playhead keeps its place in the conversation. */
@@ -94,61 +91,3 @@ export function openScenario(scenario: Scenario, options?: ShowOptions): Promise
 }
 
 export const openPreset = (name: string) => openScenario(findPreset(name));
-
-function withOwnTitle(policy: PolicySpec, others: readonly PolicySpec[]): PolicySpec {
-  let { title } = policy;
-  for (let copy = 2; others.some((other) => other.title === title); copy++) title = `${policy.title} ${copy}`;
-  return { ...policy, title };
-}
-
-export function addPolicy(name: string): void {
-  const { policies } = getState().scenario;
-  const policy = withOwnTitle(findPolicy(name), policies);
-  edit((scenario) => ({ ...scenario, policies: [...policies, policy] }), { focus: policies.length });
-}
-
-/** A policy takes the place of the one in focus, unless that would push a different one out of a comparison. */
-function placeFor(policy: PolicySpec, policies: readonly PolicySpec[], focus: number): number {
-  if (policies.length === 1 || policies[focus].name === policy.name) return focus;
-  const same = policies.findIndex((other) => JSON.stringify(other) === JSON.stringify(policy));
-  if (same >= 0) return same;
-  return policies.length < MAX_POLICIES ? policies.length : focus;
-}
-
-/** Shows a scenario of one policy, in focus, beside the others that are being compared. */
-export function showAmongOthers(single: Scenario, options?: ShowOptions): Promise<boolean> {
-  const [policy] = single.policies;
-  const focus = placeFor(policy, getState().scenario.policies, focusedPolicy(getState()));
-  const merge = ({ policies, model, otherModels }: Scenario): Scenario =>
-    withOtherModels({
-      ...single,
-      policies: policies.toSpliced(focus, 1, withOwnTitle(policy, policies.toSpliced(focus, 1))),
-      otherModels: [...single.otherModels, model, ...otherModels],
-    });
-  return edit(merge, { ...options, focus });
-}
-
-export function removePolicy(index: number): void {
-  edit((scenario) => withOtherModels({ ...scenario, policies: scenario.policies.toSpliced(index, 1) }), { focus: 0 });
-}
-
-/** Adds an event, and moves the playhead to where it takes effect. */
-function addEvent(event: ConversationEvent): void {
-  const isEffect = (step: Run["steps"][number]) =>
-    step.type === "event"
-      ? step.event === event
-      : event.type === "compact" && step.type !== "request" && step.reason === "manual" && step.at >= event.after;
-  const stepIn = (run: Run) =>
-    run.steps.some(isEffect) ? run.steps.findIndex(isEffect) : stepAtMessage(run, event.after);
-  edit((scenario) => withOtherModels({ ...scenario, events: [...scenario.events, event] }), { stepIn });
-}
-
-type Unplaced<Event> = Event extends unknown ? Omit<Event, "after"> : never;
-
-export function addAtPlayhead(event: Unplaced<ConversationEvent>): void {
-  addEvent({ ...event, after: currentStep(getState())?.at ?? 0 });
-}
-
-export function removeEvent(index: number): void {
-  edit((scenario) => withOtherModels({ ...scenario, events: scenario.events.toSpliced(index, 1) }));
-}

@@ -40,6 +40,8 @@ export interface State {
   shelf: { sessions: ShelvedSession[]; skipped: SkippedFile[] };
   /** One for each policy, then a log's own run if it is shown; empty only until the first scenario has run. */
   runs: Run[];
+  /** The run in focus as it was before the last change to the scenario. The charts keep it as a ghost. */
+  before: Run | null;
   /** Goes up with each change that Back should undo. */
   revision: number;
   /** The run that the controls, the playhead and the strips follow. */
@@ -69,6 +71,7 @@ export const useStore = create<State>(() => ({
   awaitsLog: null,
   shelf: { sessions: [], skipped: [] },
   runs: [],
+  before: null,
   revision: 0,
   focus: 0,
   step: 0,

@@ -11,7 +11,7 @@ import type { Step } from "../../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 import { estimateOf } from "../../../sim/view/measures.ts";
 import { InlineKey } from "../../charts/marks.tsx";
-import { addAtPlayhead } from "../../store/scenario.ts";
+import { addAtPlayhead } from "../../store/events.ts";
 import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
 import { contentAt, nameOf } from "../../strips/names.ts";
 import { Handoff } from "../facts/handoff.tsx";

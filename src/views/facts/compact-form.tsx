@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { HEADINGS } from "../../../sim/analysis/handoff.ts";
 import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
 import { protects } from "../../../sim/loss/summarizing.ts";
-import { addAtPlayhead } from "../../store/scenario.ts";
+import { addAtPlayhead } from "../../store/events.ts";
 
 /** A /compact at the playhead, which says what its instructions will protect. */
 export function CompactForm() {

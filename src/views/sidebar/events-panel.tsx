@@ -1,7 +1,7 @@
 import { MODELS } from "../../../sim/catalog/models.ts";
 import type { ConversationEvent } from "../../../sim/conversation/conversation.ts";
 import { formatCount } from "../../../sim/format.ts";
-import { addAtPlayhead, removeEvent } from "../../store/scenario.ts";
+import { addAtPlayhead, removeEvent } from "../../store/events.ts";
 import { useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { IconButton } from "../icon.tsx";

@@ -1,7 +1,6 @@
-import { extent, range } from "d3";
+import { extent, range, scaleLinear } from "d3";
 import { inSentence } from "../../../sim/settings/param.ts";
 import { MEASURES } from "../../../sim/sweep/measures.ts";
-import { linearScale } from "../../charts/scale.ts";
 import { type Area, Axes, Dot, measureAxis, Plot, type Tick } from "./plot.tsx";
 import { gridOf, labelStride, type SweepView, tickOf } from "./sweep-view.ts";
 
@@ -38,7 +37,7 @@ export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: {
   const [first = 0, last = 0] = extent(places);
 
   const draw = (area: Area) => {
-    const x = linearScale([first, last > first ? last : first + 1], [area.left + 10, area.right - 4]);
+    const x = scaleLinear([first, last > first ? last : first + 1], [area.left + 10, area.right - 4]);
     const y = measureAxis(measure, [low, high], [area.bottom, area.top], 45);
     const widest = Math.max(...places.map((_, column) => tickOf(across, column).length)) * 6 + 10;
     const stride = labelStride(places.length, area.right - area.left, isOrdered ? widest : 22);

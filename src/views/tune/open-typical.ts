@@ -4,7 +4,7 @@ import type { Sweep } from "../../../sim/sweep/plan.ts";
 import type { Tally } from "../../../sim/sweep/tally.ts";
 import { typicalOf } from "../../../sim/sweep/typical.ts";
 import { isFixed } from "../../store/locks.ts";
-import { showAmongOthers } from "../../store/scenario.ts";
+import { showAmongOthers } from "../../store/policies.ts";
 import { openingStep } from "../../store/steps.ts";
 import { getState, inform, report } from "../../store/store.ts";
 import { sweepOpeners } from "./jobs.ts";

@@ -1,7 +1,7 @@
-import { nice, ticks } from "d3";
+import { nice, scaleLinear, ticks } from "d3";
 import type { ComponentChildren } from "preact";
 import { MEASURES, type MeasureName } from "../../../sim/sweep/measures.ts";
-import { linearScale, type Scale } from "../../charts/scale.ts";
+import type { Scale } from "../../charts/spec.ts";
 import { useSize } from "../../charts/use-size.ts";
 
 export interface Area {
@@ -23,7 +23,7 @@ export function measureAxis(
   const unit = name === "prefillSeconds" ? 60 : 1;
   const count = Math.max(2, Math.abs(pixels[1] - pixels[0]) / spacing);
   const [from, to] = nice(low / unit, (high > low ? high : low + unit) / unit, count);
-  const scale = linearScale([from * unit, to * unit], pixels);
+  const scale = scaleLinear([from * unit, to * unit], pixels);
   const format = (value: number) => MEASURES[name].format(value).replace(/\.00$/, "");
   return { scale, ticks: ticks(from, to, count).map((tick) => [scale(tick * unit), format(tick * unit)]) };
 }
