@@ -8,7 +8,13 @@ import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec } from "./spec.ts";
 import { columnsOf } from "./timeline.ts";
 
-const COLORS = ["var(--cacheRead)", "var(--cacheWrite)", "var(--input)", "var(--answers)", "var(--summary)"];
+export const COST_COLORS = [
+  "var(--cacheRead)",
+  "var(--cacheWrite)",
+  "var(--input)",
+  "var(--answers)",
+  "var(--summary)",
+];
 const HINTS = {
   dollars: "the bill so far",
   seconds: "time spent reading prompts, so far",
@@ -21,14 +27,14 @@ const AXIS_FORMATS = {
 } as const;
 const known = new WeakMap<Run, ReturnType<typeof runningCostOf>>();
 
-function partsAt(run: Run, step: number): number[] {
+export function costPartsAt(run: Run, step: number): number[] {
   const running = known.get(run) ?? runningCostOf(run);
   known.set(run, running);
   return COST_PARTS.map((part) => running[part].at(step) ?? 0);
 }
 
 function listParts(run: Run, step: number): string {
-  const named = partsAt(run, step).map((value, part) =>
+  const named = costPartsAt(run, step).map((value, part) =>
     value > 0 ? `${COST_LABELS[COST_PARTS[part]].toLowerCase()} ${costFormat(run)(value)}` : "",
   );
   return named.filter(Boolean).join(", ");
@@ -39,16 +45,16 @@ export const cost: ChartSpec = {
   title: "Cost",
   hint: ([run]) => HINTS[unitOf(run)],
   describe: (run) => `It costs ${formatPrice(run)}: ${listParts(run, -1)}.`,
-  readout: (run, step) => `${costFormat(run)(sum(partsAt(run, step)))} so far: ${listParts(run, step)}`,
+  readout: (run, step) => `${costFormat(run)(sum(costPartsAt(run, step)))} so far: ${listParts(run, step)}`,
   draw(all, frame) {
     const { run } = all[0];
     // Dollars and seconds cannot share an axis. Only a log's own run, which comes last, can differ.
     const timelines = all.filter((timeline) => unitOf(timeline.run) === unitOf(run));
-    const y = yScale(frame, Math.max(...timelines.map((timeline) => sum(partsAt(timeline.run, -1)))) || 1);
+    const y = yScale(frame, Math.max(...timelines.map((timeline) => sum(costPartsAt(timeline.run, -1)))) || 1);
     const rows = timelines.map((timeline) =>
       columnsOf(timeline, frame.x, 2).map(({ to }) => ({
         x: frame.x(timeline.xs[to - 1]),
-        values: partsAt(timeline.run, to - 1),
+        values: costPartsAt(timeline.run, to - 1),
       })),
     );
     const ends = rows.map((own) => own.at(-1)?.values ?? []);
@@ -68,11 +74,15 @@ export const cost: ChartSpec = {
         labels: timelines.map((own, index) => policyLabel(own.run, index, y(sum(ends[index])))),
       };
     }
-    const layers = ends[0].map((value, part) => ({ text: COST_LABELS[COST_PARTS[part]], color: COLORS[part], value }));
+    const layers = ends[0].map((value, part) => ({
+      text: COST_LABELS[COST_PARTS[part]],
+      color: COST_COLORS[part],
+      value,
+    }));
     const labels = stackLabels(
       layers.filter(({ value }) => value > 0),
       y,
     );
-    return { y, formatY, marks: <Stack rows={rows[0]} colors={COLORS} y={y} />, labels };
+    return { y, formatY, marks: <Stack rows={rows[0]} colors={COST_COLORS} y={y} />, labels };
   },
 };

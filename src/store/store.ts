@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { BeatName } from "../../sim/analysis/story.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import type { SessionRow, SkippedFile } from "../../sim/report/survey.ts";
@@ -30,6 +31,8 @@ export interface Notice {
   text: string;
 }
 
+export type Version = Pick<State, "scenario" | "focus" | "fields">;
+
 export interface State {
   scenario: Scenario;
   /** Takes the place of the generated conversation. Its text never enters the address. */
@@ -40,8 +43,11 @@ export interface State {
   shelf: { sessions: ShelvedSession[]; skipped: SkippedFile[] };
   /** One for each policy, then a log's own run if it is shown; empty only until the first scenario has run. */
   runs: Run[];
-  /** The run in focus as it was before the last change to the scenario. The charts keep it as a ghost. */
-  before: Run | null;
+  /** What was shown before the last change, if it can be compared with what is shown now. */
+  previous: { scenario: Scenario; runs: Run[] } | null;
+  /** What undo and redo lead to, the nearest last. */
+  past: Version[];
+  future: Version[];
   /** Goes up with each change that Back should undo. */
   revision: number;
   /** The run that the controls, the playhead and the strips follow. */
@@ -52,6 +58,8 @@ export interface State {
   moves: number;
   playing: boolean;
   speed: number;
+  /** The stage that the story of a compaction has reached, while one is told. */
+  beat: BeatName | null;
   /** The rest of the address: `view`, `axis`, `chart`, `hide`, `lock` and whatever a view keeps there. */
   fields: Record<string, string>;
   /** In the units of the charts' shared axis. */
@@ -59,7 +67,7 @@ export interface State {
   /** The step under the pointer. */
   hover: number | null;
   inspected: Item | null;
-  dialog: "share" | "qr" | "keys" | null;
+  dialog: "share" | "qr" | "keys" | "gallery" | null;
   notice: Notice | null;
   /** Work in the background. `share` is how much of it is done, where that is known. */
   task: { label: string; share?: number; cancel?(): void } | null;
@@ -71,13 +79,16 @@ export const useStore = create<State>(() => ({
   awaitsLog: null,
   shelf: { sessions: [], skipped: [] },
   runs: [],
-  before: null,
+  previous: null,
+  past: [],
+  future: [],
   revision: 0,
   focus: 0,
   step: 0,
   moves: 0,
   playing: false,
   speed: 1,
+  beat: null,
   fields: {},
   zoom: null,
   hover: null,
@@ -92,6 +103,11 @@ export const { getState, setState } = useStore;
 export const focusedRun = (state: State): Run => state.runs[state.focus];
 /** The index of the policy that the controls edit. A log's own run has none, so the last stands in. */
 export const focusedPolicy = (state: State): number => Math.min(state.focus, state.scenario.policies.length - 1);
+/** The run in focus as it was before the last change, if that change touched it. */
+export function ghostOf({ previous, runs, focus }: State): Run | null {
+  const before = previous?.runs.at(focus);
+  return before && before !== runs[focus] ? before : null;
+}
 /** `undefined` in a run with no steps. */
 export const currentStep = (state: State) => state.runs.at(state.focus)?.steps.at(state.step);
 

@@ -1,25 +1,30 @@
-import { useRef } from "preact/hooks";
+import { createRef } from "preact";
 import { openFiles, openFolder } from "../store/files.ts";
 
-/** Asks for files or a folder, and opens them. */
-export function FileButton({ label, title, isFolder = false }: { label: string; title?: string; isFolder?: boolean }) {
-  const input = useRef<HTMLInputElement>(null);
+const chooser = createRef<HTMLInputElement>();
+
+/** One for the page, so that a choice still arrives after the menu that asked for it has closed. */
+export function FileChooser() {
   return (
-    <>
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        {...{ webkitdirectory: isFolder }}
-        onChange={({ currentTarget }) => {
-          (isFolder ? openFolder : openFiles)([...(currentTarget.files ?? [])]);
-          currentTarget.value = "";
-        }}
-      />
-      <button type="button" title={title} onClick={() => input.current?.click()}>
-        {label}
-      </button>
-    </>
+    <input
+      ref={chooser}
+      type="file"
+      multiple
+      hidden
+      onChange={({ currentTarget }) => {
+        (currentTarget.webkitdirectory ? openFolder : openFiles)([...(currentTarget.files ?? [])]);
+        currentTarget.value = "";
+      }}
+    />
+  );
+}
+
+/** Asks for files or a folder, and opens them. */
+export function FileButton({ label, isFolder = false }: { label: string; isFolder?: boolean }) {
+  const ask = () => chooser.current && Object.assign(chooser.current, { webkitdirectory: isFolder }).click();
+  return (
+    <button type="button" onClick={ask}>
+      {label}
+    </button>
   );
 }

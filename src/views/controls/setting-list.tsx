@@ -4,7 +4,7 @@ import { memo } from "preact/compat";
 import { useEffect, useState } from "preact/hooks";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
-import { names } from "../../store/locks.ts";
+import { hasLocks, names } from "../../store/locks.ts";
 import { setSetting } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { Control } from "./control.tsx";
@@ -68,6 +68,12 @@ export function Fold({ title, isWanted = false, children }: FoldProps) {
       {open && <div>{children}</div>}
     </details>
   );
+}
+
+/** All that a panel keeps from the first screen. A link that hides settings has already chosen which to show. */
+export function PanelFold(props: FoldProps) {
+  const isChosen = useStore(({ fields }) => hasLocks(fields));
+  return <Fold {...props} isWanted={props.isWanted || isChosen} />;
 }
 
 export function FoldedSettings({ title, settings }: { title: string; settings: readonly Setting[] }) {

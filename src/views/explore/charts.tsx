@@ -8,6 +8,7 @@ import { splitTurns } from "../../charts/split-turns.tsx";
 import { axisOf, setAxis } from "../../charts/zoom.ts";
 import { report, setFields, setState, useStore } from "../../store/store.ts";
 import { lazy } from "../lazy.tsx";
+import { Menu } from "../menu.tsx";
 import { Segmented } from "../segmented.tsx";
 
 /** The charts that take turns in the third place. The address's `chart` field names the one shown. */
@@ -15,24 +16,38 @@ const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
 
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
-function AxisTools() {
+function ViewTools() {
   const axis = useStore(axisOf);
   const isZoomed = useStore((state) => state.zoom !== null);
+  const isIdeal = useStore((state) => state.fields.reuse === "ideal");
   return (
     <>
-      {isZoomed ? (
+      {isZoomed && (
         <button type="button" class="quiet" onClick={() => setState({ zoom: null })}>
           Show all
         </button>
-      ) : (
-        <span class="aside">drag to zoom</span>
       )}
-      <Segmented
-        label="Horizontal axis"
-        options={{ request: "By request", time: "By time" }}
-        value={axis}
-        onChange={setAxis}
-      />
+      <Menu label="View" class="quiet">
+        <div class="choice-row">
+          Across
+          <Segmented
+            label="Horizontal axis"
+            options={{ request: "By request", time: "By time" }}
+            value={axis}
+            onChange={setAxis}
+          />
+        </div>
+        <div class="choice-row">
+          Cache reuse
+          <Segmented
+            label="Reuse shown"
+            options={{ billed: "As billed", ideal: "With ideal" }}
+            value={isIdeal ? "ideal" : "billed"}
+            onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
+          />
+        </div>
+        <p class="hint">Click a chart to move the playhead there. Drag across it to zoom.</p>
+      </Menu>
     </>
   );
 }
@@ -52,14 +67,6 @@ export function Charts() {
   const thirdSpec = useThirdSpec(third.name);
   const isIdeal = useStore((state) => state.fields.reuse === "ideal");
   const isCrowded = useStore((state) => state.runs.length > 4);
-  const reuse = (
-    <Segmented
-      label="Reuse shown"
-      options={{ billed: "As billed", ideal: "With ideal" }}
-      value={isIdeal ? "ideal" : "billed"}
-      onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
-    />
-  );
   const tabs = (
     <Segmented
       label="Third chart"
@@ -71,8 +78,8 @@ export function Charts() {
   return (
     <div class="charts-row">
       <div class={isCrowded ? "charts crowded" : "charts"}>
-        <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
-        <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
+        <Chart spec={contextSize} showAxis={false} tools={<ViewTools />} />
+        <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} />
         <Chart spec={thirdSpec} heading={tabs} />
       </div>
       {third.name === "survival" && <FactsPanel />}

@@ -4,23 +4,31 @@ import { Strips } from "../../strips/strips.tsx";
 import { lazy } from "../lazy.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
 import { Charts } from "./charts.tsx";
-import { Headline, PresetPicker } from "./headline.tsx";
+import { Headline } from "./headline.tsx";
+import { Intro, isArriving } from "./intro.tsx";
 import { Explanation, Playback } from "./playback.tsx";
+import { Question } from "./question.tsx";
 import { Warnings } from "./warnings.tsx";
 
 const Comparison = lazy(async () => (await import("./comparison.tsx")).Comparison);
 const OneChart = lazy(async () => (await import("./one-chart.tsx")).OneChart);
 const Inspector = lazy(async () => (await import("./inspector.tsx")).Inspector);
+const LastChange = lazy(async () => (await import("./last-change.tsx")).LastChange);
+const Story = lazy(async () => (await import("./story.tsx")).Story);
 
 /** The playhead and all that it shows: the buttons, the step in words, the strips and the message opened. */
-function Stage() {
+function Stage({ isInStory }: { isInStory: boolean }) {
   const isCompared = useStore((state) => state.runs.length > 1);
   const inspected = useStore((state) => state.inspected);
   return (
     <div class="stage">
-      <Playback />
-      {isCompared && <Comparison />}
-      <Explanation />
+      {!isInStory && (
+        <>
+          <Playback canAdd />
+          {isCompared && <Comparison />}
+          <Explanation />
+        </>
+      )}
       <div class="stage-strips">
         <Strips />
         {inspected !== null && <Inspector item={inspected} />}
@@ -31,14 +39,20 @@ function Stage() {
 
 export function Explore() {
   const isPresenting = useStore((state) => Boolean(state.fields.present));
+  const isNew = useStore(isArriving);
+  const hasChanged = useStore((state) => state.previous !== null);
+  const beat = useStore((state) => state.beat);
   return (
     <div class="explore">
-      <main>
-        <PresetPicker />
+      <main data-beat={beat}>
+        {isNew && <Intro />}
+        <Question />
         <Headline />
+        {hasChanged && <LastChange />}
         <Warnings />
         {isPresenting ? <OneChart /> : <Charts />}
-        <Stage />
+        {beat && <Story />}
+        <Stage isInStory={beat !== null} />
       </main>
       <Sidebar />
     </div>

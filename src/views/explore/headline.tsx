@@ -3,9 +3,6 @@ import { tradeOffOf, whyOf } from "../../../sim/analysis/comparison.ts";
 import { headlineOf } from "../../../sim/analysis/headline.ts";
 import { reversalsOf } from "../../../sim/analysis/reversals.ts";
 import type { Run } from "../../../sim/engine/run.ts";
-import { findPreset, PRESETS } from "../../../sim/scenario/presets.ts";
-import { hasLocks } from "../../store/locks.ts";
-import { openPreset } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
@@ -13,51 +10,6 @@ import { lazy } from "../lazy.tsx";
 const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline.tsx")).ReplayHeadline);
 
 const PAUSE_MS = 250;
-
-const PRESET_OPTIONS = PRESETS.map(({ name, title }) => (
-  <option key={name} value={name}>
-    {title}
-  </option>
-));
-
-/** The presets, by the questions that they answer. */
-export function PresetPicker() {
-  const scenario = useStore((state) => state.scenario);
-  const log = useStore((state) => state.log);
-  const isLocked = useStore(({ fields }) => hasLocks(fields));
-  const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
-  const original = useMemo(() => preset && findPreset(preset.name), [preset]);
-  const isEdited = preset && JSON.stringify(original) !== JSON.stringify(scenario);
-  const isStale = isEdited && scenario.note === original?.note;
-  return (
-    <div class="preset">
-      <select
-        aria-label="Preset"
-        disabled={isLocked}
-        value={preset?.name ?? ""}
-        onChange={(event) => openPreset(event.currentTarget.value)}
-      >
-        {!preset && (
-          <option value="" disabled>
-            {scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}
-          </option>
-        )}
-        {PRESET_OPTIONS}
-      </select>
-      {isEdited && !isLocked && (
-        <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
-          Reset
-        </button>
-      )}
-      {scenario.note && (
-        <p class="hint scenario-note">
-          {isStale && "Before the changes: "}
-          {scenario.note}
-        </p>
-      )}
-    </div>
-  );
-}
 
 /** The cause of what the headline says. Trying other assumptions takes many runs, so that waits for a pause. */
 function Why() {

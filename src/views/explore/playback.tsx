@@ -3,12 +3,15 @@ import { useEffect, useMemo } from "preact/hooks";
 import { explainStep } from "../../../sim/analysis/explain.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
 import { zoomBy } from "../../charts/zoom.ts";
-import { addAtPlayhead } from "../../store/events.ts";
 import { changeSpeed, SPEEDS, seek, seekCompaction, stepBy, togglePlaying } from "../../store/playback.ts";
 import { currentStep, focusedRun, setState, useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { IconButton } from "../icon.tsx";
 import { type Keys, useKeys } from "../keys.ts";
+import { lazy } from "../lazy.tsx";
+import { Menu } from "../menu.tsx";
+
+const AddEvent = lazy(async () => (await import("../sidebar/events-panel.tsx")).Events);
 
 const TICK_PLACES = 300;
 
@@ -62,7 +65,7 @@ function Scrubber() {
 }
 
 /** The playhead's buttons and scrubber. While it is on screen, its keys work too. */
-export function Playback() {
+export function Playback({ canAdd = false }: { canAdd?: boolean }) {
   const playing = useStore((state) => state.playing);
   const speed = useStore((state) => state.speed);
   useKeys(PLAYBACK_KEYS);
@@ -76,7 +79,7 @@ export function Playback() {
         {button("previous", "p", "P")}
         {button("back", "ArrowLeft", "←")}
         <IconButton
-          class="primary"
+          class="play"
           icon={playing ? "pause" : "play"}
           label={playing ? "Pause" : "Play"}
           shortcut="Space"
@@ -86,21 +89,25 @@ export function Playback() {
         {button("next", "n", "N")}
       </span>
       <Scrubber />
-      <select
-        aria-label="Speed"
-        title="Speed (< and >)"
-        value={speed}
-        onChange={(event) => setState({ speed: Number(event.currentTarget.value) })}
-      >
-        {SPEEDS.map((option) => (
-          <option key={option} value={option}>
-            {option}×
-          </option>
-        ))}
-      </select>
-      <button type="button" onClick={() => addAtPlayhead({ type: "compact" })}>
-        /compact here
-      </button>
+      {(playing || speed !== 1) && (
+        <select
+          aria-label="Speed"
+          title="Speed (< and >)"
+          value={speed}
+          onChange={(event) => setState({ speed: Number(event.currentTarget.value) })}
+        >
+          {SPEEDS.map((option) => (
+            <option key={option} value={option}>
+              {option}×
+            </option>
+          ))}
+        </select>
+      )}
+      {canAdd && (
+        <Menu label="Add here" title="Make something happen at the playhead: a /compact, a pause, another model">
+          <AddEvent />
+        </Menu>
+      )}
     </fieldset>
   );
 }

@@ -14,7 +14,10 @@ const KEY_NAMES: Record<string, string> = {
 export function KeysDialog() {
   const actions = new Map<string, string[]>();
   for (const [key, { does }] of Object.entries(activeKeys())) {
-    actions.set(does, [...(actions.get(does) ?? []), KEY_NAMES[key] ?? key.replace(/^.$/, key.toUpperCase())]);
+    actions.set(does, [
+      ...(actions.get(does) ?? []),
+      KEY_NAMES[key] ?? key.replace(/\b.$/, (letter) => letter.toUpperCase()),
+    ]);
   }
   return (
     <Modal title="Keys" class="key-list">

@@ -4,6 +4,7 @@ import { digestOf } from "../../../sim/output/digest.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
 import { openScenario } from "../../store/scenario.ts";
 import { openDialog, useStore } from "../../store/store.ts";
+import { FileChooser } from "../file-button.tsx";
 import { type Keys, useKeys } from "../keys.ts";
 import { lazy } from "../lazy.tsx";
 import { DropTarget } from "./drop-target.tsx";
@@ -17,6 +18,7 @@ const Presenter = lazy(async () => (await import("../present/presenter.tsx")).Pr
 const DIALOGS = {
   share: lazy(async () => (await import("../share/share-dialog.tsx")).ShareDialog),
   qr: lazy(async () => (await import("../share/qr-dialog.tsx")).QrDialog),
+  gallery: lazy(async () => (await import("../gallery/gallery.tsx")).Gallery),
   keys: lazy(async () => (await import("../present/keys-dialog.tsx")).KeysDialog),
 };
 const HELP_KEYS: Keys = { "?": { does: "These keys", act: () => openDialog("keys") } };
@@ -60,6 +62,7 @@ export function App() {
       {Dialog && <Dialog />}
       <Notices />
       <DropTarget />
+      <FileChooser />
     </>
   );
 }

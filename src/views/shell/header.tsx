@@ -1,8 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { saveScenario } from "../../store/files.ts";
 import { openDialog, setFields } from "../../store/store.ts";
-import { FileButton } from "../file-button.tsx";
-import { Invitation } from "../learn/invitation.tsx";
+import { lazy } from "../lazy.tsx";
+import { Menu } from "../menu.tsx";
+
+const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
+
+const ACTIONS = [
+  { name: "Save", help: "This scenario, as a JSON file", act: saveScenario },
+  { name: "Present", help: "Large type for a projector, driven by a clicker", act: () => setFields({ present: "1" }) },
+  { name: "Keys", help: "What the keyboard does here", act: () => openDialog("keys") },
+];
 
 export function Header({ tabs }: { tabs: ComponentChildren }) {
   return (
@@ -15,27 +23,20 @@ export function Header({ tabs }: { tabs: ComponentChildren }) {
         Cutpoint
       </span>
       {tabs}
-      <p class="tagline">When its context fills, a coding agent swaps old messages for a summary.</p>
-      <Invitation />
       <span class="actions">
-        <FileButton
-          label="Open a log"
-          title="An agent's session log, a trace, a scenario or your agent's settings. Nothing leaves this browser."
-        />
-        <button type="button" title="Save this scenario as JSON" onClick={saveScenario}>
-          Save
-        </button>
-        <button
-          type="button"
-          class="present"
-          title="Large type for a projector, driven by a clicker"
-          onClick={() => setFields({ present: "1" })}
-        >
-          Present
-        </button>
-        <button type="button" class="primary" onClick={() => openDialog("share")}>
+        <Menu label="Open a log" title="Your agent's session logs, a trace, a scenario or your agent's settings">
+          <FindLogs />
+        </Menu>
+        <button type="button" onClick={() => openDialog("share")}>
           Share
         </button>
+        <Menu label="More">
+          {ACTIONS.map(({ name, help, act }) => (
+            <button key={name} type="button" class="action" aria-label={name} onClick={act}>
+              {name} <span class="hint">{help}</span>
+            </button>
+          ))}
+        </Menu>
       </span>
     </header>
   );

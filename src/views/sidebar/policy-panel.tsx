@@ -14,7 +14,7 @@ import { isFixed, names } from "../../store/locks.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { addPolicy, removePolicy } from "../../store/policies.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
-import { Fold, FoldedSettings, SettingList, useSettings } from "../controls/setting-list.tsx";
+import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -46,7 +46,7 @@ export function PolicyBadge({ policy }: { policy: PolicySpec }) {
 function About({ policy }: { policy: PolicySpec }) {
   const about = entryOf(policy)?.about;
   return (
-    <Fold title={<PolicyBadge policy={policy} />}>
+    <Fold title={`About ${policy.title}`}>
       <p>{about?.idea ?? "This policy came with the scenario."}</p>
       {about?.source && (
         <p>
@@ -132,9 +132,8 @@ export function PolicyPanel() {
   // An agent that has settings of its own shows those, under its own names, and its blocks fold away.
   const hasOwn = blockIn(policies[focus], "agent").type !== SLOTS.agent.standard.type;
   const isOpen = ({ path: each, param }: Setting) =>
-    hasOwn
-      ? !!param.basic && names(`${path}.agent`, each)
-      : each !== path && (!!param.basic || /\.(trigger|cut)\.type$/.test(each));
+    !!param.basic && (hasOwn ? names(`${path}.agent`, each) : each !== path);
+  const isRule = (setting: Setting) => !hasOwn && /\.(trigger|cut)\.type$/.test(setting.path);
   if (own.length === 0) return null;
   return (
     <section class="panel" aria-label="Policy">
@@ -155,22 +154,28 @@ export function PolicyPanel() {
         </ul>
       )}
       <SettingList settings={own.filter((setting) => setting.path === path)} />
-      <About policy={policies[focus]} />
+      <p>
+        <PolicyBadge policy={policies[focus]} />
+      </p>
       {replaced.length > 0 && (
         <p class="hint">
           {isTrimmer ? "Your function decides all that is sent." : `Your code is the ${replaced.join(" and the ")}.`}
         </p>
       )}
       <SettingList settings={own.filter(isOpen)} />
-      <Fold title="More policy settings">
-        <SlotFolds settings={own.filter((setting) => !isOpen(setting))} />
-      </Fold>
-      {isFree && (
-        <Fold title={hasCode(policies[focus]) ? "Your own code (in use)" : "Your own code or Pi extension"}>
-          <Editor />
+      <PanelFold title="Rules, your code, your settings" isWanted={hasCode(policies[focus])}>
+        <SettingList settings={own.filter(isRule)} />
+        <Fold title="More policy settings">
+          <SlotFolds settings={own.filter((setting) => !isOpen(setting) && !isRule(setting))} />
         </Fold>
-      )}
-      {isFree && <PasteSettings />}
+        {isFree && (
+          <Fold title={hasCode(policies[focus]) ? "Your own code (in use)" : "Your own code or Pi extension"}>
+            <Editor />
+          </Fold>
+        )}
+        {isFree && <PasteSettings />}
+        <About policy={policies[focus]} />
+      </PanelFold>
     </section>
   );
 }

@@ -1,17 +1,17 @@
 import { MODELS } from "../../../sim/catalog/models.ts";
-import { formatCount } from "../../../sim/format.ts";
+import { formatCount, plural } from "../../../sim/format.ts";
 import { isPriced } from "../../../sim/provider/model.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { hasLocks, names } from "../../store/locks.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
-import { Fold, FoldedSettings, SettingList, useSettings } from "../controls/setting-list.tsx";
+import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
+import { Bill } from "./bill.tsx";
 import { Events } from "./events-panel.tsx";
 import { PolicyPanel } from "./policy-panel.tsx";
 
 const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogPanel);
-const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
 
 const isBasic = ({ param }: Setting) => param.basic === true;
 const within = (settings: Setting[], groups: string) => settings.filter(({ path }) => names(groups, path));
@@ -19,6 +19,7 @@ const folded = (settings: Setting[], groups: string) => within(settings, groups)
 
 function ConversationPanel() {
   const log = useStore((state) => state.log);
+  const length = useStore((state) => state.runs[0].setup.conversation.length);
   const settings = within(useSettings(), "conversation");
   if (!log && settings.length === 0) return null;
   return (
@@ -28,14 +29,13 @@ function ConversationPanel() {
         <LogPanel log={log} />
       ) : (
         <>
-          <SettingList settings={settings.filter(isBasic)} />
-          <FoldedSettings title="More about the conversation" settings={folded(settings, "conversation")} />
+          <p>{plural(length, "made-up message")}</p>
+          <PanelFold title="Length, logs and more">
+            <SettingList settings={[...settings.filter(isBasic), ...folded(settings, "conversation")]} />
+          </PanelFold>
         </>
       )}
       <Events />
-      <Fold title="Replay your own sessions">
-        <FindLogs />
-      </Fold>
     </section>
   );
 }
@@ -52,37 +52,41 @@ function ModelPanel() {
   const figures = folded(settings, "model");
   const policy = useStore((state) => state.scenario.policies[focusedPolicy(state)]);
   const { window } = fitted(policy, model).model;
+  const lacksPrices = !isPriced(model) && model.prefillRate === 0;
   if (settings.length === 0) return null;
   return (
     <section class="panel" aria-label="Model">
       <h2>Model</h2>
-      <SettingList settings={settings.filter(isBasic)} />
-      {window !== model.window && (
-        <p class="hint">
-          {policy.title} takes it to be {formatCount(window)}.
-        </p>
-      )}
-      {figures.length > 0 && (
-        <Fold
-          isWanted={!isPriced(model) && model.prefillRate === 0}
-          title={
-            <>
-              Prices {entry && `of ${entry.asOf}`} {isEdited && <span class="tag modified">modified</span>}
-            </>
-          }
-        >
+      <SettingList settings={settings.filter(({ path }) => path === "model")} />
+      <PanelFold title="Window, prices, cache, assumptions" isWanted={lacksPrices}>
+        <SettingList settings={settings.filter((setting) => isBasic(setting) && setting.path !== "model")} />
+        {window !== model.window && (
           <p class="hint">
-            {entry?.source ??
-              "These figures came with the scenario or the log. A log's model takes the cache rules of its maker's nearest preset."}
+            {policy.title} takes it to be {formatCount(window)}.
           </p>
-          <SettingList settings={figures} />
-        </Fold>
-      )}
-      <FoldedSettings title="Cache" settings={folded(settings, "cache")} />
-      <FoldedSettings
-        title="Assumptions"
-        settings={folded(settings, "assume").filter(({ path }) => path !== "assume.loggedResets")}
-      />
+        )}
+        {figures.length > 0 && (
+          <Fold
+            isWanted={lacksPrices}
+            title={
+              <>
+                Prices {entry && `of ${entry.asOf}`} {isEdited && <span class="tag modified">modified</span>}
+              </>
+            }
+          >
+            <p class="hint">
+              {entry?.source ??
+                "These figures came with the scenario or the log. A log's model takes the cache rules of its maker's nearest preset."}
+            </p>
+            <SettingList settings={figures} />
+          </Fold>
+        )}
+        <FoldedSettings title="Cache" settings={folded(settings, "cache")} />
+        <FoldedSettings
+          title="Assumptions"
+          settings={folded(settings, "assume").filter(({ path }) => path !== "assume.loggedResets")}
+        />
+      </PanelFold>
     </section>
   );
 }
@@ -90,12 +94,15 @@ function ModelPanel() {
 /** Every control, from the settings' own declarations: the basic ones open, the rest folded. */
 export function Sidebar() {
   const isLocked = useStore(({ fields }) => hasLocks(fields));
+  const hasLog = useStore(({ log }) => log !== null);
   return (
     <aside class="sidebar" aria-label="Settings">
       {isLocked && <p class="hint locked">Whoever made this link fixed some of its settings.</p>}
-      <ConversationPanel />
+      {hasLog && <ConversationPanel />}
       <PolicyPanel />
       <ModelPanel />
+      {!hasLog && <ConversationPanel />}
+      <Bill />
     </aside>
   );
 }

@@ -1,0 +1,33 @@
+import { focusedRun, type State, setState, useStore } from "../../store/store.ts";
+import { Icon } from "../icon.tsx";
+
+/** Someone who has changed a setting or opened a log has arrived, and the charts can have the room. */
+export const isArriving = ({ log, past, future, fields }: State): boolean =>
+  log === null && past.length + future.length === 0 && !fields.present;
+
+/** What the page is. */
+export function Intro() {
+  const hasPi = useStore(({ scenario }) => scenario.policies.some(({ name }) => name === "pi"));
+  const isCompared = useStore(({ runs }) => runs.length > 1);
+  const who = hasPi ? `Pi, an open-source coding agent${isCompared ? ", and others" : ""},` : "";
+  return (
+    <section class="intro" aria-label="About this page">
+      <p>
+        A coding agent resends its whole conversation with each request, and when that nears the model's limit it{" "}
+        <b>compacts</b>: it swaps the old part for a summary. This page simulates{" "}
+        {who || (isCompared ? "several ways" : "one way")} {who ? "doing" : "to do"} that on a made-up conversation.
+      </p>
+      <WatchButton class="primary watch" />
+    </section>
+  );
+}
+
+export function WatchButton({ class: style }: { class: string }) {
+  const compacts = useStore((state) => focusedRun(state).compactions.length > 0);
+  if (!compacts) return null;
+  return (
+    <button type="button" class={style} onClick={() => setState({ beat: "fill", playing: false })}>
+      <Icon name="play" /> Watch a compaction
+    </button>
+  );
+}

@@ -1,0 +1,25 @@
+import { useMemo } from "preact/hooks";
+import { effectOfChange } from "../../../sim/analysis/change.ts";
+import { describeEdit } from "../../../sim/scenario/difference.ts";
+import { forgetPrevious } from "../../store/changes.ts";
+import { focusedRun, ghostOf, useStore } from "../../store/store.ts";
+import { Figures } from "../figures.tsx";
+import { IconButton } from "../icon.tsx";
+
+/** What was last changed, and what that did to the policy in focus. */
+export function LastChange() {
+  const earlier = useStore((state) => state.previous?.scenario);
+  const scenario = useStore((state) => state.scenario);
+  const [ghost, run] = [useStore(ghostOf), useStore(focusedRun)];
+  const edit = useMemo(() => earlier && describeEdit(earlier, scenario), [earlier, scenario]);
+  if (!edit) return null;
+  const effect = ghost ? effectOfChange(ghost, run) : "runs as before";
+  return (
+    <div class="last-change">
+      <p role="status">
+        {edit}: {run.setup.policy.title} <Figures>{effect}</Figures>.
+      </p>
+      <IconButton icon="close" label="Hide the run before" onClick={forgetPrevious} />
+    </div>
+  );
+}

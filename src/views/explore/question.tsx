@@ -1,0 +1,57 @@
+import { useMemo } from "preact/hooks";
+import { findPreset, PRESETS } from "../../../sim/scenario/presets.ts";
+import { redo, undo } from "../../store/changes.ts";
+import { hasLocks } from "../../store/locks.ts";
+import { openPreset } from "../../store/scenario.ts";
+import { openDialog, useStore } from "../../store/store.ts";
+import { IconButton } from "../icon.tsx";
+import { type Keys, useKeys } from "../keys.ts";
+import { isArriving, WatchButton } from "./intro.tsx";
+
+const REDO = { does: "Redo", act: redo };
+const UNDO_KEYS: Keys = { "Ctrl+z": { does: "Undo", act: undo }, "Ctrl+Shift+z": REDO, "Ctrl+y": REDO };
+
+function UndoButtons() {
+  const canUndo = useStore(({ past }) => past.length > 0);
+  const canRedo = useStore(({ future }) => future.length > 0);
+  useKeys(UNDO_KEYS);
+  if (!canUndo && !canRedo) return null;
+  return (
+    <>
+      <IconButton icon="undo" label="Undo" shortcut="Ctrl+Z" isOff={!canUndo} onClick={undo} />
+      <IconButton icon="redo" label="Redo" shortcut="Ctrl+Shift+Z" isOff={!canRedo} onClick={redo} />
+    </>
+  );
+}
+
+/** The question that the scenario answers, the way to the others, and the ways back from a change. */
+export function Question() {
+  const scenario = useStore((state) => state.scenario);
+  const log = useStore((state) => state.log);
+  const hasIntro = useStore(isArriving);
+  const isLocked = useStore(({ fields }) => hasLocks(fields));
+  const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
+  const original = useMemo(() => preset && findPreset(preset.name), [preset]);
+  const isEdited = preset && JSON.stringify(original) !== JSON.stringify(scenario);
+  const isStale = isEdited && scenario.note === original?.note;
+  return (
+    <div class="preset">
+      <b class="preset-title">{scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}</b>
+      {!isLocked && (
+        <button type="button" class="quiet" onClick={() => openDialog("gallery")}>
+          Other questions
+        </button>
+      )}
+      {!hasIntro && <WatchButton class="quiet watch" />}
+      <span class="ways-back">
+        {isEdited && !isLocked && (
+          <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
+            Reset
+          </button>
+        )}
+        <UndoButtons />
+      </span>
+      {scenario.note && !isStale && <p class="hint scenario-note">{scenario.note}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import "./bill.css";
+import { max, sum } from "d3";
+import { costFormat, unitOf } from "../../../sim/analysis/headline.ts";
+import { COST_LABELS, COST_PARTS } from "../../../sim/analysis/running-cost.ts";
+import type { Run } from "../../../sim/engine/run.ts";
+import { COST_COLORS, costPartsAt } from "../../charts/cost.tsx";
+import { focusedRun, ghostOf, useStore } from "../../store/store.ts";
+
+const TITLES = { dollars: "bill", seconds: "time reading prompts", tokens: "tokens sent" };
+
+function SoFar({ run }: { run: Run }) {
+  const step = useStore((state) => state.step);
+  return <p class="hint">{costFormat(run)(sum(costPartsAt(run, step)))} of it by the playhead</p>;
+}
+
+/** What the policy in focus spends and on what, beside the controls that change it. */
+export function Bill() {
+  const run = useStore(focusedRun);
+  const ghost = useStore(ghostOf);
+  const format = costFormat(run);
+  const parts = costPartsAt(run, -1);
+  const earlier = ghost && unitOf(ghost) === unitOf(run) ? costPartsAt(ghost, -1) : [];
+  const widthOf = (amount: number) => `${(100 * amount) / (max([...parts, ...earlier]) || 1)}%`;
+  return (
+    <section class="bill" aria-label="Cost">
+      <h2>
+        <span>
+          {run.setup.policy.title}: {TITLES[unitOf(run)]}
+        </span>
+        <b>{format(sum(parts))}</b>
+      </h2>
+      <dl>
+        {COST_PARTS.map(
+          (part, index) =>
+            (parts[index] > 0 || earlier[index] > 0) && (
+              <div key={part} title={earlier.length > 0 ? `Before the change: ${format(earlier[index])}` : undefined}>
+                <dt>{COST_LABELS[part]}</dt>
+                <dd class="bar">
+                  <span style={{ width: widthOf(parts[index]), background: COST_COLORS[index] }} />
+                  {earlier.length > 0 && <span class="ghost" style={{ width: widthOf(earlier[index]) }} />}
+                </dd>
+                <dd>{format(parts[index])}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      <SoFar run={run} />
+    </section>
+  );
+}
