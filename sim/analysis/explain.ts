@@ -1,7 +1,7 @@
 import { isResult } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import type { Compaction, EventStep, Request, Skip, Step } from "../engine/steps.ts";
-import { formatCount, formatDollars, plural } from "../format.ts";
+import { formatCount, formatDollars, formatDuration, plural } from "../format.ts";
 import { lastWhere } from "../last-where.ts";
 import { inputLimit, type MissCause } from "../provider/provider.ts";
 
@@ -136,5 +136,7 @@ function explainEvent({ event, model }: EventStep): string {
     return `The session goes back to message ${formatCount(event.to)}, and sends what it would have sent then.`;
   if (event.type === "model")
     return `The model becomes ${model.name}, with a window of ${plural(model.window, "token")} and an empty cache.`;
+  if (event.type === "pause")
+    return `The user steps away for ${formatDuration(event.seconds)}. Nothing is asked of the model, and the cache ages.`;
   return "The cache is reset, as when the agent restarts or a setting changes.";
 }

@@ -90,6 +90,8 @@ export type ConversationEvent = { after: number } & (
   | { type: "model"; model: string }
   /** A change of settings, such as the thinking level, leaves the system prompt cached. */
   | { type: "cache-reset"; keepsSystem?: boolean }
+  /** Idle time, on top of any that the conversation has there. */
+  | { type: "pause"; seconds: number }
   /** The session goes back to message `to` and continues from there. */
   | { type: "branch"; to: number }
 );

@@ -40,7 +40,7 @@ export class Account {
   /** The cache of the context that is not in use: the parent's during a fork, and a fork's between two. */
   private otherProvider: Provider | null = null;
   private warmer: Warmer;
-  private readonly anchor: Anchor | null;
+  readonly anchor: Anchor | null;
   private readonly speeds: AllAssumptions;
 
   constructor(

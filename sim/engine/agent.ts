@@ -141,14 +141,16 @@ export class Agent {
     if (this.calls.length > 0) this.recordSkip(this.plainOccasion(), "deferred");
   }
 
+  /** A pause's time is for the loop to pass. */
   undergo(event: Exclude<ConversationEvent, { type: "compact" }>): void {
     const { prompt, account } = this;
     if (event.type === "cache-reset") account.resetCache(event.keepsSystem ? prompt.live.system.tokens : 0);
     else if (event.type === "branch") this.branch(event.to);
-    else {
+    else if (event.type === "model") {
       prompt.takeUp(prompt.draft(prompt.live.context.segments, { model: this.setup.findModel(event.model) }));
       account.switchModel(prompt.live);
     }
+    if (this.setup.events.includes(event)) account.anchor?.noteEvent();
     if (this.record) this.steps.push({ type: "event", ...this.moment(), event });
   }
 

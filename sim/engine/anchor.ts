@@ -4,12 +4,15 @@ import { lifetimeOf, type Model } from "../provider/model.ts";
 import type { Provider, Receipt } from "../provider/provider.ts";
 import type { Setup } from "./run.ts";
 
+const EVENT_MISSES: Receipt["miss"][] = ["expiry", "reset", "model"];
+
 /** Holds a replay to the prices and the cache outcomes that its log shows, as long as its model and cache are the log's. */
 export class Anchor {
   private readonly hasLoggedCache: boolean;
   private outcome: CacheOutcome | null = null;
   private lastAt = -1;
   private isEdited = false;
+  private followsEvent = false;
 
   constructor(
     private readonly recording: Recording,
@@ -25,6 +28,11 @@ export class Anchor {
     this.isEdited = true;
   }
 
+  /** The log knows nothing of a scenario's event, so it cannot overrule a miss that follows one. */
+  noteEvent(): void {
+    this.followsEvent = true;
+  }
+
   /** Only the first request for an answer meets what the logged one met. */
   prepare(provider: Provider, at: number): void {
     const follows = this.hasLoggedCache && provider.model.name === this.recording.model && at !== this.lastAt;
@@ -36,6 +44,7 @@ export class Anchor {
 
   correct(receipt: Receipt, lastTokens: number): void {
     const predicted = receipt.cacheRead;
+    if (this.followsEvent && EVENT_MISSES.includes(receipt.miss)) this.noteEdit();
     if (this.outcome) followOutcome(receipt, this.outcome, lastTokens, this.isEdited);
     if (receipt.cacheRead !== predicted && receipt.miss !== "first") {
       receipt.sharedTokens = Math.max(receipt.sharedTokens, receipt.cacheRead);
@@ -43,7 +52,7 @@ export class Anchor {
       if (missed) receipt.miss ??= "reset";
       else if (receipt.miss === "expiry" || receipt.miss === "lookback") receipt.miss = null;
     }
-    this.isEdited = false;
+    this.isEdited = this.followsEvent = false;
   }
 
   /** On another model, all that carries over is which requests the session paid for. */

@@ -32,6 +32,8 @@ export class Loop {
   private stage = 0;
   /** When the message in hand is complete. */
   private completeAt = 0;
+  /** Seconds of pauses that have begun and not yet passed. */
+  private paused = 0;
   /** The rest of a failed turn never happens, though its time passes. */
   private failed = false;
 
@@ -60,9 +62,12 @@ export class Loop {
   /** Takes a message through its stages. One that leaves work ends the call, and the next call goes on after it. */
   private handle(message: number): Work<unknown> | undefined {
     const { kind, seconds, length } = this.conversation;
+    // Before a user's message, a pause and the user's own gap are one absence.
+    if (this.paused > 0 && !isUser(kind[message])) return this.sitOutPause();
     if (this.reaches(1)) {
       this.agent.at = message;
-      this.completeAt = this.agent.account.time + seconds[message];
+      this.completeAt = this.agent.account.time + (seconds[message] + this.paused);
+      this.paused = 0;
     }
     const awaitsResults = message + 1 < length && isResult(kind[message + 1]);
     let work: Work<unknown> | undefined;
@@ -94,9 +99,11 @@ export class Loop {
   private request(answer: number): Work<unknown> | undefined {
     const { prompt } = this.agent;
     if (this.failed) return undefined;
-    this.agent.midTurn = true;
-    const work = this.reaches(2) ? this.ask("beforeRequest") : undefined;
-    if (work) return work;
+    if (this.reaches(2)) {
+      this.agent.midTurn = true;
+      const work = this.ask("beforeRequest");
+      if (work) return work;
+    }
     const wants = this.reaches(3) && this.wants.before(answer, prompt.live.context, prompt.lastCappedAt);
     if (wants) return this.makeUpFor(wants);
     return this.reaches(4) ? this.send(null, prompt.outputOf(answer)) : undefined;
@@ -117,8 +124,21 @@ export class Loop {
     return this.ask("turnEnd");
   }
 
+  /** The user who never returns still sets off an idle timer. */
+  *finish(): Work {
+    this.agent.midTurn = false;
+    yield* this.passIdleTime(Number.POSITIVE_INFINITY) ?? [];
+  }
+
+  private *sitOutPause(): Work {
+    const until = this.agent.account.time + this.paused;
+    this.paused = 0;
+    if (!this.failed) yield* this.passIdleTime(until) ?? [];
+    this.agent.account.waitUntil(until, true);
+  }
+
   /** A policy with an idle timer is asked if that runs out before the user returns. */
-  passIdleTime(userReturns: number): Work<unknown> | undefined {
+  private passIdleTime(userReturns: number): Work<unknown> | undefined {
     const { account, totals } = this.agent;
     const { idleSeconds } = this.policy;
     if (idleSeconds === undefined || totals.requests === 0) return;
@@ -126,7 +146,6 @@ export class Loop {
     if (timer >= userReturns) return;
     account.waitUntil(timer, true);
     account.userAwayUntil = userReturns;
-    this.agent.midTurn = false;
     return this.ask("idle");
   }
 
@@ -185,7 +204,10 @@ export class Loop {
   }
 
   private undergoEvent(): Work<unknown> | undefined {
-    const event = this.events[this.nextEvent++];
+    const event = this.events[this.nextEvent];
+    if (event.type === "pause") this.paused += event.seconds;
+    else if (this.paused > 0) return this.sitOutPause();
+    this.nextEvent++;
     if (event.type !== "compact") return void this.agent.undergo(event);
     return this.failed ? undefined : this.ask({ instructions: event.instructions ?? null });
   }

@@ -73,8 +73,7 @@ export class Simulation {
     if (this.done) return;
     try {
       yield* loop.runUpTo(Math.min(this.setup.conversation.length, loop.next + messages));
-      // The user who never returns still sets off an idle timer.
-      if (this.done) yield* loop.passIdleTime(Number.POSITIVE_INFINITY) ?? [];
+      if (this.done) yield* loop.finish();
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
       const { requests } = agent.totals;

@@ -40,7 +40,7 @@ export function obstacleIn({ policy, conversation, events, cache, model, plugins
       "the policy's guards can refuse a compaction",
     ],
     [
-      events.length + conversation.events.length > 0,
+      [...events, ...conversation.events].some(({ type }) => type !== "pause"),
       "the conversation has events, such as a manual compaction or a change of model",
     ],
     [cache.warming !== "off", "the cache is kept warm"],

@@ -1,11 +1,18 @@
 import { type ConversationEvent, MAX_MESSAGES } from "../conversation/conversation.ts";
 import { InputError } from "../input-error.ts";
 import { unknownName } from "../settings/nearest.ts";
-import { count, flag } from "../settings/param.ts";
+import { count, flag, seconds } from "../settings/param.ts";
 import { readObject, readText, readValue } from "../settings/read-values.ts";
 
-const FIELDS = { compact: ["instructions"], model: ["model"], "cache-reset": ["keepsSystem"], branch: ["to"] };
+const FIELDS = {
+  compact: ["instructions"],
+  model: ["model"],
+  "cache-reset": ["keepsSystem"],
+  pause: ["seconds"],
+  branch: ["to"],
+};
 const MESSAGE = count("Message", 0, "Counted from 0.", { max: MAX_MESSAGES });
+export const PAUSE = seconds("Pause", 900, "Idle time before the next request.");
 const KEEPS_SYSTEM = flag("Keeps the system prompt", false, "Only the messages are spoiled.");
 
 export function readEvent(raw: unknown, path: string): ConversationEvent {
@@ -18,6 +25,7 @@ export function readEvent(raw: unknown, path: string): ConversationEvent {
     if (given.keepsSystem === undefined) return { type, after };
     return { type, after, keepsSystem: Boolean(readValue(KEEPS_SYSTEM, given.keepsSystem, `${path}.keepsSystem`)) };
   }
+  if (type === "pause") return { type, after, seconds: Number(readValue(PAUSE, given.seconds, `${path}.seconds`)) };
   if (type === "model") return { type, after, model: readText(given.model, `${path}.model`, 100) };
   if (type === "compact") {
     if (given.instructions === undefined) return { type, after };

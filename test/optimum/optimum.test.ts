@@ -49,6 +49,7 @@ const turn = fc
 const smallCase = fc.record({
   system: fc.constantFrom(300, 5000),
   turns: fc.array(turn, { minLength: 3, maxLength: 4 }),
+  events: fc.array(fc.record({ type: fc.constant("pause"), after: fc.nat(12), seconds: pause }), { maxLength: 2 }),
   settings: fc.record({
     model: fc.constantFrom("claude-opus-4-5", "claude-sonnet-4-5", "gpt-5.5", "deepseek-v4-pro", "local-32k"),
     window: fc.constantFrom(14_000, 22_000, 200_000),
@@ -71,8 +72,8 @@ describe("the best schedule", () => {
   test("is as cheap as the best of every schedule run through the engine", () => {
     const seen = { none: 0, one: 0, several: 0, impossible: 0 };
     fc.assert(
-      fc.property(smallCase, ({ system, turns, settings }) => {
-        const setup = setupWith(settings, traceOf(system, turns.flat()));
+      fc.property(smallCase, ({ system, turns, events, settings }) => {
+        const setup = setupWith(settings, traceOf(system, turns.flat()), { events });
         const optimum = findOptimum(setup);
         const best = bruteForce(setup, settings.model === "local-32k" ? "prefillSeconds" : "cost");
         expect(optimum.applies).toBe(Number.isFinite(best));

@@ -1,6 +1,6 @@
 import { MODELS } from "../../../sim/catalog/models.ts";
 import type { ConversationEvent } from "../../../sim/conversation/conversation.ts";
-import { formatCount } from "../../../sim/format.ts";
+import { formatCount, formatDuration } from "../../../sim/format.ts";
 import { addAtPlayhead, removeEvent } from "../../store/events.ts";
 import { useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
@@ -11,6 +11,7 @@ const CompactForm = lazy(async () => (await import("../facts/compact-form.tsx"))
 
 function describe(event: ConversationEvent): string {
   if (event.type === "compact") return `/compact ${event.instructions ?? ""}`.trim();
+  if (event.type === "pause") return `Pause for ${formatDuration(event.seconds)}`;
   if (event.type === "model") return `Switch to ${event.model}`;
   return event.type === "branch" ? `Go back to message ${formatCount(event.to)}` : "Reset the cache";
 }
