@@ -1,5 +1,6 @@
 import { csvFormatRows } from "d3-dsv";
 import type { Run } from "../engine/run.ts";
+import { ownNames } from "../scenario/policy-names.ts";
 
 export type Cell = string | number | boolean | null;
 
@@ -28,7 +29,8 @@ const COLUMNS = [
 /** One row a request. A compaction is counted, with its summary calls' cost, on the request before it. */
 export function requestsCsv(runs: readonly Run[]): string {
   const rows: Cell[][] = [["policy", "request", ...COLUMNS, "compactionsAfter", "summaryCostAfter"]];
-  for (const { setup, requests, steps } of runs) {
+  const names = ownNames(runs.map(({ setup }) => setup.policy));
+  for (const [place, { requests, steps }] of runs.entries()) {
     const after = requests.map(() => ({ compactions: 0, cost: 0 }));
     for (const step of steps) {
       const entry = "calls" in step ? after[Math.max(0, step.afterRequests - 1)] : undefined;
@@ -38,7 +40,7 @@ export function requestsCsv(runs: readonly Run[]): string {
     }
     requests.forEach((request, index) => {
       rows.push([
-        setup.policy.name,
+        names[place],
         index + 1,
         ...COLUMNS.map((column) => request[column]),
         after[index].compactions,

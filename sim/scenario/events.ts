@@ -1,8 +1,11 @@
-import { type ConversationEvent, MAX_MESSAGES } from "../conversation/conversation.ts";
+import { type Conversation, type ConversationEvent, isResult, MAX_MESSAGES } from "../conversation/conversation.ts";
+import { formatCount, formatDuration } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { unknownName } from "../settings/nearest.ts";
 import { count, flag, seconds } from "../settings/param.ts";
 import { readObject, readText, readValue } from "../settings/read-values.ts";
+
+export const MAX_EVENTS = 1000;
 
 const FIELDS = {
   compact: ["instructions"],
@@ -12,7 +15,7 @@ const FIELDS = {
   branch: ["to"],
 };
 const MESSAGE = count("Message", 0, "Counted from 0.", { max: MAX_MESSAGES });
-export const PAUSE = seconds("Pause", 900, "Idle time before the next request.");
+const PAUSE = seconds("Pause", 900, "Idle time before the next request.");
 const KEEPS_SYSTEM = flag("Keeps the system prompt", false, "Only the messages are spoiled.");
 
 export function readEvent(raw: unknown, path: string): ConversationEvent {
@@ -34,4 +37,46 @@ export function readEvent(raw: unknown, path: string): ConversationEvent {
   const to = Number(readValue(MESSAGE, given.to, `${path}.to`));
   if (to > after) throw new InputError(`${path}.to must be an earlier message: ${to} comes after ${after}.`);
   return { type, after, to };
+}
+
+/** The message with which an event happens: `after`, or the last of its tool results. */
+export function placeOf({ kind, length }: Conversation, after: number): number {
+  let place = after;
+  while (place + 1 < length && isResult(kind[place + 1])) place++;
+  return place;
+}
+
+const isRivalOf = (event: ConversationEvent, conversation: Conversation) => (other: ConversationEvent) =>
+  other.type === event.type && placeOf(conversation, other.after) === placeOf(conversation, event.after);
+
+/** Whether the very same thing happens at that place already. */
+export function hasEvent(events: ConversationEvent[], event: ConversationEvent, conversation: Conversation): boolean {
+  const rival = events.findLast(isRivalOf(event, conversation));
+  const contentOf = ({ after: _, ...rest }: ConversationEvent) => JSON.stringify(rest);
+  return rival !== undefined && contentOf(rival) === contentOf(event);
+}
+
+/** Adds an event, or lets it replace the one of its kind at that place. */
+export function withEvent(
+  events: ConversationEvent[],
+  event: ConversationEvent,
+  conversation: Conversation,
+): ConversationEvent[] {
+  const rival = events.findLastIndex(isRivalOf(event, conversation));
+  if (rival >= 0) return events.with(rival, { ...event, after: events[rival].after });
+  if (events.length < MAX_EVENTS) return [...events, event];
+  throw new InputError(`A scenario holds at most ${formatCount(MAX_EVENTS)} events.`);
+}
+
+export function describeEvent(event: ConversationEvent): string {
+  if (event.type === "compact") return `/compact ${event.instructions ?? ""}`.trim();
+  if (event.type === "pause") return `Pause for ${formatDuration(event.seconds)}`;
+  if (event.type === "model") return `Switch to ${event.model}`;
+  return event.type === "branch" ? `Go back to message ${formatCount(event.to)}` : "Reset the cache";
+}
+
+/** What to add to the description of an event past the conversation's end; `null` for any other. */
+export function whyNever({ after }: ConversationEvent, { length }: Conversation): string | null {
+  if (after < length) return null;
+  return `does not happen: the conversation ${length > 0 ? `ends at message ${formatCount(length - 1)}` : "is empty"}`;
 }

@@ -14,14 +14,14 @@ import type { PolicySpec } from "../policy/spec/spec.ts";
 import { type CacheSettings, cacheParams, type Model } from "../provider/model.ts";
 import { quote } from "../settings/nearest.ts";
 import { checkVersion, readList, readObject, readText, readValues, readWith } from "../settings/read-values.ts";
-import { readEvent } from "./events.ts";
+import { MAX_EVENTS, readEvent } from "./events.ts";
+import { withOwnTitles } from "./policy-names.ts";
 
 const SCENARIO_FORMAT = "cutpoint-scenario";
 const SCENARIO_VERSION = 1;
 export const MAX_POLICIES = 6;
 export const MAX_TITLE_CHARS = 200;
 export const MAX_NOTE_CHARS = 2000;
-const MAX_EVENTS = 1000;
 
 /** Everything that decides a picture, with every setting filled in, so that no later default can change it. */
 export interface Scenario {
@@ -70,7 +70,7 @@ export function readScenario(raw: unknown): Scenario {
   const { messages, rules } = readObject(given.conversation ?? {}, "conversation");
   const policies = each(given.policies ?? [POLICIES[0].name], "policies", MAX_POLICIES, readPolicy);
   if (policies.length === 0) throw new InputError("policies must name at least one policy.");
-  return withOtherModels({
+  const scenario = withOtherModels({
     format: SCENARIO_FORMAT,
     version: SCENARIO_VERSION,
     generator: GENERATOR_VERSION,
@@ -93,6 +93,7 @@ export function readScenario(raw: unknown): Scenario {
     cache: readValues(cacheParams, given.cache, "cache"),
     assume: readValues(assumptionParams, given.assume, "assume"),
   });
+  return withOwnTitles(scenario);
 }
 
 /** The scenario's own copy of a model, where it has one. */
@@ -100,8 +101,11 @@ export function modelOf(scenario: Scenario, name: string, where = ""): Model {
   return [scenario.model, ...scenario.otherModels].find((model) => model.name === name) ?? findModel(name, where);
 }
 
-/** Copies in each model that the scenario names, and only those. An unknown name is refused here, before any run. */
-export function withOtherModels(scenario: Scenario): Scenario {
+/**
+ * Copies in each model that the scenario names, and only those. An unknown name is refused here, before any run, under
+ * its path or what its setting is `called`.
+ */
+export function withOtherModels(scenario: Scenario, called?: string): Scenario {
   const named = new Map<string, string>();
   scenario.events.forEach((event, index) => {
     if (event.type === "model") named.set(event.model, `events[${index}].model`);
@@ -110,5 +114,5 @@ export function withOtherModels(scenario: Scenario): Scenario {
     if (summarizer.model) named.set(String(summarizer.model), `policies[${index}].summarizer.model`);
   });
   named.delete(scenario.model.name);
-  return { ...scenario, otherModels: [...named].map(([name, where]) => modelOf(scenario, name, where)) };
+  return { ...scenario, otherModels: [...named].map(([name, where]) => modelOf(scenario, name, called ?? where)) };
 }

@@ -10,6 +10,7 @@ import { unknownName } from "../settings/nearest.ts";
 import { choice, type Param, type Params, type ParamValue } from "../settings/param.ts";
 import { readValue } from "../settings/read-values.ts";
 import type { Fix } from "../warnings/warning.ts";
+import { withOwnTitles } from "./policy-names.ts";
 import { type Scenario, withOtherModels } from "./scenario.ts";
 
 /** One setting of a scenario. Controls, `--set` and sweeps all go through these. */
@@ -18,8 +19,8 @@ export interface Setting {
   path: string;
   param: Param;
   value: ParamValue;
-  /** Takes a value that `param` has accepted. */
-  apply(scenario: Scenario, value: ParamValue): Scenario;
+  /** Takes a value that `param` has accepted. Any mistake that remains names the setting as it is `called`. */
+  apply(scenario: Scenario, value: ParamValue, called?: string): Scenario;
 }
 
 const GROUPS = { conversation: conversationParams, model: modelParams, cache: cacheParams, assume: assumptionParams };
@@ -77,8 +78,10 @@ function groupSettings(scenario: Scenario, group: keyof typeof GROUPS): Setting[
 }
 
 function policySettings(policy: PolicySpec, index: number): Setting[] {
-  const change = (old: Scenario, changes: Partial<PolicySpec>): Scenario =>
-    withOtherModels({ ...old, policies: old.policies.with(index, { ...old.policies[index], ...changes }) });
+  const change = (old: Scenario, changes: Partial<PolicySpec>, called?: string): Scenario => {
+    const policies = old.policies.with(index, { ...old.policies[index], ...changes });
+    return withOwnTitles(withOtherModels({ ...old, policies }, called), old);
+  };
   const slotSettings = (slot: SlotName): Setting[] => {
     const { label, blocks, standard } = SLOTS[slot];
     const block = findBlock(slot, blockIn(policy, slot).type);
@@ -102,7 +105,8 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
         path: `${path}.${name}`,
         param,
         value: blockIn(policy, slot)[name],
-        apply: (old, value) => change(old, { [slot]: { ...blockIn(old.policies[index], slot), [name]: value } }),
+        apply: (old, value, called) =>
+          change(old, { [slot]: { ...blockIn(old.policies[index], slot), [name]: value } }, called),
       }),
     );
     return blocks.length > 1 ? [type, ...own] : own;
@@ -142,6 +146,14 @@ export function findSettings(scenario: Scenario, name: string): Setting[] {
 export function withSetting(scenario: Scenario, name: string, value: unknown): Scenario {
   return findSettings(scenario, name).reduce(
     (changed, setting) => setting.apply(changed, readValue(setting.param, value, name)),
+    scenario,
+  );
+}
+
+/** The same for a control, which is known by its label. */
+export function withControl(scenario: Scenario, name: string, value: unknown): Scenario {
+  return findSettings(scenario, name).reduce(
+    (changed, { param, apply }) => apply(changed, readValue(param, value, param.label), param.label),
     scenario,
   );
 }

@@ -9,6 +9,7 @@ import {
   type Param,
   type Params,
   type ParamValue,
+  tidy,
   type ValuesOf,
 } from "./param.ts";
 
@@ -38,6 +39,10 @@ function readNumber(param: NumberParam, raw: unknown, path: string): number {
   }
   if (typeof value === "number" && value >= param.min && value <= param.max && (!whole || Number.isInteger(value)))
     return value;
+  if (param.unit === "share" && typeof raw === "string" && raw.trim().endsWith("%")) {
+    const [from, to] = [param.min, param.max].map((share) => tidy(100 * share));
+    throw new InputError(`${path} must be a number from ${from}% to ${to}%, not ${quote(raw)}.`);
+  }
   const range = Number.isFinite(param.max)
     ? `from ${param.min} to ${formatCount(param.max)}`
     : `of at least ${param.min}`;

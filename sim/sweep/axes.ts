@@ -16,7 +16,7 @@ export interface Values {
 export function readAxisValues(name: string, param: Param, given: string | readonly unknown[]): Values {
   const items = typeof given === "string" ? given.split(",").flatMap((item) => item.trim() || []) : given;
   if (items.length === 0) {
-    throw new InputError(`There are no values for ${name}. List some, as in ${name}=${String(param.default)}.`);
+    throw new InputError(`There are no values for ${name}. List some, such as ${String(param.default)}.`);
   }
   const parts = items.map((item) => readItem(name, param, item));
   return {

@@ -1,6 +1,7 @@
 import type { Conversation } from "../conversation/conversation.ts";
 import { formatCount, plural } from "../format.ts";
 import { InputError } from "../input-error.ts";
+import { ownNames } from "../scenario/policy-names.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { findSettings, type Setting, withSetting } from "../scenario/settings.ts";
 import { count, type Param, type ParamValue } from "../settings/param.ts";
@@ -28,6 +29,8 @@ export interface SweepOptions {
   held?: readonly (readonly [name: string, value: unknown])[];
   /** False saves the time that following facts takes. */
   facts?: boolean;
+  /** Mistakes name a setting by its label, as the page does. */
+  byLabel?: boolean;
 }
 
 export interface Axis {
@@ -72,13 +75,18 @@ export const withOnlyPolicy = (scenario: Scenario, index = 0): Scenario => ({
 /** The first seed is the scenario's own. After seed "7" come "7-2", "7-3" and so on. */
 export const seedAt = (seed: string, index: number): string => (index === 0 ? seed : `${seed}-${index + 1}`);
 
+type Naming = (name: string, param: Param) => string;
+
 export function planSweep(given: Scenario, options: SweepOptions = {}): Sweep {
-  const { vary = [], logs = [], held = [], facts = true } = options;
-  const asked = Number(readValue(seedsParam, options.seeds ?? seedsParam.default, "seeds"));
+  const { vary = [], logs = [], held = [], facts = true, byLabel = false } = options;
+  const called: Naming = (name, { label }) => (byLabel ? label : name);
+  const asked = Number(readValue(seedsParam, options.seeds ?? seedsParam.default, called("seeds", seedsParam)));
   const seeds = logs.length || asked;
   const scenario = vary.some(([name]) => name === "policy") ? withOnlyPolicy(given) : given;
-  const settings = findVaried(scenario, vary, logs.length > 0);
-  const values = vary.map(([name, written], index) => readAxisValues(name, settings[index].param, written));
+  const settings = findVaried(scenario, vary, logs.length > 0, called);
+  const values = settings.map(({ param }, index) =>
+    readAxisValues(called(vary[index][0], param), param, vary[index][1]),
+  );
   refuseTooLarge(
     values.reduce((points, { count }) => points * count, scenario.policies.length),
     seeds,
@@ -111,22 +119,28 @@ export const describeSize = (sweep: Sweep): string =>
   sizeInWords(pointCount(sweep), sweep.seeds, sweep.logs.length > 0 ? "log" : "seed");
 
 /** The setting behind each name. It is enough that one of the policies or blocks being varied has it. */
-function findVaried(scenario: Scenario, vary: NonNullable<SweepOptions["vary"]>, replays: boolean): Setting[] {
+function findVaried(
+  scenario: Scenario,
+  vary: NonNullable<SweepOptions["vary"]>,
+  replays: boolean,
+  called: Naming,
+): Setting[] {
   const found: Setting[] = [];
   let candidates = [scenario];
   for (const [index, [name, written]] of [...vary.entries()].sort(([, [a]], [, [b]]) => rankOf(a) - rankOf(b))) {
     const owner = candidates.find((candidate) => hasSetting(candidate, name)) ?? candidates[0];
     const [setting] = findSettings(owner, name);
     if (!setting) throw new InputError(`No policy here has a "${name}" setting, so varying it would change nothing.`);
-    if (found.some(({ path }) => path === setting.path)) throw new InputError(`${name} is varied twice.`);
+    const said = called(name, setting.param);
+    if (found.some(({ path }) => path === setting.path)) throw new InputError(`${said} is varied twice.`);
     if (replays && setting.path.startsWith("conversation.")) {
-      throw new InputError(`${name} shapes generated conversations, so varying it would change nothing in a log.`);
+      throw new InputError(`${said} shapes generated conversations, so varying it would change nothing in a log.`);
     }
     if (setting.path === "assume.loggedResets")
-      throw new InputError(`${name} cannot be varied: sweep once with each value.`);
+      throw new InputError(`${said} cannot be varied: sweep once with each value.`);
     found[index] = setting;
     if (rankOf(name) > Rank.Block) continue;
-    const choices = readAxisValues(name, setting.param, written).make();
+    const choices = readAxisValues(said, setting.param, written).make();
     candidates = candidates
       .flatMap((candidate) => [...new Set(choices)].map((choice) => withSetting(candidate, name, choice)))
       .slice(0, MAX_CANDIDATES);
@@ -149,7 +163,7 @@ const hasSetting = (scenario: Scenario, name: string): boolean => settingsNamed(
 /** A scenario that compares policies is swept once for each. */
 function ownPolicies(scenario: Scenario): Axis {
   const [{ param }] = findSettings(scenario, "policy");
-  return { name: "policy", param, values: scenario.policies.map(({ name }) => name), rank: Rank.OwnPolicy };
+  return { name: "policy", param, values: ownNames(scenario.policies), rank: Rank.OwnPolicy };
 }
 
 /** A point's place on each axis. */

@@ -16,7 +16,9 @@ import { UNLISTED } from "../../sim/replay/logged-model.ts";
 import { hasRecordedRun } from "../../sim/replay/what-if.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
-import { unknownName } from "../../sim/settings/nearest.ts";
+import { describeEvent, whyNever } from "../../sim/scenario/events.ts";
+import { ownNames } from "../../sim/scenario/policy-names.ts";
+import { quote, unknownName } from "../../sim/settings/nearest.ts";
 import { WARNING_CODES } from "../../sim/warnings/warning.ts";
 import { warningsOf } from "../../sim/warnings/warnings.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
@@ -57,10 +59,15 @@ export function addRun(program: Command): void {
         tell(`The log's model is not listed. For dollars, give ${PRICE_FLAGS}. --window gives its window.`);
       if (recorded.length > 0)
         tell("A replay keeps the conversation fixed: it cannot know what the model would have done.");
-      for (const run of runs) {
+      for (const event of scenario.events) {
+        const never = whyNever(event, runs[0].setup.conversation);
+        if (never) tell(`${quote(describeEvent(event))} after message ${formatCount(event.after)} ${never}.`);
+      }
+      const names = ownNames(scenario.policies);
+      for (const [index, run] of runs.entries()) {
         for (const line of codeReportOf(run)?.output ?? []) tell(line);
         for (const { code, message, advice } of warningsOf(run)) {
-          tell(`${run.setup.policy.name}: ${message} ${advice} [${code}]`);
+          tell(`${names[index]}: ${message} ${advice} [${code}]`);
           if (fatal.includes(code)) process.exitCode = 1;
         }
       }
@@ -89,7 +96,6 @@ function readCodes(lists: readonly string[]): string[] {
 }
 
 const COLUMNS: Record<string, (run: Run) => string> = {
-  policy: (run) => run.setup.policy.name,
   requests: ({ totals }) => formatCount(totals.requests),
   compactions: ({ totals }) => formatCount(totals.compactions),
   "split turns": ({ totals }) => formatCount(totals.splitTurns),
@@ -100,5 +106,7 @@ const COLUMNS: Record<string, (run: Run) => string> = {
 };
 
 function totalsTable(runs: readonly Run[]): string {
-  return table([Object.keys(COLUMNS), ...runs.map((run) => Object.values(COLUMNS).map((cell) => cell(run)))]);
+  const names = ownNames(runs.map(({ setup }) => setup.policy));
+  const rows = runs.map((run, index) => [names[index], ...Object.values(COLUMNS).map((cell) => cell(run))]);
+  return table([["policy", ...Object.keys(COLUMNS)], ...rows]);
 }

@@ -17,6 +17,7 @@ import { withCode } from "../../sim/policy/spec/spec.ts";
 import { loggedModelKey, withLoggedModel } from "../../sim/replay/logged-model.ts";
 import { readTraceField } from "../../sim/replay/trace-link.ts";
 import { readLink } from "../../sim/scenario/link.ts";
+import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
@@ -127,6 +128,7 @@ export async function loadScenario(
     scenario = withOtherModels({ ...scenario, policies });
   }
 
+  scenario = withOwnTitles(scenario);
   for (const [setting, value] of settingsGiven(options)) {
     if (findSettings(scenario, setting).length === 0)
       tell(`No policy here has a "${setting}" setting, so it changes nothing.`);

@@ -1,27 +1,41 @@
 import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
+import type { Step } from "../../sim/engine/steps.ts";
+import { hasEvent, placeOf, withEvent } from "../../sim/scenario/events.ts";
 import { withOtherModels } from "../../sim/scenario/scenario.ts";
+import { seek } from "./playback.ts";
 import { edit } from "./scenario.ts";
 import { stepAtMessage } from "./steps.ts";
-import { currentStep, getState } from "./store.ts";
-
-/** Adds an event, and moves the playhead to where it takes effect. */
-function addEvent(event: ConversationEvent): void {
-  const isEffect = (step: Run["steps"][number]) =>
-    step.type === "event"
-      ? step.event === event
-      : event.type === "compact" && step.type !== "request" && step.reason === "manual" && step.at >= event.after;
-  const stepIn = (run: Run) =>
-    run.steps.some(isEffect) ? run.steps.findIndex(isEffect) : stepAtMessage(run, event.after);
-  edit((scenario) => withOtherModels({ ...scenario, events: [...scenario.events, event] }), { stepIn });
-}
+import { currentStep, focusedRun, getState, inform } from "./store.ts";
 
 type Unplaced<Event> = Event extends unknown ? Omit<Event, "after"> : never;
+export type NewEvent = Unplaced<ConversationEvent>;
 
-export function addAtPlayhead(event: Unplaced<ConversationEvent>): void {
-  addEvent({ ...event, after: currentStep(getState())?.at ?? 0 });
+/** The step at which an event takes effect. */
+function stepOf(run: Run, { type, after }: ConversationEvent): number {
+  const place = placeOf(run.setup.conversation, after);
+  const isEffect = (step: Step) =>
+    step.type === "event"
+      ? step.event.type === type
+      : type === "compact" && step.type !== "request" && step.reason === "manual";
+  const found = run.steps.findLastIndex((step) => step.at === place && isEffect(step));
+  return found < 0 ? stepAtMessage(run, after) : found;
 }
 
-export function removeEvent(index: number): void {
+/** Adds an event, and moves the playhead to where it takes effect. */
+export function addAtPlayhead(unplaced: NewEvent): void {
+  const state = getState();
+  const event = { ...unplaced, after: currentStep(state)?.at ?? 0 };
+  const { conversation } = focusedRun(state).setup;
+  if (hasEvent(state.scenario.events, event, conversation)) {
+    seek(stepOf(focusedRun(state), event));
+    inform("That already happens here.");
+    return;
+  }
+  edit((scenario) => withOtherModels({ ...scenario, events: withEvent(scenario.events, event, conversation) }), {
+    stepIn: (run) => stepOf(run, event),
+  });
+}
+
+export const removeEvent = (index: number): Promise<boolean> =>
   edit((scenario) => withOtherModels({ ...scenario, events: scenario.events.toSpliced(index, 1) }));
-}

@@ -1,3 +1,4 @@
+import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { settingsOf } from "../../sim/scenario/settings.ts";
@@ -16,6 +17,10 @@ export function names(list: string | undefined, path: string): boolean {
 export const hasLocks = ({ hide, lock }: Fields): boolean => Boolean(hide || lock);
 export const isFixed = ({ hide, lock }: Fields, path: string): boolean => names(lock, path) || names(hide, path);
 
+/** Events are part of the conversation, and a switch of model would also get round a fixed model or window. */
+export const fixesEvent = (fields: Fields, type: ConversationEvent["type"]): boolean =>
+  ["conversation", ...(type === "model" ? ["model", "window"] : [])].some((path) => isFixed(fields, path));
+
 export function withoutLocks(fields: Fields): Fields {
   const { hide: _hide, lock: _lock, ...rest } = fields;
   return hasLocks(fields) ? rest : fields;
@@ -27,4 +32,8 @@ export function checkLocks(before: Scenario, after: Scenario, fields: Fields): v
   const values = new Map(settingsOf(after).map(({ path, value }) => [path, value]));
   const moved = settingsOf(before).find(({ path, value }) => isFixed(fields, path) && values.get(path) !== value);
   if (moved) throw new InputError(`That would change "${moved.param.label}", which this link fixes.`);
+  const [was, now] = [before, after].map(({ events }) =>
+    JSON.stringify(events.filter(({ type }) => fixesEvent(fields, type))),
+  );
+  if (was !== now) throw new InputError("That would change the conversation's events, which this link fixes.");
 }

@@ -1,19 +1,22 @@
 import { findPolicy } from "../../sim/catalog/policies.ts";
 import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
+import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { edit, type ShowOptions } from "./scenario.ts";
 import { focusedPolicy, getState } from "./store.ts";
 
-function withOwnTitle(policy: PolicySpec, others: readonly PolicySpec[]): PolicySpec {
-  let { title } = policy;
-  for (let copy = 2; others.some((other) => other.title === title); copy++) title = `${policy.title} ${copy}`;
-  return { ...policy, title };
+/** One for each policy, and one for a log's own run. */
+const STYLES = [...Array(MAX_POLICIES + 1).keys()];
+
+/** Which colour and dashes each run has. The address's `colors` field lists them from 1, once a removal has left a gap. */
+export function styleOrder(colors = ""): number[] {
+  const given = Array.from(colors, (digit) => Number(digit) - 1).filter((style) => STYLES.includes(style));
+  return [...new Set([...given, ...STYLES])];
 }
 
 export function addPolicy(name: string): void {
-  const { policies } = getState().scenario;
-  const policy = withOwnTitle(findPolicy(name), policies);
-  edit((scenario) => ({ ...scenario, policies: [...policies, policy] }), { focus: policies.length });
+  const add = (old: Scenario) => withOwnTitles({ ...old, policies: [...old.policies, findPolicy(name)] });
+  edit(add, { focus: getState().scenario.policies.length });
 }
 
 /** A policy takes the place of the one in focus, unless that would push a different one out of a comparison. */
@@ -28,15 +31,26 @@ function placeFor(policy: PolicySpec, policies: readonly PolicySpec[], focus: nu
 export function showAmongOthers(single: Scenario, options?: ShowOptions): Promise<boolean> {
   const [policy] = single.policies;
   const focus = placeFor(policy, getState().scenario.policies, focusedPolicy(getState()));
-  const merge = ({ policies, model, otherModels }: Scenario): Scenario =>
-    withOtherModels({
-      ...single,
-      policies: policies.toSpliced(focus, 1, withOwnTitle(policy, policies.toSpliced(focus, 1))),
-      otherModels: [...single.otherModels, model, ...otherModels],
-    });
+  const merge = (old: Scenario): Scenario => {
+    const policies = old.policies.toSpliced(focus, 1, policy);
+    const otherModels = [...single.otherModels, old.model, ...old.otherModels];
+    return withOwnTitles(withOtherModels({ ...single, policies, otherModels }), old);
+  };
   return edit(merge, { ...options, focus });
 }
 
-export function removePolicy(index: number): void {
-  edit((scenario) => withOtherModels({ ...scenario, policies: scenario.policies.toSpliced(index, 1) }), { focus: 0 });
+/** The others keep their colours and the focus. A focus that is removed goes to its neighbour. */
+export function removePolicy(index: number): Promise<boolean> {
+  const {
+    scenario,
+    runs,
+    focus,
+    fields: { colors, ...fields },
+  } = getState();
+  const kept = styleOrder(colors).slice(0, runs.length).toSpliced(index, 1);
+  if (kept.some((style, place) => style !== place)) fields.colors = kept.map((style) => style + 1).join("");
+  return edit((old) => withOtherModels({ ...old, policies: old.policies.toSpliced(index, 1) }), {
+    focus: focus === index ? Math.min(index, scenario.policies.length - 2) : focus - Number(focus > index),
+    fields,
+  });
 }

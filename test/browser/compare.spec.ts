@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { expectAccessible, expectShown, open, test } from "./page.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
+import { button, control, expectAccessible, expectShown, linkOf, open, paste, test } from "./page.ts";
 
 const dollarsIn = (text) =>
   [...text.matchAll(/\$([\d.]+) (less|more)/g)].map(([, size, way]) => (way === "less" ? -size : +size));
@@ -17,4 +18,31 @@ test("a comparison gives its causes, which add up, and shows cost, loss and wait
     await expect(page.getByRole("columnheader", { name })).toBeVisible();
   }
   await expectAccessible(page);
+});
+
+const chips = (page) => page.locator(".chips [aria-pressed]");
+
+test("titles stay distinct through the menu, pasted settings and Compare", async ({ page }) => {
+  await open(page, readScenario({ policies: ["codex", "pi"] }));
+  await control(page, "policies.0").getByRole("combobox").selectOption("pi");
+  await expect(chips(page)).toHaveText(["Pi 2", "Pi"]);
+  await paste(page, '{ "compaction": { "reserveTokens": 30000 } }');
+  await expect(page.getByRole("status")).toContainText("30,000");
+  await page.getByLabel("Compare with another policy").selectOption("pi");
+  await expect(chips(page)).toHaveText(["Pi 2", "Pi", "Pi 3"]);
+});
+
+test("removing a policy leaves the others their colours and the focus, also after a reload", async ({ page }) => {
+  const keys = () => chips(page).evaluateAll((all) => all.map((chip) => chip.querySelector("svg").outerHTML));
+  await open(page, readScenario({ policies: ["pi", "codex", "opencode"] }), { policy: "3" });
+  const before = await keys();
+  await button(page, "Remove Pi").click();
+  await expect(page.locator('.chips [aria-pressed="true"]')).toHaveText("OpenCode");
+  await expect(page.locator('.chips [aria-pressed="true"]')).toBeFocused();
+  expect(await keys()).toEqual(before.slice(1));
+  await expect.poll(() => linkOf(page).view.colors).toBe("23");
+  await page.reload();
+  await expect.poll(keys).toEqual(before.slice(1));
+  await page.getByLabel("Compare with another policy").selectOption("pi");
+  await expect.poll(keys).toEqual([...before.slice(1), before[0]]);
 });

@@ -3,6 +3,7 @@ import { useId, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { isWhole, type NumberParam, type Param, type ParamValue, tidy } from "../../../sim/settings/param.ts";
 import { parseNumber } from "../../../sim/settings/read-values.ts";
+import { getState, setState } from "../../store/store.ts";
 
 const UNITS = { tokens: "tokens", chars: "chars", count: "", seconds: "s", share: "%", times: "×", price: "$/M" };
 const NOTCHES = 200;
@@ -25,6 +26,11 @@ interface FieldProps {
   onCommit(text: string): void;
 }
 
+/** Not every correction is an edit, which would clear an error: the old value typed again is none. */
+function dismissError(): void {
+  if (getState().notice?.tone === "error") setState({ notice: null });
+}
+
 /** Takes what is typed on Enter or on leaving, so that half a number never runs. */
 export function TypedField({ id, text, disabled, placeholder, onCommit }: FieldProps) {
   const [draft, setDraft] = useState<string | null>(null);
@@ -42,7 +48,10 @@ export function TypedField({ id, text, disabled, placeholder, onCommit }: FieldP
       disabled={disabled}
       placeholder={placeholder}
       value={draft ?? text}
-      onInput={(event) => setDraft(event.currentTarget.value)}
+      onInput={(event) => {
+        setDraft(event.currentTarget.value);
+        dismissError();
+      }}
       onBlur={commit}
       onKeyDown={({ key }) => {
         if (key === "Enter") commit();
@@ -107,7 +116,11 @@ const breakable = (label: string) =>
 
 /** The control for any declared parameter. */
 export function Control(props: ControlProps) {
-  const { param, value, locked, name, onChange } = props;
+  const { param, value, locked, name } = props;
+  const onChange: ControlProps["onChange"] = (changed, continues) => {
+    dismissError();
+    props.onChange(changed, continues);
+  };
   const id = useId();
   const isOptional = param.kind === "number" && param.optional;
   const type = (text: string) => {
@@ -157,7 +170,7 @@ export function Control(props: ControlProps) {
             />
             {UNITS[param.unit]}
           </span>
-          <Slider {...props} param={param} value={Number(value)} />
+          <Slider {...props} param={param} value={Number(value)} onChange={onChange} />
         </>
       )}
       <p class="help" id={`${id}-help`}>

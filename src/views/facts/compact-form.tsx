@@ -4,29 +4,33 @@ import { HEADINGS } from "../../../sim/analysis/handoff.ts";
 import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
 import { protects } from "../../../sim/loss/summarizing.ts";
 import { addAtPlayhead } from "../../store/events.ts";
+import { fixesEvent } from "../../store/locks.ts";
+import { useStore } from "../../store/store.ts";
 
 /** A /compact at the playhead, which says what its instructions will protect. */
-export function CompactForm() {
+export function CompactForm({ label = "/compact", add = addAtPlayhead }) {
+  const isFixed = useStore(({ fields }) => fixesEvent(fields, "compact"));
   const [instructions, setInstructions] = useState("");
   const named = FACT_CATEGORIES.filter((category) => protects(instructions, category));
   const submit = (event: Event) => {
     event.preventDefault();
-    addAtPlayhead(instructions ? { type: "compact", instructions } : { type: "compact" });
+    add(instructions ? { type: "compact", instructions } : { type: "compact" });
   };
+  if (isFixed) return null;
   return (
     <form class="compact-form" onSubmit={submit}>
-      <button type="submit">/compact</button>
+      <button type="submit">{label}</button>
       <input
         type="text"
         aria-label="What /compact must keep"
-        placeholder="keep the rules and decisions"
+        placeholder="keep the rules"
         maxLength={1000}
         onInput={(event) => setInstructions(event.currentTarget.value.trim())}
       />
       <p class="hint" aria-live="polite">
         {named.length > 0
           ? `Safe from fading, this once: ${named.map((category) => HEADINGS[category]).join(", ")}.`
-          : "Name goal, rules, progress, decisions, next or context."}
+          : "Optional: name goal, rules, progress, decisions, next or context."}
       </p>
     </form>
   );

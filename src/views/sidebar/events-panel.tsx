@@ -1,69 +1,49 @@
-import { MODELS } from "../../../sim/catalog/models.ts";
-import type { ConversationEvent } from "../../../sim/conversation/conversation.ts";
-import { formatCount, formatDuration } from "../../../sim/format.ts";
-import { addAtPlayhead, removeEvent } from "../../store/events.ts";
+import { useRef } from "preact/hooks";
+import { formatCount } from "../../../sim/format.ts";
+import { describeEvent, whyNever } from "../../../sim/scenario/events.ts";
+import { removeEvent } from "../../store/events.ts";
+import { fixesEvent } from "../../store/locks.ts";
 import { useStore } from "../../store/store.ts";
-import { Fold } from "../controls/setting-list.tsx";
 import { IconButton } from "../icon.tsx";
-import { lazy } from "../lazy.tsx";
 
-const CompactForm = lazy(async () => (await import("../facts/compact-form.tsx")).CompactForm);
-
-function describe(event: ConversationEvent): string {
-  if (event.type === "compact") return `/compact ${event.instructions ?? ""}`.trim();
-  if (event.type === "pause") return `Pause for ${formatDuration(event.seconds)}`;
-  if (event.type === "model") return `Switch to ${event.model}`;
-  return event.type === "branch" ? `Go back to message ${formatCount(event.to)}` : "Reset the cache";
-}
-
-function NewEvent() {
-  return (
-    <>
-      <CompactForm />
-      <button type="button" onClick={() => addAtPlayhead({ type: "cache-reset" })}>
-        Reset the cache
-      </button>
-      <select
-        aria-label="Switch model at the playhead"
-        value=""
-        onChange={({ currentTarget }) => {
-          addAtPlayhead({ type: "model", model: currentTarget.value });
-          currentTarget.value = "";
-        }}
-      >
-        <option value="" disabled>
-          Switch model to…
-        </option>
-        {MODELS.map(({ name, title }) => (
-          <option key={name} value={name}>
-            {title}
-          </option>
-        ))}
-      </select>
-    </>
-  );
-}
-
-/** What happens to the conversation from outside, and ways to add more. */
-export function Events() {
+/** What happens to the conversation from outside, in the order in which it does. */
+export function EventList() {
   const events = useStore((state) => state.scenario.events);
+  const conversation = useStore((state) => state.runs[0].setup.conversation);
+  const fields = useStore((state) => state.fields);
+  const list = useRef<HTMLUListElement>(null);
+  if (events.length === 0) return null;
+  // Rows are keyed by their place, so the next takes over the keyboard's focus. The last hands it back.
+  const remove = (index: number, row: number) => {
+    if (row === events.length - 1) {
+      const controls = [
+        ...(list.current?.parentElement?.querySelectorAll<HTMLElement>("button, input, summary") ?? []),
+      ];
+      const own = controls.indexOf(document.activeElement as HTMLElement);
+      (controls[own - 1] ?? controls[own + 1])?.focus();
+    }
+    removeEvent(index);
+  };
   return (
-    <>
-      <Fold title="Add an event at the playhead">
-        <NewEvent />
-      </Fold>
-      {events.length > 0 && (
-        <ul class="events" aria-label="Events">
-          {events.map((event, index) => (
-            <li key={`${index}${event.type}`}>
+    <ul class="events" aria-label="Events" ref={list}>
+      {[...events.entries()]
+        .sort(([, a], [, b]) => a.after - b.after)
+        .map(([index, event], row) => {
+          const [text, never] = [describeEvent(event), whyNever(event, conversation)];
+          return (
+            <li key={row}>
               <span>
-                {describe(event)} <span class="hint">after message {formatCount(event.after)}</span>
+                {never ? <s>{text}</s> : text}{" "}
+                <span class="hint">
+                  after message {formatCount(event.after)} {never}
+                </span>
               </span>
-              <IconButton icon="close" label={`Remove: ${describe(event)}`} onClick={() => removeEvent(index)} />
+              {!fixesEvent(fields, event.type) && (
+                <IconButton icon="close" label={`Remove: ${text}`} onClick={() => remove(index, row)} />
+              )}
             </li>
-          ))}
-        </ul>
-      )}
-    </>
+          );
+        })}
+    </ul>
   );
 }
