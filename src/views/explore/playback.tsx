@@ -1,13 +1,17 @@
+import { useState } from "preact/hooks";
 import "./playback.css";
 import { useEffect, useMemo } from "preact/hooks";
 import { explainStep } from "../../../sim/analysis/explain.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
 import { zoomBy } from "../../charts/zoom.ts";
-import { addAtPlayhead } from "../../store/events.ts";
 import { changeSpeed, SPEEDS, seek, seekCompaction, stepBy, togglePlaying } from "../../store/playback.ts";
 import { currentStep, focusedRun, setState, useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { IconButton } from "../icon.tsx";
+import { lazy } from "../lazy.tsx";
+
+const AddEvent = lazy(async () => (await import("../sidebar/add-event.tsx")).AddEvent);
+
 import { type Keys, useKeys } from "../keys.ts";
 
 const TICK_PLACES = 300;
@@ -63,6 +67,7 @@ function Scrubber() {
 
 /** The playhead's buttons and scrubber. While it is on screen, its keys work too. */
 export function Playback() {
+  const [isWanted, setWanted] = useState(false);
   const playing = useStore((state) => state.playing);
   const speed = useStore((state) => state.speed);
   useKeys(PLAYBACK_KEYS);
@@ -98,9 +103,17 @@ export function Playback() {
           </option>
         ))}
       </select>
-      <button type="button" onClick={() => addAtPlayhead({ type: "compact" })}>
-        /compact here
+      <button type="button" popovertarget="add-here">
+        Add here
       </button>
+      <div
+        id="add-here"
+        popover="auto"
+        style={{ width: 300, padding: 10, margin: "auto" }}
+        onToggle={() => setWanted(true)}
+      >
+        {isWanted && <AddEvent onAdded={() => document.getElementById("add-here")?.hidePopover()} />}
+      </div>
     </fieldset>
   );
 }

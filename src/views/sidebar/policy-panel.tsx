@@ -107,6 +107,14 @@ const AddPolicy = memo(() => {
   );
 });
 
+/** The button that was pressed is gone, so the keyboard goes to the policy in focus: its chip, or else its menu. */
+async function remove(index: number): Promise<void> {
+  await removePolicy(index);
+  requestAnimationFrame(() =>
+    document.querySelector<HTMLElement>('.chips [aria-pressed="true"], [data-setting="policies.0"] select')?.focus(),
+  );
+}
+
 function SlotFolds({ settings }: { settings: Setting[] }) {
   return (
     <>
@@ -149,7 +157,7 @@ export function PolicyPanel() {
               <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
                 <InlineKey {...policyStyle(index)} /> {title}
               </button>
-              {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => removePolicy(index)} />}
+              {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => remove(index)} />}
             </li>
           ))}
         </ul>

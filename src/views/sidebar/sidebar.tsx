@@ -7,7 +7,7 @@ import { hasLocks, names } from "../../store/locks.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
 import { Fold, FoldedSettings, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
-import { Events } from "./events-panel.tsx";
+import { EventList } from "./events-panel.tsx";
 import { PolicyPanel } from "./policy-panel.tsx";
 
 const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogPanel);
@@ -32,7 +32,7 @@ function ConversationPanel() {
           <FoldedSettings title="More about the conversation" settings={folded(settings, "conversation")} />
         </>
       )}
-      <Events />
+      <EventList />
       <Fold title="Replay your own sessions">
         <FindLogs />
       </Fold>
