@@ -28,7 +28,7 @@ export function piHook(bridge: Bridge, setup: Setup, output: Output): BeforeComp
   let piSession: PiSession | undefined;
   return (event) => {
     const { live, from, turnStart, firstKept, previousSummary } = event;
-    piSession ??= new PiSession(live.session, assume);
+    piSession ??= new PiSession(live.session, assume, setup.events);
     const session = piSession;
     const messages = (start: number, end: number) =>
       Array.from({ length: end - start }, (_, offset) => session.message(live.position(start + offset)));

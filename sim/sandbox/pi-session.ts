@@ -1,6 +1,8 @@
+import type { ConversationEvent } from "../conversation/conversation.ts";
 import { isAssistant, isUser, Kind, ROLE_NAMES, Role, roleOf } from "../conversation/conversation.ts";
 import type { LossAssumptions } from "../loss/assumptions.ts";
 import { Recall } from "../loss/recall.ts";
+import { placeOf } from "../scenario/events.ts";
 import { quote } from "../settings/nearest.ts";
 import type { Note } from "../view/context.ts";
 import { holds } from "../view/context.ts";
@@ -34,10 +36,16 @@ export class PiSession {
   constructor(
     private readonly session: Session,
     assume: LossAssumptions,
+    events: readonly ConversationEvent[],
   ) {
     this.recall = new Recall(session, assume);
+    const gaps = session.conversation.seconds.slice();
+    for (const event of events) {
+      const next = placeOf(session.conversation, event.after) + 1;
+      if (event.type === "pause" && next < gaps.length) gaps[next] += event.seconds;
+    }
     let elapsed = 0;
-    this.times = Float64Array.from(session.conversation.seconds, (seconds) => {
+    this.times = gaps.map((seconds) => {
       elapsed += seconds;
       return SESSION_START + Math.round(1000 * elapsed);
     });

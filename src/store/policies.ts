@@ -1,6 +1,5 @@
 import { findPolicy } from "../../sim/catalog/policies.ts";
 import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
-import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { edit, type ShowOptions } from "./scenario.ts";
 import { focusedPolicy, getState } from "./store.ts";
@@ -15,7 +14,7 @@ export function styleOrder(colors = ""): number[] {
 }
 
 export function addPolicy(name: string): void {
-  const add = (old: Scenario) => withOwnTitles({ ...old, policies: [...old.policies, findPolicy(name)] });
+  const add = (old: Scenario) => ({ ...old, policies: [...old.policies, findPolicy(name)] });
   edit(add, { focus: getState().scenario.policies.length });
 }
 
@@ -34,7 +33,7 @@ export function showAmongOthers(single: Scenario, options?: ShowOptions): Promis
   const merge = (old: Scenario): Scenario => {
     const policies = old.policies.toSpliced(focus, 1, policy);
     const otherModels = [...single.otherModels, old.model, ...old.otherModels];
-    return withOwnTitles(withOtherModels({ ...single, policies, otherModels }), old);
+    return withOtherModels({ ...single, policies, otherModels });
   };
   return edit(merge, { ...options, focus });
 }

@@ -1,7 +1,8 @@
 import type { Run } from "../../sim/engine/run.ts";
+import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { withSetting } from "../../sim/scenario/settings.ts";
+import { withControl } from "../../sim/scenario/settings.ts";
 import { checkLocks, withoutLocks } from "./locks.ts";
 import { canRunNow, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
 import { clampStep, matchingStep, openingStep } from "./steps.ts";
@@ -66,7 +67,7 @@ function shown(old: State, scenario: Scenario, { stepIn, undoable = true, ...giv
 export async function edit(change: (scenario: Scenario) => Scenario, options?: ShowOptions): Promise<boolean> {
   try {
     const { scenario, fields } = getState();
-    const changed = change(scenario);
+    const changed = withOwnTitles(change(scenario), scenario);
     checkLocks(scenario, changed, options?.fields ?? fields);
     return await show(changed, options);
   } catch (error) {
@@ -76,15 +77,16 @@ export async function edit(change: (scenario: Scenario) => Scenario, options?: S
 }
 
 export function setSetting(path: string, value: unknown, options?: ShowOptions): Promise<boolean> {
-  return edit((scenario) => withSetting(scenario, path, value), options);
+  return edit((scenario) => withControl(scenario, path, value), options);
 }
 
 /** Shows another scenario from its first compaction, in place of any log and free of any locks. */
 export function openScenario(scenario: Scenario, options?: ShowOptions): Promise<boolean> {
+  const { colors: _, ...fields } = withoutLocks(getState().fields);
   return show(scenario, {
     log: null,
     focus: 0,
-    fields: withoutLocks(getState().fields),
+    fields,
     stepIn: openingStep,
     ...options,
   });

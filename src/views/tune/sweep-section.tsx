@@ -48,7 +48,7 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
   const facts = useField("followFacts") !== "off";
   const question = JSON.stringify([key, vary, seeds, facts]);
   const { value: sweep, mistake } = useMemo(
-    () => attempt(() => drawable(planSweep(scenario, { vary, seeds, logs, facts }))),
+    () => attempt(() => drawable(planSweep(scenario, { vary, seeds, logs, facts, byLabel: true }))),
     [question],
   );
   const { question: answered, result, progress } = job.useJob();
