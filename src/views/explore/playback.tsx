@@ -11,7 +11,7 @@ import { type Keys, useKeys } from "../keys.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 
-const AddEvent = lazy(async () => (await import("../sidebar/events-panel.tsx")).Events);
+const AddEvent = lazy(async () => (await import("../sidebar/add-event.tsx")).AddEvent);
 
 const TICK_PLACES = 300;
 

@@ -8,7 +8,7 @@ import { focusedPolicy, useStore } from "../../store/store.ts";
 import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 import { Bill } from "./bill.tsx";
-import { Events } from "./events-panel.tsx";
+import { EventList } from "./events-panel.tsx";
 import { PolicyPanel } from "./policy-panel.tsx";
 
 const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogPanel);
@@ -35,7 +35,7 @@ function ConversationPanel() {
           </PanelFold>
         </>
       )}
-      <Events />
+      <EventList />
     </section>
   );
 }
