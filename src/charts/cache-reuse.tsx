@@ -5,10 +5,11 @@ import type { Run } from "../../sim/engine/run.ts";
 import type { Request } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { MissCause } from "../../sim/provider/provider.ts";
+import { withGhost } from "./ghost.tsx";
 import { Line, type Point, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
-import { columnsOf, stepsWhere, type Timeline } from "./timeline.ts";
+import { columnsOf, heldToEnd, stepsWhere, type Timeline } from "./timeline.ts";
 
 const MISS_SHAPES: Record<MissCause, Shape> = {
   first: "right",
@@ -37,7 +38,8 @@ const LAYERS = [
 ];
 
 /** Shares of the tokens sent in each column of pixels. */
-function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
+function rowsOf(timeline: Timeline, frame: Frame, pixels: number) {
+  const { x } = frame;
   const rows: { x: number; values: number[]; ideal: number }[] = [];
   for (const { from, to } of columnsOf(timeline, x, pixels)) {
     let read = 0;
@@ -58,8 +60,7 @@ function rowsOf(timeline: Timeline, { x, right }: Frame, pixels: number) {
     const values = [read / sent, written / sent, input / sent];
     if (requests > 0) rows.push({ x: x(timeline.xs[from]), values, ideal: Math.min(1, shared / sent) });
   }
-  const last = rows.at(-1);
-  return last && last.x < right ? [...rows, { ...last, x: right }] : rows;
+  return heldToEnd(rows, timeline, frame);
 }
 
 /** How many misses each cause explains, most first. */
@@ -106,12 +107,11 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
     const parts = `${formatCount(step.cacheRead)} read (ideal ${formatCount(step.sharedTokens)}), ${formatCount(step.cacheWrite)} written, ${formatCount(step.input)} uncached`;
     return step.miss ? `miss (${MISS_LABELS[step.miss]}): ${parts}` : parts;
   },
-  draw(timelines, frame) {
+  draw(timelines, frame, ghost) {
     const y = yScale(frame, 1);
     const alone = timelines.length === 1;
-    const rows = timelines.map((timeline) =>
-      rowsOf(timeline, frame, alone ? COLUMN_PIXELS.alone : COLUMN_PIXELS.compared),
-    );
+    const pixels = alone ? COLUMN_PIXELS.alone : COLUMN_PIXELS.compared;
+    const rows = timelines.map((timeline) => rowsOf(timeline, frame, pixels));
     const layers: Label[] = LAYERS.map((layer, index) => ({ ...layer, y: frame.top - index })).filter((_, index) =>
       rows[0].some(({ values }) => values[index] > 0),
     );
@@ -121,9 +121,11 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
       color: "var(--ink)",
       shape: MISS_SHAPES[cause],
     }));
+    const areas = alone && (
+      <Stack rows={rows[0]} colors={LAYERS.map(({ color }) => color)} y={y} curve={curveStepAfter} />
+    );
     const marks = (
       <>
-        {alone && <Stack rows={rows[0]} colors={LAYERS.map(({ color }) => color)} y={y} curve={curveStepAfter} />}
         {withIdeal && (
           <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} curve={curveStepAfter} />
         )}
@@ -146,7 +148,11 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
     );
     const labels = alone ? layers : timelines.map(({ run }, index) => policyLabel(run, index, frame.top + index));
     if (withIdeal) labels.push({ text: "Ideal reuse", y: 0, ...ideal });
-    return { y, formatY: formatPercent, marks, labels, keys };
+    return withGhost(
+      { y, formatY: formatPercent, areas, marks, labels, keys },
+      ghost && rowsOf(ghost, frame, pixels).map(({ x, values }) => [x, y(values[0])]),
+      curveStepAfter,
+    );
   },
 });
 

@@ -5,18 +5,26 @@ import type { ComponentChildren } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatCount } from "../../sim/format.ts";
-import { focusedRun, useStore } from "../store/store.ts";
-import { Labels, XAxis, YAxis } from "./axes.tsx";
-import { InlineKey } from "./marks.tsx";
+import { focusedRun, getState, useStore } from "../store/store.ts";
+import { XAxis, YAxis } from "./axes.tsx";
+import { Keys, Labels, labelsThatFit, NAME_INDENT } from "./labels.tsx";
 import { Pointer } from "./pointer.tsx";
-import type { ChartSpec, Frame, Label } from "./spec.ts";
-import { extentOf, timelineOf } from "./timeline.ts";
+import type { ChartSpec, Frame } from "./spec.ts";
+import { textWidth } from "./text.ts";
+import { timelineOf } from "./timeline.ts";
 import { useSize } from "./use-size.ts";
-import { axisOf } from "./zoom.ts";
+import { axisOf, wholeAxis } from "./zoom.ts";
 
-/** Narrower than this, labels go under the plot. */
+/** Narrower than this, a chart has no margin for labels. */
 const NARROW = 560;
-const MARGIN = { left: 48, right: 148, top: 9, bottom: 5, axis: 22 };
+const MARGIN = { left: 50, right: 148, narrow: 12, top: 9, bottom: 7, axis: 22 };
+
+/** Room for the policies' names. It depends on nothing else, so that stacked charts line up. */
+function rightMargin(runs: readonly Run[], width: number): number {
+  if (width < NARROW) return MARGIN.narrow;
+  const names = runs.length > 1 ? runs.map((run) => Math.ceil(NAME_INDENT + textWidth(run.setup.policy.title))) : [];
+  return Math.max(MARGIN.right, ...names.filter((name) => name <= width / 4));
+}
 
 export interface ChartProps {
   spec: ChartSpec;
@@ -30,43 +38,32 @@ export interface ChartProps {
 function Readout({ spec, runs }: { spec: ChartSpec; runs: readonly Run[] }) {
   const run = useStore(focusedRun);
   const hover = useStore((state) => state.hover);
-  if (hover === null || !run.steps[hover]) return <span class="hint">{spec.hint(runs)}</span>;
+  if (hover === null || !run.steps[hover]) return null;
   return (
-    <span class="hint readout">{`${runs.length > 1 ? `${run.setup.policy.title}, step` : "Step"} ${formatCount(hover + 1)} · ${spec.readout(run, hover)}`}</span>
-  );
-}
-
-function Keys({ keys }: { keys: Omit<Label, "y">[] }) {
-  return (
-    <span class="keys">
-      {keys.map((key) => (
-        <span key={key.color + key.text}>
-          <InlineKey {...key} />
-          {key.text}
-        </span>
-      ))}
-    </span>
+    <span class="readout">{`${runs.length > 1 ? `${run.setup.policy.title}, step` : "Step"} ${formatCount(hover + 1)} · ${spec.readout(run, hover)}`}</span>
   );
 }
 
 /** A chart of the runs on screen. It fills the height that its parent gives it. */
 export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
   const runs = useStore((state) => state.runs);
+  const before = useStore((state) => state.before);
   const axis = useStore(axisOf);
   const zoom = useStore((state) => state.zoom);
   const { ref, width, height } = useSize<HTMLDivElement>();
   const clip = useId();
-  const narrow = width < NARROW;
   const drawn = useMemo(() => {
     if (width === 0) return null;
-    const right = width - (narrow ? 12 : MARGIN.right);
-    const x = scaleLinear(zoom ?? extentOf(runs, axis), [MARGIN.left, right]);
-    const bottom = height - (showAxis ? MARGIN.axis : MARGIN.bottom);
+    const right = width - rightMargin(runs, width);
+    const x = scaleLinear(zoom ?? wholeAxis(getState()), [MARGIN.left, right]);
+    const bottom = Math.max(MARGIN.top + 1, height - (showAxis ? MARGIN.axis : MARGIN.bottom));
     const frame: Frame = { x, left: MARGIN.left, right, top: MARGIN.top, bottom };
     const drawing = spec.draw(
       runs.map((run) => timelineOf(run, axis)),
       frame,
+      before ? timelineOf(before, axis) : undefined,
     );
+    const labels = labelsThatFit(drawing.labels, frame, width);
     const description = runs.map((run) => `${run.setup.policy.title}: ${spec.describe(run)}`).join(" ");
     const picture = (
       <svg class="plot" width={width} height={height} role="img" aria-label={`${spec.title}. ${description}`}>
@@ -74,32 +71,38 @@ export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
           <rect x={frame.left - 5} y={-6} width={right - frame.left + 10} height={bottom + 11} />
         </clipPath>
         <YAxis frame={frame} drawing={drawing} />
-        {showAxis && <XAxis frame={frame} axis={axis} />}
-        <g clip-path={`url(#${clip})`}>{drawing.marks}</g>
-        {showAxis && !narrow && (
-          <text class="axis-name" x={right + 27} y={bottom + 17}>
+        {showAxis && <XAxis frame={frame} axis={axis} edge={Math.min(width, right + NAME_INDENT)} />}
+        <g clip-path={`url(#${clip})`}>
+          {drawing.areas}
+          {drawing.marks}
+        </g>
+        {showAxis && width >= NARROW && (
+          <text class="axis-name" x={right + NAME_INDENT} y={bottom + 17}>
             {axis === "time" ? "elapsed time" : "request"} →
           </text>
         )}
-        {!narrow && <Labels frame={frame} labels={drawing.labels} />}
+        <Labels frame={frame} labels={labels} />
       </svg>
     );
-    return { frame, picture, labels: drawing.labels, keys: drawing.keys ?? [] };
-  }, [spec, runs, axis, zoom, width, height, showAxis, narrow, clip]);
+    const keys = [...drawing.labels.filter((label) => !labels.includes(label)), ...(drawing.keys ?? [])];
+    return { frame, picture, keys };
+  }, [spec, runs, before, axis, zoom, width, height, showAxis, clip]);
 
   return (
     <figure class="chart" data-chart={spec.name}>
       <figcaption>
         {heading ?? <h2>{spec.title}</h2>}
-        <Readout spec={spec} runs={runs} />
-        {drawn && !narrow && <Keys keys={drawn.keys} />}
+        <span class="notes">
+          <span class="hint">{spec.hint(runs)}</span>
+          <Keys keys={drawn?.keys ?? []} />
+          <Readout spec={spec} runs={runs} />
+        </span>
         {tools}
       </figcaption>
       <div class="canvas" ref={ref}>
         {drawn?.picture}
         {drawn && <Pointer frame={drawn.frame} />}
       </div>
-      {drawn && narrow && <Keys keys={[...drawn.labels, ...drawn.keys]} />}
     </figure>
   );
 }

@@ -4,10 +4,11 @@ import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Moment, Step } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
 import { inputLimit } from "../../sim/provider/provider.ts";
+import { withGhost } from "./ghost.tsx";
 import { Line, type Point, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
-import { columnsOf, stepsWhere, type Timeline } from "./timeline.ts";
+import { columnsOf, heldToEnd, stepsWhere, type Timeline } from "./timeline.ts";
 
 const COLORS = CONTENTS.map((content) => `var(--${content})`);
 /** A window this many times the peak is named but not drawn, or the run would be a sliver. */
@@ -20,7 +21,8 @@ interface Sample {
 }
 
 /** The largest and smallest prompt of each column, so that no peak or cut is lost however long the run. */
-function samplesOf(timeline: Timeline, { x, right }: Frame): Sample[] {
+function samplesOf(timeline: Timeline, frame: Frame): Sample[] {
+  const { x } = frame;
   const { run, xs } = timeline;
   const samples: Sample[] = [];
   for (const { from, to } of columnsOf(timeline, x, 3)) {
@@ -45,8 +47,7 @@ function samplesOf(timeline: Timeline, { x, right }: Frame): Sample[] {
     samples.push(...seen.filter((_, index) => index === high || (index === low && !onlyGrows)));
   }
   for (const sample of samples) sample.x = x(sample.x);
-  const last = samples.at(-1);
-  return last && last.x < right ? [...samples, { ...last, x: right }] : samples;
+  return heldToEnd(samples, timeline, frame);
 }
 
 const peakOf = (run: Run): number =>
@@ -124,10 +125,10 @@ export const contextSize: ChartSpec = {
     );
     return `${plural(live.promptTokens, "token")}: ${shares.join(", ")}`;
   },
-  draw(timelines, frame) {
+  draw(timelines, frame, ghost) {
     const [first] = timelines;
     const { model } = first.run.setup;
-    const peak = Math.max(1, ...timelines.map(({ run }) => peakOf(run)));
+    const peak = Math.max(1, ghost ? peakOf(ghost.run) : 0, ...timelines.map(({ run }) => peakOf(run)));
     const y = yScale(frame, 1.04 * (model.window > FAR_ABOVE * peak ? peak : Math.max(peak, model.window)));
     const samples = timelines.map((timeline) => samplesOf(timeline, frame));
     const alone = timelines.length === 1;
@@ -150,7 +151,6 @@ export const contextSize: ChartSpec = {
     ].flatMap((level) => drawLevel(level, first, frame, y));
     const marks = (
       <>
-        <Stack rows={rows} colors={COLORS} y={y} />
         {!alone &&
           samples.map((own, index) => (
             <Line
@@ -171,6 +171,10 @@ export const contextSize: ChartSpec = {
         ))}
       </>
     );
-    return { y, formatY: formatTokens, marks, labels: [...labels, ...levels.map(({ label }) => label)], keys };
+    labels.push(...levels.map(({ label }) => label));
+    return withGhost(
+      { y, formatY: formatTokens, areas: <Stack rows={rows} colors={COLORS} y={y} />, marks, labels, keys },
+      ghost && samplesOf(ghost, frame).map(({ x, tokens }) => [x, y(tokens)]),
+    );
   },
 };

@@ -3,10 +3,11 @@ import { costFormat, formatPrice, unitOf } from "../../sim/analysis/headline.ts"
 import { COST_LABELS, COST_PARTS, runningCostOf } from "../../sim/analysis/running-cost.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatDollars, formatTokens } from "../../sim/format.ts";
-import { Line, Stack, stackLabels, yScale } from "./marks.tsx";
+import { withGhost } from "./ghost.tsx";
+import { Line, type Point, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec } from "./spec.ts";
-import { columnsOf } from "./timeline.ts";
+import { columnsOf, type Timeline } from "./timeline.ts";
 
 const COLORS = ["var(--cacheRead)", "var(--cacheWrite)", "var(--input)", "var(--answers)", "var(--summary)"];
 const HINTS = {
@@ -40,17 +41,20 @@ export const cost: ChartSpec = {
   hint: ([run]) => HINTS[unitOf(run)],
   describe: (run) => `It costs ${formatPrice(run)}: ${listParts(run, -1)}.`,
   readout: (run, step) => `${costFormat(run)(sum(partsAt(run, step)))} so far: ${listParts(run, step)}`,
-  draw(all, frame) {
+  draw(all, frame, before) {
     const { run } = all[0];
-    // Dollars and seconds cannot share an axis. Only a log's own run, which comes last, can differ.
-    const timelines = all.filter((timeline) => unitOf(timeline.run) === unitOf(run));
-    const y = yScale(frame, Math.max(...timelines.map((timeline) => sum(partsAt(timeline.run, -1)))) || 1);
-    const rows = timelines.map((timeline) =>
+    // Dollars and seconds cannot share an axis. Only the ghost and a log's own run, which comes last, can differ.
+    const isAlike = (timeline: Timeline) => unitOf(timeline.run) === unitOf(run);
+    const timelines = all.filter(isAlike);
+    const ghosts = before && isAlike(before) ? [before] : [];
+    const y = yScale(frame, Math.max(...[...timelines, ...ghosts].map((own) => sum(partsAt(own.run, -1)))) || 1);
+    const rowsOf = (timeline: Timeline) =>
       columnsOf(timeline, frame.x, 2).map(({ to }) => ({
         x: frame.x(timeline.xs[to - 1]),
         values: partsAt(timeline.run, to - 1),
-      })),
-    );
+      }));
+    const rows = timelines.map(rowsOf);
+    const ghost = ghosts.flatMap(rowsOf).map(({ x, values }): Point => [x, y(sum(values))]);
     const ends = rows.map((own) => own.at(-1)?.values ?? []);
     const formatY = AXIS_FORMATS[unitOf(run)];
     if (timelines.length > 1) {
@@ -61,18 +65,14 @@ export const cost: ChartSpec = {
           {...policyStyle(index)}
         />
       ));
-      return {
-        y,
-        formatY,
-        marks,
-        labels: timelines.map((own, index) => policyLabel(own.run, index, y(sum(ends[index])))),
-      };
+      const labels = timelines.map((own, index) => policyLabel(own.run, index, y(sum(ends[index]))));
+      return withGhost({ y, formatY, marks, labels }, ghost);
     }
     const layers = ends[0].map((value, part) => ({ text: COST_LABELS[COST_PARTS[part]], color: COLORS[part], value }));
     const labels = stackLabels(
       layers.filter(({ value }) => value > 0),
       y,
     );
-    return { y, formatY, marks: <Stack rows={rows[0]} colors={COLORS} y={y} />, labels };
+    return withGhost({ y, formatY, areas: <Stack rows={rows[0]} colors={COLORS} y={y} />, labels }, ghost);
   },
 };

@@ -29,7 +29,9 @@ export interface Drawing {
   y: Scale;
   /** "seconds" puts the ticks on round times. */
   formatY: "seconds" | ((value: number) => string);
-  marks: ComponentChildren;
+  /** What lies under the ghost, which lies under the marks. */
+  areas?: ComponentChildren;
+  marks?: ComponentChildren;
   labels: Label[];
   /** What its scattered marks mean. These stand in a row above the plot. */
   keys?: Omit<Label, "y">[];

@@ -1,10 +1,11 @@
 import { area, curveStepAfter } from "d3";
 import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } from "../../sim/analysis/survival.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
+import { withGhost } from "./ghost.tsx";
 import { Line, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Drawing, Frame } from "./spec.ts";
-import { columnsOf, type Timeline } from "./timeline.ts";
+import { columnsOf, heldToEnd, type Timeline } from "./timeline.ts";
 
 /** What is assumed is hatched, and what is exact is solid. */
 const FILLS: Record<Standing, string> = {
@@ -25,20 +26,22 @@ function rowsOf(timeline: Timeline, frame: Frame, compared = 1): { x: number; su
     x: frame.x(xs[to - 1]),
     survival: survivalAt(run, run.steps[to - 1]),
   }));
-  return [...rows, ...rows.slice(-1).map((last) => ({ ...last, x: Math.max(last.x, frame.right) }))];
+  return heldToEnd(rows, timeline, frame);
 }
+
+const hasFacts = ({ run }: Timeline): boolean => run.setup.conversation.facts.length > 0;
 
 function inWords({ known, said, lost, faded }: Survival): string {
   return `${formatCount(known)} of ${plural(said, "fact")} in sight; ${formatCount(lost)} lost (exact), ${formatCount(faded)} faded (assumed)`;
 }
 
-function drawOne(timeline: Timeline, frame: Frame): Drawing {
+function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Drawing {
   const end = survivalAt(timeline.run);
   const rows = rowsOf(timeline, frame);
-  const y = yScale(frame, Math.max(4, end.said));
+  const y = yScale(frame, Math.max(4, end.said, ghost ? survivalAt(ghost.run).said : 0));
   const last = rows.at(-1)?.survival ?? end;
   const layers = STANDINGS.map((name) => ({ text: STANDING_LABELS[name], color: FILLS[name], value: last[name] }));
-  const marks = (
+  const areas = (
     <>
       <pattern id="faded" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
         <rect width="5" height="5" fill="var(--warn-tint)" />
@@ -52,19 +55,24 @@ function drawOne(timeline: Timeline, frame: Frame): Drawing {
       />
     </>
   );
-  return { y, formatY: formatCount, marks, labels: stackLabels(layers, y) };
+  return withGhost(
+    { y, formatY: formatCount, areas, labels: stackLabels(layers, y) },
+    ghost && rowsOf(ghost, frame).map(({ x, survival }) => [x, y(survival.known)]),
+    curveStepAfter,
+    "Before, in sight",
+  );
 }
 
 /** Each policy's line counts exact losses alone. The band under it is what fading would take as well. */
-function drawCompared(timelines: readonly Timeline[], frame: Frame): Drawing {
+function drawCompared(timelines: readonly Timeline[], frame: Frame, ghost?: Timeline): Drawing {
   const y = yScale(frame, 1);
-  const series = timelines.map((timeline) =>
+  const seriesOf = (timeline: Timeline) =>
     rowsOf(timeline, frame, timelines.length).map(({ x, survival: { said, lost, known } }) => ({
       x,
       exact: y(said ? 1 - lost / said : 1),
       assumed: y(said ? known / said : 1),
-    })),
-  );
+    }));
+  const series = timelines.map(seriesOf);
   const band = area<(typeof series)[0][0]>()
     .x(({ x }) => x)
     .y0(({ assumed }) => assumed)
@@ -78,7 +86,11 @@ function drawCompared(timelines: readonly Timeline[], frame: Frame): Drawing {
     </g>
   ));
   const labels = timelines.map(({ run }, index) => policyLabel(run, index, series[index].at(-1)?.exact ?? y(1)));
-  return { y, formatY: formatPercent, marks, labels };
+  return withGhost(
+    { y, formatY: formatPercent, marks, labels },
+    ghost && seriesOf(ghost).map(({ x, exact }) => [x, exact]),
+    curveStepAfter,
+  );
 }
 
 export const survival: ChartSpec = {
@@ -90,9 +102,10 @@ export const survival: ChartSpec = {
       : "what became of all that was said",
   describe: (run) => `At the end: ${inWords(survivalAt(run))}.`,
   readout: (run, step) => inWords(survivalAt(run, run.steps[step])),
-  draw(timelines, frame) {
-    if (timelines[0].run.setup.conversation.facts.length > 0)
-      return timelines.length > 1 ? drawCompared(timelines, frame) : drawOne(timelines[0], frame);
+  draw(timelines, frame, before) {
+    const ghost = before && hasFacts(before) ? before : undefined;
+    if (hasFacts(timelines[0]))
+      return timelines.length > 1 ? drawCompared(timelines, frame, ghost) : drawOne(timelines[0], frame, ghost);
     const marks = (
       <text class="halo" x={(frame.left + frame.right) / 2} y={(frame.top + frame.bottom) / 2} text-anchor="middle">
         No facts to follow here

@@ -2,8 +2,7 @@ import { bisectCenter, bisectLeft, bisectRight } from "d3";
 import { Kind } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
-
-import type { Scale } from "./spec.ts";
+import type { Frame, Scale } from "./spec.ts";
 
 export type Axis = "request" | "time";
 
@@ -12,6 +11,8 @@ export interface Timeline {
   run: Run;
   /** Where each step falls; never decreasing. */
   xs: Float64Array;
+  /** Where the run ends, which is after its last step. */
+  end: number;
   /** The steps that are more than a request that went well. */
   notable: number[];
 }
@@ -45,19 +46,27 @@ function notableSteps({ steps }: Run): number[] {
 
 const known = { request: new WeakMap<Run, Timeline>(), time: new WeakMap<Run, Timeline>() };
 
+function layOut(run: Run, axis: Axis): Timeline {
+  const xs = axis === "time" ? Float64Array.from(run.steps, (step) => step.time) : requestNumbers(run);
+  const last = Math.max(1, xs.at(-1) ?? 0);
+  return { run, xs, end: axis === "time" ? Math.max(last, run.totals.seconds) : last + 1, notable: notableSteps(run) };
+}
+
 export function timelineOf(run: Run, axis: Axis): Timeline {
-  const timeline = known[axis].get(run) ?? {
-    run,
-    xs: axis === "time" ? Float64Array.from(run.steps, (step) => step.time) : requestNumbers(run),
-    notable: notableSteps(run),
-  };
+  const timeline = known[axis].get(run) ?? layOut(run, axis);
   known[axis].set(run, timeline);
   return timeline;
 }
 
 export function extentOf(runs: readonly Run[], axis: Axis): [number, number] {
-  const last = Math.max(1, ...runs.map((run) => timelineOf(run, axis).xs.at(-1) ?? 0));
-  return axis === "time" ? [0, Math.max(last, runs[0].totals.seconds)] : [1, last + 1];
+  return [axis === "time" ? 0 : 1, Math.max(...runs.map((run) => timelineOf(run, axis).end))];
+}
+
+/** Holds the last of some rows until the run ends, or the plot does. */
+export function heldToEnd<Row extends { x: number }>(rows: Row[], { end }: Timeline, { x, right }: Frame): Row[] {
+  const last = rows.at(-1);
+  const edge = Math.min(right, x(end));
+  return last && last.x < edge ? [...rows, { ...last, x: edge }] : rows;
 }
 
 /** The step at a place on the axis. Within `reach` of it, a compaction or a miss wins over a plain request. */

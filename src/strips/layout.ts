@@ -1,4 +1,4 @@
-import { sum } from "d3";
+import { type ScaleLinear, scaleLinear, sum } from "d3";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { lastWhere } from "../../sim/last-where.ts";
@@ -60,14 +60,22 @@ export function rulerOf(runs: readonly Run[], width: number, named = 0): Ruler {
 const weigh = (live: Live, pad: number, from: number, to: number): number =>
   live.sum(TOKENS, from, to) + pad * (to - from);
 
-/** Where a message of a band starts. */
-export function xIn({ live, pad, from, to, x0, x1 }: Band, index: number): number {
-  return x0 + ((x1 - x0) * weigh(live, pad, from, index)) / weigh(live, pad, from, to);
+const scales = new WeakMap<Band, ScaleLinear<number, number>>();
+
+/** From the weight of a placed band's first so many messages to where they end. */
+function scaleOf(band: Band): ScaleLinear<number, number> {
+  const { live, pad, from, to, x0, x1 } = band;
+  const scale = scales.get(band) ?? scaleLinear([0, weigh(live, pad, from, to)], [x0, x1]);
+  scales.set(band, scale);
+  return scale;
 }
 
+/** Where a message of a band starts. */
+export const xIn = (band: Band, index: number): number => scaleOf(band)(weigh(band.live, band.pad, band.from, index));
+
 export function indexIn(band: Band, x: number): number {
-  const { live, pad, from, to, x0, x1 } = band;
-  const weight = (weigh(live, pad, from, to) * (x - x0)) / (x1 - x0);
+  const { live, pad, from, to } = band;
+  const weight = scaleOf(band).invert(x);
   return lastWhere(from, to - 1, (index) => weigh(live, pad, from, index) <= weight);
 }
 
@@ -101,11 +109,11 @@ export function xOfTokens(pieces: readonly Piece[], tokens: number): number {
   for (const piece of pieces) {
     const size = isBand(piece) ? piece.live.sum(TOKENS, piece.from, piece.to) : piece.tokens;
     if (left <= size) {
-      if (!isBand(piece)) return piece.x0 + ((piece.x1 - piece.x0) * left) / (size || 1);
+      if (!isBand(piece)) return scaleLinear([0, size || 1], [piece.x0, piece.x1])(left);
       const { live, from, to } = piece;
       const index = lastWhere(from, to - 1, (candidate) => live.sum(TOKENS, from, candidate) <= left);
-      const part = (left - live.sum(TOKENS, from, index)) / (live.tokens(index) || 1);
-      return xIn(piece, index) + part * (xIn(piece, index + 1) - xIn(piece, index));
+      const within = scaleLinear([0, live.tokens(index) || 1], [xIn(piece, index), xIn(piece, index + 1)]);
+      return within(left - live.sum(TOKENS, from, index));
     }
     left -= size;
   }

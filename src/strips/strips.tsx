@@ -1,11 +1,11 @@
 import "./strips.css";
+import { pointer } from "d3";
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
 import { rangesOf } from "../../sim/view/context.ts";
-import { localPoint } from "../charts/local-point.ts";
 import { InlineKey } from "../charts/marks.tsx";
 import { useSize } from "../charts/use-size.ts";
 import { currentStep, focusedRun, type Item, type State, setState, useStore } from "../store/store.ts";
@@ -25,8 +25,8 @@ import {
 import { fitting, nameOf } from "./names.ts";
 import { Pieces } from "./pieces.tsx";
 import { Ribbons } from "./ribbons.tsx";
-
 import { SessionMarks } from "./session-marks.tsx";
+import { useMotion } from "./use-motion.ts";
 
 const STORY_MESSAGES = 36;
 const BAR = 28;
@@ -54,6 +54,7 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
   const [hovered, setHovered] = useState<Item | null>(null);
   // The old prompt is drawn only to be animated, which an edit does not do again.
   const [animatedRun] = useState(run);
+  const ref = useMotion();
   const { session } = run.ledger;
   const picture = useMemo(() => {
     const end = sent[sent.length - 1].x1;
@@ -118,13 +119,14 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
       );
     });
   const itemUnder = (event: MouseEvent) => {
-    const { x, y } = localPoint(event);
+    const [x, y] = pointer(event);
     const row = rows.find(([, top]) => y >= top - 4 && y <= top + BAR + 4);
     return row ? itemAt(row[0], x) : null;
   };
   const unsent = step.stored - liveAt(run, step).count;
   return (
     <svg
+      ref={ref}
       width={ruler.width}
       height={HEIGHT}
       role="img"

@@ -19,8 +19,24 @@ function styledCopy(svg: SVGSVGElement): SVGSVGElement {
     for (const name of element.matches("text") ? [...MARK_STYLES, ...TEXT_STYLES] : MARK_STYLES) {
       copies[index].setAttribute(name, style.getPropertyValue(name));
     }
+    if (element.matches("text") && style.transform !== "none") copies[index].setAttribute("transform", style.transform);
   });
   return copy;
+}
+
+/** The lines that a text has wrapped into, each with the box of its first letter. */
+function linesOf(node: Text): { words: string; box: DOMRect }[] {
+  const lines: ReturnType<typeof linesOf> = [];
+  const range = new Range();
+  for (const { 0: letter, index } of node.data.matchAll(/\S\s*/gu)) {
+    range.setStart(node, index);
+    range.setEnd(node, index + letter.trimEnd().length);
+    const box = range.getBoundingClientRect();
+    const line = lines.at(-1);
+    if (line && box.y < line.box.y + line.box.height / 2) line.words += letter;
+    else lines.push({ words: letter, box });
+  }
+  return lines;
 }
 
 /** A figure's plot, keys and caption as one SVG that stands alone. */
@@ -33,6 +49,7 @@ function pictureOf(figure: HTMLElement): { svg: string; width: number; height: n
   picture.append("rect").attr("width", width).attr("height", height).attr("fill", paper);
 
   const draw = (node: Node): void => {
+    if (node instanceof Element && !node.checkVisibility()) return;
     if (node instanceof SVGSVGElement) {
       const { x, y } = node.getBoundingClientRect();
       const copy = picture.append(() => styledCopy(node));
@@ -40,14 +57,13 @@ function pictureOf(figure: HTMLElement): { svg: string; width: number; height: n
         .attr("x", x - left)
         .attr("y", y - top)
         .attr("overflow", "visible");
-    } else if (node instanceof Text && node.parentElement && node.data.trim()) {
-      const range = new Range();
-      range.selectNode(node);
-      const { x, y, height: lineHeight } = range.getBoundingClientRect();
+    } else if (node instanceof Text && node.parentElement) {
       const style = getComputedStyle(node.parentElement);
-      const text = picture.append("text").text(node.data).attr("fill", style.color).attr("xml:space", "preserve");
-      text.attr("x", x - left).attr("y", y - top + 0.8 * lineHeight);
-      for (const name of TEXT_STYLES) text.attr(name, style.getPropertyValue(name));
+      for (const { words, box } of linesOf(node)) {
+        const text = picture.append("text").text(words).attr("fill", style.color);
+        text.attr("x", box.x - left).attr("y", box.y - top + 0.8 * box.height);
+        for (const name of TEXT_STYLES) text.attr(name, style.getPropertyValue(name));
+      }
     } else node.childNodes.forEach(draw);
   };
   draw(figure);

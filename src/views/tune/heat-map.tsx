@@ -1,4 +1,4 @@
-import { extent, range } from "d3";
+import { extent, range, scaleLinear } from "d3";
 import { useState } from "preact/hooks";
 import { cheapestOf } from "../../../sim/sweep/front.ts";
 import { MEASURES } from "../../../sim/sweep/measures.ts";
@@ -36,6 +36,9 @@ export function HeatMap({ view }: { view: SweepView }) {
   // Failing points would stretch the scale until the sound ones all looked alike.
   const scaled = sound.some((tally) => tally.mean(measure) > 0) ? sound : result.points;
   const [low = 0, high = 0] = extent(scaled, (tally) => tally.mean(measure));
+  const heat = scaleLinear([low, high > low ? high : Number.POSITIVE_INFINITY], [0, 100])
+    .clamp(true)
+    .unknown(0);
   const cheapest = result.done === 1 ? cheapestOf(result.points, price) : null;
   const rowHeight = Math.max(6, Math.min(TALLEST_CELL, Math.floor(HEIGHT / rows)));
   const cellWidth = (width - ROW_HEADS) / columns;
@@ -62,7 +65,6 @@ export function HeatMap({ view }: { view: SweepView }) {
     const point = pointAt(column, row);
     const tally = result.points[point];
     const value = tally.mean(measure);
-    const heat = high > low ? Math.max(0, Math.min(1, (value - low) / (high - low))) : 0;
     return (
       <td key={column}>
         <button
@@ -70,7 +72,7 @@ export function HeatMap({ view }: { view: SweepView }) {
           data-point={point}
           data-status={tally.runs === 0 ? "waiting" : tally.status}
           class={`${tally === cheapest ? "cheapest" : ""} ${point === pointed ? "pointed" : ""}`}
-          style={{ "--heat": `${Math.round(100 * heat) || 0}%` }}
+          style={{ "--heat": `${heat(value)}%` }}
           tabIndex={point === entry ? 0 : -1}
           aria-label={isRunning && point !== pointed ? "Still running" : readoutOf(view, point)}
           onClick={() => onOpen(point)}

@@ -1,7 +1,8 @@
 import { extent, range, scaleLinear } from "d3";
 import { inSentence } from "../../../sim/settings/param.ts";
 import { MEASURES } from "../../../sim/sweep/measures.ts";
-import { type Area, Axes, Dot, measureAxis, Plot, type Tick } from "./plot.tsx";
+import type { Tick } from "../../charts/axes.tsx";
+import { type Area, Axes, Dot, measureAxis, Plot } from "./plot.tsx";
 import { gridOf, labelStride, type SweepView, tickOf } from "./sweep-view.ts";
 
 const MAX_LINES = 4;
@@ -42,13 +43,13 @@ export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: {
     const widest = Math.max(...places.map((_, column) => tickOf(across, column).length)) * 6 + 10;
     const stride = labelStride(places.length, area.right - area.left, isOrdered ? widest : 22);
     const xTicks = places.flatMap((place, column): Tick[] =>
-      column % stride ? [] : [[x(place), tickOf(across, column)]],
+      column % stride ? [] : [[place, tickOf(across, column)]],
     );
     const at = (column: number, value: number) => `${x(places[column])},${y.scale(Math.max(0, value))}`;
     let labelled = Number.NEGATIVE_INFINITY;
     return (
       <>
-        <Axes area={area} x={xTicks} y={y.ticks} xName={isOrdered ? across.param.label : null} />
+        <Axes area={area} x={{ scale: x, ticks: xTicks }} y={y} xName={isOrdered ? across.param.label : null} />
         {!Number.isNaN(present) && (
           <line class="present" x1={area.left} x2={area.right} y1={y.scale(present)} y2={y.scale(present)} />
         )}

@@ -1,6 +1,7 @@
-import { nice, scaleLinear, ticks } from "d3";
+import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import { MEASURES, type MeasureName } from "../../../sim/sweep/measures.ts";
+import { type Tick, Ticks } from "../../charts/axes.tsx";
 import type { Scale } from "../../charts/spec.ts";
 import { useSize } from "../../charts/use-size.ts";
 
@@ -11,7 +12,10 @@ export interface Area {
   bottom: number;
 }
 
-export type Tick = [pixel: number, text: string];
+export interface PlotAxis {
+  scale: Scale;
+  ticks: Tick[];
+}
 
 /** A measure's scale over round ends, with its ticks. */
 export function measureAxis(
@@ -19,37 +23,27 @@ export function measureAxis(
   [low, high]: [number, number],
   pixels: [number, number],
   spacing: number,
-): { scale: Scale; ticks: Tick[] } {
+): PlotAxis {
   const unit = name === "prefillSeconds" ? 60 : 1;
   const count = Math.max(2, Math.abs(pixels[1] - pixels[0]) / spacing);
-  const [from, to] = nice(low / unit, (high > low ? high : low + unit) / unit, count);
-  const scale = scaleLinear([from * unit, to * unit], pixels);
+  const inUnits = scaleLinear([low / unit, (high > low ? high : low + unit) / unit], pixels).nice(count);
   const format = (value: number) => MEASURES[name].format(value).replace(/\.00$/, "");
-  return { scale, ticks: ticks(from, to, count).map((tick) => [scale(tick * unit), format(tick * unit)]) };
+  return {
+    scale: scaleLinear(
+      inUnits.domain().map((end) => end * unit),
+      pixels,
+    ),
+    ticks: inUnits.ticks(count).map((tick) => [tick * unit, format(tick * unit)]),
+  };
 }
 
 /** With no `xName` the ticks are names, which are slanted to fit. */
-export function Axes({ area, x, y, xName }: { area: Area; x: Tick[]; y: Tick[]; xName: string | null }) {
+export function Axes({ area, x, y, xName }: { area: Area; x: PlotAxis; y: PlotAxis; xName: string | null }) {
   return (
-    <g class="axis">
-      {y.map(([pixel, text]) => (
-        <g key={pixel}>
-          <line x1={area.left} x2={area.right} y1={pixel} y2={pixel} />
-          <text x={area.left - 7} y={pixel + 3.5} text-anchor="end">
-            {text}
-          </text>
-        </g>
-      ))}
-      {x.map(([pixel, text]) => (
-        <text
-          key={pixel}
-          transform={`translate(${pixel} ${area.bottom + 15}) rotate(${xName ? 0 : -22})`}
-          text-anchor={xName ? "middle" : "end"}
-        >
-          {text}
-        </text>
-      ))}
-      <text x={area.right} y={area.bottom + 31} text-anchor="end">
+    <g class={xName ? undefined : "slanted"}>
+      <Ticks side="left" area={area} {...y} />
+      <Ticks side="bottom" area={area} {...x} />
+      <text class="axis-name" x={area.right} y={area.bottom + 31} text-anchor="end">
         {xName && `${xName} →`}
       </text>
     </g>

@@ -3,6 +3,7 @@ import { agentsOf, isSound, type Loss, paretoFront, usualLoss } from "../../../s
 import { MEASURES } from "../../../sim/sweep/measures.ts";
 import { describePoint, formatEstimate } from "../../../sim/sweep/report.ts";
 import type { Tally } from "../../../sim/sweep/tally.ts";
+import { textWidth } from "../../charts/text.ts";
 import { setFields } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Segmented } from "../segmented.tsx";
@@ -14,7 +15,6 @@ import { useField } from "./workload.ts";
 
 const LOSSES: Record<Loss, string> = { factsKept: MEASURES.factsKept.label, rereads: MEASURES.rereads.label };
 const LINE = 13;
-const CHAR_WIDTH = 6.2;
 
 interface Box {
   x: number;
@@ -24,7 +24,7 @@ interface Box {
 
 /** Puts a label beside its mark, in the nearest place that is inside the plot and still free. */
 function place(mark: { x: number; y: number }, text: string, area: Area, taken: Box[]): Box {
-  const width = text.length * CHAR_WIDTH;
+  const width = textWidth(text);
   const boxes = [0, -1, 1, -2, 2, -3, 3, -4, 4].flatMap((lines) =>
     [mark.x + 9, mark.x - 9 - width].map((x) => ({ x, y: mark.y + lines * LINE, width })),
   );
@@ -64,7 +64,7 @@ export function TradeOff({ view: { result, price, pointed, onPoint, onOpen } }: 
     const taken = drawnAgents.map(({ tally }): Box => ({ x: at(tally).x - 5, y: at(tally).y, width: 10 }));
     return (
       <>
-        <Axes area={area} x={x.ticks} y={y.ticks} xName={MEASURES[price].label} />
+        <Axes area={area} x={x} y={y} xName={MEASURES[price].label} />
         <polyline class="front" points={front.map((tally) => `${at(tally).x},${at(tally).y}`).join(" ")} />
         {result.points.map(
           (tally, point) =>
