@@ -25,7 +25,7 @@ export function Ticks({ scale, ticks, area: { left, right, bottom }, side }: Tic
   useLayoutEffect(() => {
     const axis = side === "left" ? axisLeft(scale).tickSize(left - right) : axisBottom(scale).tickSize(4);
     axis
-      .tickPadding(4)
+      .tickPadding(side === "left" ? 7 : 4)
       .tickValues(ticks.map(([value]) => value))
       .tickFormat((_, index) => ticks[index][1]);
     select(ref.current as SVGGElement).call(axis);

@@ -17,7 +17,7 @@ import { axisOf, wholeAxis } from "./zoom.ts";
 
 /** Narrower than this, a chart has no margin for labels. */
 const NARROW = 560;
-const MARGIN = { left: 50, right: 148, narrow: 12, top: 9, bottom: 7, axis: 22 };
+const MARGIN = { left: 52, right: 148, narrow: 12, top: 9, bottom: 7, axis: 22 };
 
 /** Room for the policies' names. It depends on nothing else, so that stacked charts line up. */
 function rightMargin(runs: readonly Run[], width: number): number {
@@ -99,7 +99,7 @@ export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
         </span>
         {tools}
       </figcaption>
-      <div class="canvas" ref={ref}>
+      <div class={showAxis ? "canvas with-axis" : "canvas"} ref={ref}>
         {drawn?.picture}
         {drawn && <Pointer frame={drawn.frame} />}
       </div>

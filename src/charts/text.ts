@@ -1,5 +1,5 @@
 /** The least distance between two lines of a plot's text. */
-export const LINE_HEIGHT = 12;
+export const LINE_HEIGHT = 11.5;
 
 const pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
 pen.font = `11px ${getComputedStyle(document.documentElement).fontFamily}`;

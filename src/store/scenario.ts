@@ -52,6 +52,7 @@ function shown(old: State, scenario: Scenario, { stepIn, undoable = true, ...giv
     ...given,
     scenario,
     runs,
+    before: old.runs[old.focus] ?? null, // TEMP
     focus,
     step: clampStep(run, step),
     moves: old.moves + (stepIn ? 1 : 0),
