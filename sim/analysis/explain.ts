@@ -108,7 +108,7 @@ function explainCompaction(run: Run, compaction: Compaction): string {
   const fate = summary
     ? `${one ? "becomes" : "become"} ${fromHook ? "the extension's" : "a"} summary of ${plural(summary.tokens, "token")}`
     : `${one ? "is" : "are"} dropped`;
-  const split = compaction.isSplitTurn ? ", splitting a turn" : compaction.midTurn ? ", from inside a turn" : "";
+  const split = compaction.midTurn ? ", splitting a turn" : "";
   const sizes = `The prompt goes from ${formatCount(compaction.promptBefore)} to ${plural(compaction.promptAfter, "token")}.`;
   const opening = run.recorded
     ? "The log has a compaction here"

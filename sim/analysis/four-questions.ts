@@ -14,7 +14,7 @@ export interface Answer {
 function recentWork({ stored, firstKeptAt, keptTokens, promptBefore, midTurn }: Compaction): string {
   if (firstKeptAt >= stored) return "None: no recent message is kept.";
   const share = formatPercent(keptTokens / promptBefore);
-  return `${plural(stored - firstKeptAt, "message")}, word for word: ${plural(keptTokens, "token")}, or ${share} of the old prompt. The cut falls ${midTurn ? "inside a turn" : "between turns"}.`;
+  return `${plural(stored - firstKeptAt, "message")}, word for word: ${plural(keptTokens, "token")}, or ${share} of the old prompt. The cut ${midTurn ? "splits a turn" : "falls between turns"}.`;
 }
 
 function summaryKept(run: Run, compaction: Compaction): string {

@@ -1,7 +1,16 @@
-import type { Run } from "../engine/run.ts";
+import { Kind } from "../conversation/conversation.ts";
+import type { Run, Setup } from "../engine/run.ts";
 import type { Totals } from "../engine/totals.ts";
-import { formatDollars, formatDuration, formatPercent, formatTimes, plural } from "../format.ts";
-import { isPriced } from "../provider/model.ts";
+import {
+  formatCount,
+  formatDollars,
+  formatDuration,
+  formatList,
+  formatPercent,
+  formatTimes,
+  plural,
+} from "../format.ts";
+import { isPriced, type Model } from "../provider/model.ts";
 
 /** The share of prompt tokens that were read from the cache. */
 export function cachedShare({
@@ -12,11 +21,24 @@ export function cachedShare({
   return cacheRead === 0 ? 0 : cacheRead / (input + cacheRead + cacheWrite);
 }
 
-/** A local model's price is time spent reading prompts. Where there is no price, or no bill, tokens sent stand for one. */
-export function unitOf({ setup: { model, conversation } }: Run): "dollars" | "seconds" | "tokens" {
-  if (model.prefillRate > 0) return "seconds";
+/**
+ * A local model's price is time spent reading prompts, unless the session switches to a model that bills. Where there
+ * is no price, or no bill, tokens sent stand for one. Every policy on a session has the same unit.
+ */
+export function unitOf({ setup }: Run): "dollars" | "seconds" | "tokens" {
+  const { model, conversation } = setup;
+  if (model.prefillRate > 0) return switchesToBilled(setup) ? "dollars" : "seconds";
   const { recording } = conversation;
   return !isPriced(model) || (recording?.isUnpriced && recording.model === model.name) ? "tokens" : "dollars";
+}
+
+const bills = (model: Model): boolean => model.prefillRate === 0 && isPriced(model);
+
+function switchesToBilled({ conversation, events, findModel }: Setup): boolean {
+  const lastAnswer = conversation.kind.lastIndexOf(Kind.Answer, conversation.length - 1);
+  return [...conversation.events, ...events].some(
+    (event) => event.type === "model" && event.after < lastAnswer && bills(findModel(event.model)),
+  );
 }
 
 export const costsTime = (run: Run): boolean => unitOf(run) === "seconds";
@@ -31,8 +53,17 @@ const FORMATS = { dollars: formatDollars, seconds: formatDuration, tokens: (coun
 /** How to write an amount in a run's unit. */
 export const costFormat = (run: Run): ((amount: number) => string) => FORMATS[unitOf(run)];
 
-export const formatPrice = (run: Run): string =>
-  `${costFormat(run)(priceOf(run))}${costsTime(run) ? " of prefill" : ""}`;
+/** A run's price in its unit, and then what another model took in another, such as a hosted summarizer's dollars. */
+export function formatPrice(run: Run): string {
+  const { cost, prefillSeconds } = run.totals;
+  const unit = unitOf(run);
+  const prefill = `${formatDuration(prefillSeconds)} of prefill`;
+  return formatList([
+    unit === "seconds" ? prefill : costFormat(run)(priceOf(run)),
+    ...(unit !== "dollars" && cost > 0 && !isPriced(run.setup.model) ? [formatDollars(cost)] : []),
+    ...(unit !== "seconds" && prefillSeconds > 0 ? [prefill] : []),
+  ]);
+}
 
 const FORM_CLAUSES: Record<string, string> = {
   masked: "masks old results",
@@ -41,20 +72,29 @@ const FORM_CLAUSES: Record<string, string> = {
   "without thinking": "leaves old thinking out",
 };
 
-/** What happened, in a sentence. */
+const PRICE_CLAUSES = { dollars: "the session's bill is", seconds: "the session takes", tokens: "the session sends" };
+
+function splitClause({ compactions, midTurnCuts }: Totals): string {
+  if (compactions === 1) return midTurnCuts === 1 ? "the cut splits a turn" : "the cut splits no turn";
+  if (midTurnCuts === 0) return "no cut splits a turn";
+  if (midTurnCuts === compactions) return "every cut splits a turn";
+  return `${formatCount(midTurnCuts)} of the cuts ${midTurnCuts === 1 ? "splits" : "split"} a turn`;
+}
+
+/** What happened, in a sentence or two. */
 export function headlineOf(run: Run): string {
   const { totals, setup } = run;
-  const { compactions, midTurnCuts, failedTurns, requests } = totals;
+  const { compactions, failedTurns, requests } = totals;
   if (run.error !== null) {
     return `${setup.policy.title} stops with an error after ${plural(requests, "request")}. What is shown ends there.`;
   }
-  const acts = compactions === 0 ? "never compacts" : `compacts ${formatTimes(compactions)}`;
   const form = Object.keys(FORM_CLAUSES).find((name) => run.ledger.session.forms.has(name));
-  const masks = form ? `, and ${FORM_CLAUSES[form]}` : "";
-  const inside =
-    midTurnCuts === 0 ? "no cut falls" : `${plural(midTurnCuts, "cut")} ${midTurnCuts === 1 ? "falls" : "fall"}`;
-  const cuts = compactions === 0 ? "" : `; ${inside} inside a turn`;
+  const masks = form ? ` and ${FORM_CLAUSES[form]}` : "";
+  const acts =
+    compactions === 0
+      ? `never compacts in ${plural(requests, "request")}${masks && `,${masks}`}`
+      : `compacts ${formatTimes(compactions)}${masks}, and ${splitClause(totals)}`;
   const failures = failedTurns === 0 ? "" : ` ${plural(failedTurns, "turn")} ${failedTurns === 1 ? "fails" : "fail"}.`;
-  const price = `${formatPercent(cachedShare(totals))} of what it sends is cached, and it costs ${formatPrice(run)}.`;
-  return `${setup.policy.title} ${acts} in ${plural(requests, "request")}${masks}${cuts}.${failures} ${price}`;
+  const cached = `${formatPercent(cachedShare(totals))} of its input comes from the cache`;
+  return `${setup.policy.title} ${acts}.${failures} ${cached}; ${PRICE_CLAUSES[unitOf(run)]} ${formatPrice(run)}.`;
 }

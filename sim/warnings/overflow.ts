@@ -24,8 +24,10 @@ export const overflow: Diagnosis = (run) => {
   return { code, message: `${what}: ${because}.`, ...remedy };
 };
 
+const OCCASIONS = { overflow: "a rejection", manual: "/compact", threshold: "its strategy" };
+
 function causeOf(run: Run, request: Request): Cause {
-  const { timing, trigger, meter, guard, agent } = run.setup.policy;
+  const { timing, trigger, meter, agent } = run.setup.policy;
   const { model, threshold } = request;
   const limit = inputLimit(model);
   const live = liveAt(run, request);
@@ -69,8 +71,9 @@ function causeOf(run: Run, request: Request): Cause {
       fix: null,
     };
   }
-  if (trigger.type === "never" && guard.onOverflow === "retry" && run.compactions.length > 0) {
-    const because = "it has no threshold here, so only a rejection makes it compact";
+  if (trigger.type === "never" && run.compactions.length > 0) {
+    const causes = Object.entries(OCCASIONS).filter(([name]) => run.compactions.some(({ reason }) => reason === name));
+    const because = `it has no threshold here, so only ${causes.map(([, words]) => words).join(" or ")} makes it compact`;
     if (agent?.autoCompactWindow === undefined) return { because, advice: "Choose a trigger.", fix: null };
     const advice = `Set autoCompactWindow to ${formatCount(model.window)}.`;
     return { because, advice, fix: { "agent.autoCompactWindow": model.window } };

@@ -1,97 +1,219 @@
-import { curveStepAfter } from "d3";
-import type { Compaction, Step } from "../../sim/engine/steps.ts";
-import { formatCount, formatPercent, plural } from "../../sim/format.ts";
-import { Area, Line, type Point, type Shape, Shapes, yScale } from "./marks.tsx";
+import { curveStepAfter, max, scaleLinear, scaleSqrt } from "d3";
+import { keepBudgetOf, turnBefore, turnsOf } from "../../sim/analysis/turns.ts";
+import type { Run } from "../../sim/engine/run.ts";
+import type { Compaction } from "../../sim/engine/steps.ts";
+import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
+import { Line, type Point, Shapes } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
-import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
-import { stepsWhere, type Timeline } from "./timeline.ts";
+import type { ChartSpec, Drawing, Frame, Label, Scale } from "./spec.ts";
+import { type Timeline, timelineOf } from "./timeline.ts";
+import { type Block, blocksOf, edgesOf, pathOf, placeOf } from "./turn-blocks.ts";
 
-const PLACES: { text: string; shape: Shape; test(compaction: Compaction): boolean }[] = [
-  { text: "split turn", shape: "diamond", test: (cut) => cut.isSplitTurn },
-  { text: "inside a turn, not flagged", shape: "up", test: (cut) => cut.midTurn && !cut.isSplitTurn },
-  { text: "between turns", shape: "ring", test: (cut) => !cut.midTurn && !cut.isSplitTurn },
-];
+const [TURN, SPLIT, RATE, INK] = ["edge", "split", "accent", "ink"].map((name) => `var(--${name})`);
+/** The pixels that a cut needs on average to have a mark, and that a figure needs beside the next. */
+const MARK_ROOM = 9;
+const FIGURE_ROOM = 64;
 
-/** The share of the compactions so far that have a flag, by step. */
-function runningShare({ run }: Timeline, flag: "midTurn" | "isSplitTurn"): Map<Step, number> {
-  let count = 0;
-  return new Map(
-    run.compactions.map((compaction, index) => {
-      count += Number(compaction[flag]);
-      return [compaction, count / (index + 1)];
-    }),
+const PLACES = [
+  { text: "splits a turn", shape: "diamond", midTurn: true },
+  { text: "between turns", shape: "ring", midTurn: false },
+] as const;
+
+/** A compaction in view: the pixel of its step, and how many cuts and splits there have then been. */
+interface Cut {
+  step: Compaction;
+  x: number;
+  count: number;
+  splits: number;
+}
+
+/** Those up to the right edge. Of those before the left edge only the last stays, for the rate that it leaves. */
+function cutsOf({ run, xs, notable }: Timeline, { x, left, right }: Frame): Cut[] {
+  const cuts: Cut[] = [];
+  let [count, splits] = [0, 0];
+  for (const index of notable) {
+    const step = run.steps[index];
+    if (step.type !== "compaction") continue;
+    splits += Number(step.midTurn);
+    const cut = { step, x: x(xs[index]), count: ++count, splits };
+    if (cut.x > right) break;
+    if (cut.x < left) cuts.length = 0;
+    cuts.push(cut);
+  }
+  return cuts;
+}
+
+/** At most one every so many pixels, and always the last. */
+function thinned(cuts: readonly Cut[], pixels: number): Cut[] {
+  let free = Number.POSITIVE_INFINITY;
+  const isClear = ({ x }: Cut): boolean => {
+    if (x > free) return false;
+    free = x - pixels;
+    return true;
+  };
+  return cuts.toReversed().filter(isClear).reverse();
+}
+
+const rateOf = ({ splits, count }: Cut): number => splits / count;
+
+function RateLine({ cuts, frame, y, ...style }: { cuts: Cut[]; frame: Frame; y: Scale; color: string; dash?: string }) {
+  const points = thinned(cuts, 1).map((cut): Point => [Math.max(frame.left, cut.x), y(rateOf(cut))]);
+  const toEdge = points.slice(-1).map(([, level]): Point => [frame.right, level]);
+  return <Line points={[...points, ...toEdge]} curve={curveStepAfter} {...style} />;
+}
+
+/** Each cut's walk back: a stroke from the compaction to where the cut fell, and a mark there. */
+function Walks(props: { timeline: Timeline; cuts: Cut[]; frame: Frame; y(cut: Compaction): number; color: string }) {
+  const { timeline, cuts, frame, y, color } = props;
+  const walks = cuts.map(({ step, x }) => ({ step, x, to: frame.x(placeOf(timeline, step.firstKeptAt)) }));
+  const d = walks.map(({ step, x, to }) => `M${x} ${y(step) - 3}v6m0-3H${to}`).join("");
+  return (
+    <>
+      <path d={d} fill="none" stroke={color} stroke-width="1.5" />
+      {PLACES.map(({ shape, midTurn }) => (
+        <Shapes
+          key={shape}
+          shape={shape}
+          color={color}
+          at={walks.filter(({ step }) => step.midTurn === midTurn).map(({ step, to }) => [to, y(step)])}
+        />
+      ))}
+    </>
   );
 }
 
-function pointsOf(
-  timeline: Timeline,
-  shares: Map<Step, number>,
-  frame: Frame,
-  y: Scale,
-  test = (_: Compaction) => true,
-) {
-  const { run, xs } = timeline;
-  return stepsWhere(timeline, frame.x, 3, (step) => step.type === "compaction" && test(step)).map(
-    (index): Point => [frame.x(xs[index]), y(shares.get(run.steps[index]) ?? 0)],
+const spacedFor = (cuts: readonly Cut[], from: number, to: number): Cut[] =>
+  thinned(
+    cuts.filter(({ x }) => x >= from && x <= to),
+    FIGURE_ROOM,
   );
+
+/** A few turns are a hundred times the rest, which would vanish on a linear scale. */
+const sizeScale = (blocks: readonly Block[], budget: number | null, bottom: number, top: number): Scale =>
+  scaleSqrt([0, Math.max(1, 1.2 * (budget ?? 0), max(blocks, ([, , size]) => size) ?? 0)], [bottom, top]).clamp(true);
+
+/** The part of a split turn that is before the cut, as far as it is in view. */
+function splitBy(timeline: Timeline, { firstKeptAt }: Compaction, { x, left }: Frame): Block {
+  const turn = turnBefore(timeline.run, firstKeptAt);
+  const [from, to] = [edgesOf(timeline)[turn], placeOf(timeline, firstKeptAt)].map((place) => Math.max(left, x(place)));
+  return [from, to, to > left ? turnsOf(timeline.run).sizes[turn] : 0];
 }
 
-const endOf = (points: Point[], frame: Frame): number => points.at(-1)?.[1] ?? frame.bottom;
-const toEdge = (points: Point[], frame: Frame): Point[] =>
-  points.length > 0 ? [...points, [frame.right, endOf(points, frame)]] : [];
+/** The rate so far in a lane of its own, above the turns and the cuts in them. */
+function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Omit<Drawing, "formatY"> {
+  const { run } = timeline;
+  const { left, right, top, bottom } = frame;
+  const laneEnd = top + 0.24 * (bottom - top) - 4;
+  const rateY = scaleLinear([0, 1], [laneEnd, top - 4]);
+  const budget = keepBudgetOf(run);
+  const blocks = blocksOf(timeline, frame);
+  const y = sizeScale(blocks, budget, bottom, laneEnd + 5);
+  const cuts = cutsOf(timeline, frame);
+  const before = ghost ? cutsOf(ghost, frame) : [];
+  const marked = cuts.length * MARK_ROOM <= right - left ? cuts : [];
+  const splitBlocks = marked.flatMap(({ step }) => (step.midTurn ? [splitBy(timeline, step, frame)] : []));
+  const [last, lastBefore] = [cuts, before].map((each) => each.slice(-1).map(rateOf).map(formatPercent).at(0));
+
+  const labels: Label[] = [{ text: "Turn, in tokens", y: bottom, color: TURN }];
+  if (splitBlocks.length > 0) labels.push({ text: "Its start, cut off", y: bottom + 1, color: SPLIT });
+  if (budget !== null) labels.push({ text: `Keep ${formatCount(budget)}`, y: y(budget), color: INK, dash: "4 3" });
+  const was = lastBefore && lastBefore !== last ? `, was ${lastBefore}` : " so far";
+  if (last) labels.push({ text: `${last} split${was}`, y: rateY(1), color: RATE, dash: "" });
+  const note =
+    run.compactions.length === 0 ? "No compactions, so no cuts" : marked !== cuts && "Zoom in to see each cut";
+  const marks = (
+    <>
+      <path d={pathOf(blocks, y)} fill={TURN} />
+      <path d={pathOf(splitBlocks, y, 0)} fill={SPLIT} />
+      <path d={splitBlocks.map(([, at, size]) => `M${at} ${bottom}V${y(size)}`).join("")} stroke={INK} />
+      {budget !== null && (
+        <path d={`M${left} ${y(budget)}H${right}`} stroke={INK} stroke-dasharray="4 3" opacity="0.6" />
+      )}
+      <Walks timeline={timeline} cuts={marked} frame={frame} y={(cut) => y(budget ?? cut.keptEstimate)} color={INK} />
+      <path d={`M${left} ${rateY(0)}H${right}V${rateY(1)}H${left}z`} fill="var(--tint)" />
+      <g class="ghost" opacity="0.6">
+        <RateLine cuts={before} frame={frame} y={rateY} color="var(--muted)" dash="2 2" />
+      </g>
+      <RateLine cuts={cuts} frame={frame} y={rateY} color={RATE} />
+      {spacedFor(marked, left + FIGURE_ROOM / 2, right).map(({ x, splits, count }) => (
+        <text key={count} class="halo" x={x - 6} y={rateY(0.5) + 5} text-anchor="end">
+          {`${formatCount(splits)} of ${formatCount(count)}`}
+        </text>
+      ))}
+      {note && (
+        <text class="halo" x={left + 6} y={rateY(0.5) + 5}>
+          {note}
+        </text>
+      )}
+    </>
+  );
+  return { y, marks, labels };
+}
+
+/** A row of cuts for each policy, over the turns. Its rate is written at its end, and wherever it changes. */
+function drawSeveral(timelines: readonly Timeline[], frame: Frame): Omit<Drawing, "formatY"> {
+  const { left, right, top, bottom } = frame;
+  const blocks = blocksOf(timelines[0], frame);
+  const y = sizeScale(blocks, null, bottom, top);
+  const height = (bottom - top + 6) / timelines.length;
+  const labels: Label[] = [];
+  const rows = timelines.map((timeline, index) => {
+    const level = top - 6 + height * (index + 0.5);
+    const cuts = cutsOf(timeline, frame);
+    const last = cuts.at(-1);
+    const { color } = policyStyle(index);
+    const label = policyLabel(timeline.run, index, level);
+    const ending = last ? formatPercent(rateOf(last)) : "No cuts:";
+    labels.push({ ...label, text: `${ending} ${label.text}` });
+    const figures = spacedFor(cuts, left, right - FIGURE_ROOM / 2).map((cut) => ({
+      x: cut.x,
+      text: formatPercent(rateOf(cut)),
+    }));
+    return (
+      <g key={color}>
+        <path d={`M${left} ${level}H${right}`} stroke={color} opacity="0.25" />
+        <Walks timeline={timeline} cuts={thinned(cuts, MARK_ROOM)} frame={frame} y={() => level} color={color} />
+        {figures
+          .filter(({ text }, place) => text !== (figures[place - 1] ?? { text: ending }).text)
+          .map(({ x, text }) => (
+            <text key={x} class="halo" x={x + 6} y={level + 3.5}>
+              {text}
+            </text>
+          ))}
+      </g>
+    );
+  });
+  return { y, labels, marks: [<path key="turns" d={pathOf(blocks, y)} fill={TURN} opacity="0.45" />, ...rows] };
+}
+
+const tally = (splits: number, cuts: number): string =>
+  `${formatCount(splits)} of ${plural(cuts, "cut")} ${splits === 1 ? "splits" : "split"} a turn`;
+
+function nameTurn(run: Run, position: number): string {
+  const turn = turnBefore(run, position);
+  return `turn ${formatCount(turn + 1)}, of about ${plural(turnsOf(run).sizes[turn], "token")}`;
+}
 
 export const splitTurns: ChartSpec = {
   name: "splits",
   title: "Split turns",
-  hint: () => "share of cuts so far that fell mid-task",
-  describe: ({ totals }) =>
-    `Of ${plural(totals.compactions, "cut")}, ${formatCount(totals.midTurnCuts)} fall inside a turn, and Pi's rule flags ${formatCount(totals.splitTurns)} as split turns.`,
+  hint: () => "each block is a turn: a user message and the work on it",
+  describe: (run) =>
+    `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midTurnCuts, run.totals.compactions)}.`,
   readout(run, index) {
-    const cuts = run.steps.slice(0, index + 1).filter((step) => step.type === "compaction");
-    const count = (flag: "midTurn" | "isSplitTurn") => formatCount(cuts.filter((cut) => cut[flag]).length);
-    return `${plural(cuts.length, "cut")} so far: ${count("midTurn")} inside a turn, ${count("isSplitTurn")} flagged as split`;
+    const step = run.steps[index];
+    if (step.type === "compaction")
+      return `the cut ${step.midTurn ? "splits" : "falls after"} ${nameTurn(run, step.firstKeptAt)}`;
+    const passed = timelineOf(run, "request").notable.filter((each) => each <= index);
+    const cuts = passed.map((each) => run.steps[each]).filter((each) => each.type === "compaction");
+    const splits = cuts.filter((cut) => cut.midTurn).length;
+    return `${nameTurn(run, step.stored)}${cuts.length > 0 ? `; so far ${tally(splits, cuts.length)}` : ""}`;
   },
-  draw(timelines, frame) {
-    const y = yScale(frame, 1);
-    const alone = timelines.length === 1;
-    const labels: Label[] = [];
-    const series = timelines.map((timeline, index) => {
-      const shares = runningShare(timeline, "midTurn");
-      const inside = pointsOf(timeline, shares, frame, y);
-      const flagged = alone ? pointsOf(timeline, runningShare(timeline, "isSplitTurn"), frame, y) : [];
-      const style = alone ? { color: "var(--split)", dash: "" } : policyStyle(index);
-      const flagStyle = { color: "var(--ink)", dash: "4 3" };
-      if (alone && inside.length > 0) {
-        labels.push({ text: "Inside a turn", y: endOf(inside, frame), ...style });
-        labels.push({ text: "Pi's split flag", y: endOf(flagged, frame) + 1, ...flagStyle });
-      } else if (inside.length > 0) labels.push(policyLabel(timeline.run, index, endOf(inside, frame)));
-      return (
-        <g key={style.color}>
-          {alone && (
-            <Area points={toEdge(inside, frame)} color="var(--split-tint)" base={y(0)} curve={curveStepAfter} />
-          )}
-          <Line points={toEdge(inside, frame)} {...style} width={alone ? 3 : 1.5} curve={curveStepAfter} />
-          <Line points={toEdge(flagged, frame)} {...flagStyle} width={1} curve={curveStepAfter} />
-          {PLACES.map(({ shape, test }) => (
-            <Shapes
-              key={shape}
-              shape={shape}
-              at={pointsOf(timeline, shares, frame, y, test)}
-              color={alone ? "var(--ink)" : style.color}
-            />
-          ))}
-        </g>
-      );
-    });
-    const keys = PLACES.filter(({ test }) => timelines.some(({ run }) => run.compactions.some(test)));
-    const marks =
-      keys.length > 0 ? (
-        series
-      ) : (
-        <text class="halo" x={(frame.left + frame.right) / 2} y={y(0.5) + 4} text-anchor="middle">
-          No compactions, so no cuts
-        </text>
-      );
-    return { y, formatY: formatPercent, marks, labels, keys: keys.map((key) => ({ ...key, color: "var(--ink)" })) };
+  draw(timelines, frame, ghost) {
+    const drawing = timelines.length === 1 ? drawOne(timelines[0], frame, ghost) : drawSeveral(timelines, frame);
+    const keys = PLACES.filter(({ midTurn }) =>
+      timelines.some(({ run }) => run.compactions.some((cut) => cut.midTurn === midTurn)),
+    ).map(({ text, shape }) => ({ text: `cut ${text}`, shape, color: INK }));
+    return { ...drawing, formatY: formatTokens, keys };
   },
 };

@@ -92,7 +92,7 @@ const COLUMNS: Record<string, (run: Run) => string> = {
   policy: (run) => run.setup.policy.name,
   requests: ({ totals }) => formatCount(totals.requests),
   compactions: ({ totals }) => formatCount(totals.compactions),
-  "split turns": ({ totals }) => formatCount(totals.splitTurns),
+  "split turns": ({ totals }) => formatCount(totals.midTurnCuts),
   "peak prompt": ({ totals }) => formatCount(totals.peakPromptTokens),
   cached: ({ totals }) => formatPercent(cachedShare(totals)),
   cost: (run) => (finishes(run) ? formatPrice(run) : `${formatPrice(run)}, ${whyUnfinished(run)}`),

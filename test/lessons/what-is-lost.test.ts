@@ -29,7 +29,7 @@ test("the handoff files the survivors under six headings, and lists what its com
 test("the four questions carry the compaction's numbers", async () => {
   const run = await story(0);
   const [intact, kept, readable, timing] = fourQuestions(run, run.compactions[0]).map(({ answer }) => answer);
-  expect(intact).toMatch(/^1 message, word for word.*inside a turn/);
+  expect(intact).toMatch(/^1 message, word for word.*splits a turn/);
   expect(kept).toMatch(/^3 of the 4 facts.* 1 never reached the summarizer \(exact\), and 0 faded \(assumed\)/);
   expect(readable).toMatch(/^Yes/);
   expect(timing).toMatch(/^The user asked.*the next comes 3 requests later/);

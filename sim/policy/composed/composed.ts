@@ -1,3 +1,4 @@
+import type { Context } from "../../view/context.ts";
 import type { Live } from "../../view/live.ts";
 import type { Cap } from "../../view/session.ts";
 import type { Rejection, Reported, View } from "../../view/view.ts";
@@ -23,6 +24,7 @@ export class ComposedPolicy implements Policy {
   /** The last check that the trigger let pass. */
   private passedTokens = 0;
   private passedAfter = -1;
+  private passedContext: Context | null = null;
   /** Compactions in a row with at most one request between them. */
   private streak = 0;
   private owesCompaction = false;
@@ -62,8 +64,9 @@ export class ComposedPolicy implements Policy {
     return this.blocks.trigger.threshold?.(window) ?? null;
   }
 
-  reading({ requests }: View): number | null {
-    return this.passedAfter === requests ? this.passedTokens : null;
+  /** A count of a context that has since been changed says nothing of this request. */
+  reading({ requests, live }: View): number | null {
+    return this.passedAfter === requests && this.passedContext === live.context ? this.passedTokens : null;
   }
 
   private *maskAndCheck(point: CheckPoint, view: View): Editing {
@@ -90,9 +93,10 @@ export class ComposedPolicy implements Policy {
     return fires ? this.onFiring(fires, check, view) : this.letPass(check);
   }
 
-  private letPass({ tokens, requests }: Check): undefined {
+  private letPass({ tokens, requests, live }: Check): undefined {
     this.passedTokens = tokens;
     this.passedAfter = requests;
+    this.passedContext = live.context;
   }
 
   private *onFiring(fires: MaybeAsync<boolean>, check: Check, view: View): Editing {

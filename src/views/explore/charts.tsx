@@ -15,6 +15,8 @@ const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
 
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
+const SplitRates = lazy(async () => (await import("../../charts/split-rates.tsx")).SplitRates);
+
 function AxisTools() {
   const axis = useStore(axisOf);
   const isZoomed = useStore((state) => state.zoom !== null);
@@ -60,6 +62,17 @@ export function Charts() {
       onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
     />
   );
+  const showsRates = useStore((state) => state.fields.rates === "1");
+  const rates = third === splitTurns && (
+    <button
+      type="button"
+      class="quiet"
+      aria-expanded={showsRates}
+      onClick={() => setFields({ rates: showsRates ? null : "1" })}
+    >
+      What lowers it?
+    </button>
+  );
   const tabs = (
     <Segmented
       label="Third chart"
@@ -73,9 +86,10 @@ export function Charts() {
       <div class={isCrowded ? "charts crowded" : "charts"}>
         <Chart spec={contextSize} showAxis={false} tools={<AxisTools />} />
         <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} tools={reuse} />
-        <Chart spec={thirdSpec} heading={tabs} />
+        <Chart spec={thirdSpec} heading={tabs} tools={rates} />
       </div>
       {third.name === "survival" && <FactsPanel />}
+      {rates && showsRates && <SplitRates />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { describeDifference } from "../../../sim/analysis/causes.ts";
 import { LOSS_AND_WAITING } from "../../../sim/analysis/comparison.ts";
-import { cachedShare, costFormat, priceOf } from "../../../sim/analysis/headline.ts";
+import { cachedShare, costFormat, formatPrice, priceOf } from "../../../sim/analysis/headline.ts";
 import { againstRecorded } from "../../../sim/analysis/uncertainty.ts";
 import { finishes, whyUnfinished } from "../../../sim/analysis/unfinished.ts";
 import "./comparison.css";
@@ -21,7 +21,7 @@ import { PolicyBadge } from "../sidebar/policy-panel.tsx";
 
 const COUNTS = [
   { title: "Compactions", of: (run: Run) => formatCount(run.totals.compactions) },
-  { title: "Split turns", of: (run: Run) => formatCount(run.totals.splitTurns) },
+  { title: "Split turns", of: (run: Run) => formatCount(run.totals.midTurnCuts) },
   { title: "Cached", of: (run: Run) => formatPercent(cachedShare(run.totals)) },
 ];
 
@@ -36,13 +36,13 @@ function Price({ run, first }: { run: Run; first: Run }) {
   );
   if (!finishes(run))
     return (
-      <td class="unfinished" title={`${format(priceOf(run))} for the part that it does`}>
+      <td class="unfinished" title={`${formatPrice(run)} for the part that it does`}>
         {whyUnfinished(run)}
       </td>
     );
   return (
     <td title={cause}>
-      {format(priceOf(run))}{" "}
+      {formatPrice(run)}{" "}
       <span class="hint">{difference !== 0 && `${difference > 0 ? "+" : "−"}${format(Math.abs(difference))}`}</span>
       {against?.isUncertain && <span class="hint uncertain">within the uncertainty</span>}
     </td>
