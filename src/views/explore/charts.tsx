@@ -16,6 +16,8 @@ const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
 
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
+const SplitRates = lazy(async () => (await import("../../charts/split-rates.tsx")).SplitRates);
+
 function ViewTools() {
   const axis = useStore(axisOf);
   const isZoomed = useStore((state) => state.zoom !== null);
@@ -67,6 +69,17 @@ export function Charts() {
   const thirdSpec = useThirdSpec(third.name);
   const isIdeal = useStore((state) => state.fields.reuse === "ideal");
   const isCrowded = useStore((state) => state.runs.length > 4);
+  const showsRates = useStore((state) => state.fields.rates === "1");
+  const rates = third === splitTurns && (
+    <button
+      type="button"
+      class="quiet"
+      aria-expanded={showsRates}
+      onClick={() => setFields({ rates: showsRates ? null : "1" })}
+    >
+      What lowers it?
+    </button>
+  );
   const tabs = (
     <Segmented
       label="Third chart"
@@ -80,9 +93,10 @@ export function Charts() {
       <div class={isCrowded ? "charts crowded" : "charts"}>
         <Chart spec={contextSize} showAxis={false} tools={<ViewTools />} />
         <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} />
-        <Chart spec={thirdSpec} heading={tabs} />
+        <Chart spec={thirdSpec} heading={tabs} tools={rates} />
       </div>
       {third.name === "survival" && <FactsPanel />}
+      {rates && showsRates && <SplitRates />}
     </div>
   );
 }
