@@ -2,7 +2,7 @@ import { modelKeys } from "../catalog/model-id.ts";
 import { LEAST_COMPACT_WINDOW } from "../policy/agents/claude-code.ts";
 import { withSetting } from "../scenario/settings.ts";
 import { type Dialect, thresholdsIn } from "./dialect.ts";
-import { asJson, fileWith, namesAt, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
+import { asJson, fileWith, keysOf, namesAt, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
 
 const WINDOW = "agent.autoCompactWindow";
 const OUTRANKED =
@@ -27,6 +27,7 @@ export const claudeCode: Dialect = {
     ...["autoCompactWindow", "autoCompactEnabled", "bashOutputMaxChars", "promptCacheTtl", "modelSettings"],
     ...["env", "permissions", "statusLine", "enabledPlugins"],
   ],
+  reads: ["model", ...keysOf(rowsFor(["*"]))],
   apply(given, file, index) {
     const model = valueAt(file, "model");
     const named = withNamedModel(given, model);

@@ -10,6 +10,7 @@ export const codex: Dialect = {
   agent: "codex",
   file: "~/.codex/config.toml",
   marks: [...NAMES, "model_provider", "model_reasoning_effort", "approval_policy", "sandbox_mode", "projects"],
+  reads: ["model", ...NAMES],
   apply(given, file, index) {
     return withRows(withNamedModel(given, valueAt(file, "model")), index, this.agent, file, ROWS);
   },

@@ -29,6 +29,8 @@ export interface Dialect {
   file: string;
   /** Keys, with dots, that no other agent's file has. */
   marks: string[];
+  /** The keys that `apply` reads, with dots, and "*" for any name. */
+  reads: string[];
   apply(scenario: Scenario, file: object, index: number, modelKey?: string): Applied;
   offers(present: Fitted, minKeep: number): Offers;
   /** `scenario` has the changes made. */

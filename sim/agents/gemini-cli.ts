@@ -1,5 +1,5 @@
 import type { Dialect } from "./dialect.ts";
-import { asJson, fileWith, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
+import { asJson, fileWith, keysOf, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
 
 const ROWS: Row[] = [
   ["agent.compressionThreshold", "model.compressionThreshold"],
@@ -10,6 +10,7 @@ export const geminiCli: Dialect = {
   agent: "gemini-cli",
   file: "~/.gemini/settings.json",
   marks: ["model.compressionThreshold", "tools.truncateToolOutputThreshold", "security", "general", "ui", "ide"],
+  reads: ["model.name", ...keysOf(ROWS)],
   apply(given, file, index) {
     return withRows(withNamedModel(given, valueAt(file, "model.name")), index, this.agent, file, ROWS);
   },

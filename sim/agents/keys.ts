@@ -17,6 +17,8 @@ export type Row = readonly [setting: string, key: Key, words?: Values];
 
 const stepsOf = (key: Key): readonly string[] => (typeof key === "string" ? key.split(".") : key);
 
+export const keysOf = (rows: readonly Row[]): string[] => rows.map(([, key]) => stepsOf(key).join("."));
+
 export function valueAt(file: unknown, key: Key): unknown {
   const into = (value: unknown, step: string): unknown =>
     typeof value === "object" && value !== null && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined;
@@ -76,6 +78,6 @@ export function withRows(given: Applied, index: number, agent: string, file: obj
   const scenario = withOtherModels(withFix(fresh, index, values));
   const threshold = thresholdOf(scenario.policies[index], scenario.model);
   const when = threshold === null ? "has no threshold" : `compacts at ${formatCount(threshold)} tokens`;
-  const from = taken.size > 0 ? `Taken from the file: ${[...taken.values()].join(", ")}.` : "The file changes nothing.";
+  const from = taken.size > 0 ? `Taken from the file: ${[...taken.values()].join(", ")}.` : "That is its default.";
   return { scenario, notes: [`${policy.title} ${when} on ${scenario.model.name}. ${from}`, ...given.notes] };
 }

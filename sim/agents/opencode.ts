@@ -1,7 +1,7 @@
 import { modelKeys } from "../catalog/model-id.ts";
 import { listedInputLimit, MOST_OUTPUT_TOKENS } from "../policy/agents/opencode.ts";
 import { type Dialect, type Offers, thresholdsIn, usualKey } from "./dialect.ts";
-import { asJson, fileWith, namesAt, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
+import { asJson, fileWith, keysOf, namesAt, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
 
 const LIMITS = ["context", "input", "output"];
 const ROWS: Row[] = [
@@ -20,6 +20,7 @@ export const opencode: Dialect = {
   agent: "opencode",
   file: "~/.config/opencode/opencode.json",
   marks: [...ROWS.map(([, key]) => String(key)), "provider", "small_model", "permission", "mcp", "plugin"],
+  reads: ["model", ...keysOf([...ROWS, ...limitRows("*/*")])],
   apply(given, file, index, modelKey) {
     const id = valueAt(file, "model");
     const named = withNamedModel(given, id);

@@ -53,6 +53,7 @@ export function withPiSettings(scenario: Scenario, json: object, index = 0, mode
       ? `Pi now reserves ${formatCount(reserve)} tokens and keeps ${formatCount(keep)}${from}.`
       : "Pi's automatic compaction is now off.",
   );
+  if (cacheWarming !== undefined) notes.push(`Cache warming is "${changed.cache.warming}".`);
   if (key === undefined && keys.length > 0)
     notes.push(`No override is for ${wanted}. Choose the model first to use one of: ${keys.join(", ")}.`);
   return { scenario: { ...changed, policies: changed.policies.with(index, policy) }, notes };

@@ -34,6 +34,14 @@ export const pi: Dialect = {
     ...PI_FIELDS.filter((field) => field !== "compaction"),
     ...["reserveTokens", "keepRecentTokens", "modelOverrides", "enabled"].map((name) => `compaction.${name}`),
   ],
+  reads: [
+    ...PI_FIELDS.filter((field) => field !== "compaction"),
+    "compaction.enabled",
+    ...["reserveTokens", "keepRecentTokens"].flatMap((name) => [
+      `compaction.${name}`,
+      `compaction.modelOverrides.*.${name}`,
+    ]),
+  ],
   apply: withPiSettings,
   offers({ model }, minKeep) {
     const { window, warmable } = model;

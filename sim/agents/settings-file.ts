@@ -1,8 +1,13 @@
 import { parse, TomlError } from "smol-toml";
+import { listedModel } from "../catalog/listed-models.ts";
+import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { parseJsonWithComments } from "../logs/read/json.ts";
 import { SLOT_NAMES } from "../policy/spec/registry.ts";
+import type { PolicySpec } from "../policy/spec/spec.ts";
 import type { Scenario } from "../scenario/scenario.ts";
+import { meantName } from "../settings/misspelt.ts";
+import { quote } from "../settings/nearest.ts";
 import { readObject } from "../settings/read-values.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
@@ -11,6 +16,7 @@ import { geminiCli } from "./gemini-cli.ts";
 import { valueAt } from "./keys.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
+import { passedOver, slipsIn, type Unread, unreadIn } from "./unread.ts";
 
 export const DIALECTS: readonly Dialect[] = [pi, claudeCode, codex, opencode, geminiCli];
 
@@ -50,20 +56,57 @@ const OWN_FIELDS = [
 /** Whether it is a scenario, a lesson or a policy, which may be saved under any name. */
 export const isOwnDocument = (file: unknown): boolean => OWN_FIELDS.some((key) => valueAt(file, key) !== undefined);
 
-/** The agent whose settings these are: by their keys, or else by the folder or the name of their file. */
-export function whoseSettings(file: unknown, path = ""): Dialect | undefined {
+/** Only a scenario or a policy has these, though it need have none. */
+const OWN_OPTIONAL = ["generator", "title", "note", "events", "otherModels", "cache", "assume", "about"];
+const SHARED_FIELDS = ["model", "agent", "name", "version"];
+
+/** Whether it has a key that is no scenario's or policy's, and none that is, even misspelt. */
+function isForeign(file: object): boolean {
+  const keys = Object.keys(file).filter((key) => !meantName(key, SHARED_FIELDS));
+  return keys.length > 0 && !keys.some((key) => meantName(key, [...OWN_FIELDS, ...OWN_OPTIONAL]));
+}
+
+function highest(score: (dialect: Dialect) => number): Dialect | undefined {
+  const scores = DIALECTS.map(score);
+  const best = Math.max(...scores);
+  return best > 0 ? DIALECTS[scores.indexOf(best)] : undefined;
+}
+
+/**
+ * The agent whose settings these are: by their keys, or else by the folder or the name of their file, or else by
+ * misspelt keys. It is "anyone" for settings that do not tell, and `undefined` for what is not settings.
+ */
+export function whoseSettings(file: unknown, path = ""): Dialect | "anyone" | undefined {
+  if (typeof file !== "object" || file === null || Array.isArray(file)) return undefined;
   const schema = String(valueAt(file, "$schema"));
   const declared = DIALECTS.find(({ agent }) => agent !== "pi" && schema.includes(agent));
-  if (declared) return declared;
-  const scores = DIALECTS.map(({ marks }) => marks.filter((key) => valueAt(file, key) !== undefined).length);
-  const best = Math.max(...scores);
-  if (best > 0) return DIALECTS[scores.indexOf(best)];
+  const byKeys = declared ?? highest(({ marks }) => marks.filter((key) => valueAt(file, key) !== undefined).length);
+  if (byKeys) return byKeys;
   if (isOwnDocument(file)) return undefined;
   const byName = DIALECTS.find(({ file: own }) => {
     const [folder, name] = own.split("/").slice(-2);
     return name === "settings.json" ? path.split(/[/\\]/).includes(folder) : path.includes(name);
   });
-  return byName ?? (valueAt(file, "compaction") === undefined ? undefined : pi);
+  if (byName) return byName;
+  const isTelling = ({ meant }: Unread): boolean => !!meant && !/^model(\.name)?$/.test(meant);
+  const bySlips = highest(({ reads }) => unreadIn(file, reads).filter(isTelling).length);
+  if (bySlips) return bySlips;
+  if (valueAt(file, "compaction") !== undefined) return pi;
+  return isForeign(file) ? "anyone" : undefined;
+}
+
+/** Settings that name only a model are those of the agent that `policy` is. */
+export function dialectFor(file: object, policy: PolicySpec, path?: string): Dialect {
+  const owner = whoseSettings(file, path);
+  if (typeof owner === "object") return owner;
+  const namesModel = valueAt(file, "model") !== undefined;
+  const shown = namesModel && dialectOf(String(policy.agent?.type));
+  if (shown) return shown;
+  throw new InputError(
+    namesModel
+      ? "This names a model, but nothing in it tells whose settings these are. Choose the agent as the policy first."
+      : "Nothing here bears on compaction, or tells whose settings these are. With them an agent compacts as it does by default, so choose it as the policy.",
+  );
 }
 
 /** Gemini CLI has other settings under `model`. */
@@ -84,14 +127,38 @@ export interface Source {
   keepsModel?: boolean;
 }
 
-/** Makes one of the scenario's policies what an agent's settings ask for. Settings that any agent could have are that policy's. */
-export function withAgentSettings(scenario: Scenario, file: object, index: number, source: Source = {}): Applied {
-  const { agent } = scenario.policies[index];
-  const dialect = whoseSettings(file, source.path) ?? dialectOf(String(agent?.type));
-  if (!dialect) {
-    throw new InputError(
-      "Nothing here tells whose settings these are, and nothing bears on compaction. Choose the agent as the policy first.",
-    );
-  }
-  return dialect.apply(scenario, source.keepsModel ? withoutModel(file) : file, index, source.modelKey);
+export interface Outcome extends Applied {
+  /** Those of the notes that are about misspelt keys. */
+  slips: string[];
+}
+
+/** The model is every policy's, so a change to it reaches past the agent whose file this is. */
+function modelNotes(before: Scenario, { model, policies }: Scenario, file: object, { keepsModel }: Source): string[] {
+  const everyone = policies.length > 1 ? ", for every policy" : "";
+  if (model.name !== before.model.name)
+    return [`The model is now ${model.name}, in place of ${before.model.name}${everyone}.`];
+  if (model.listedWindow !== before.model.listedWindow)
+    return [`The model now has its whole window of ${formatCount(model.window)} tokens${everyone}.`];
+  const id = ["defaultModel", "model", "model.name"]
+    .map((key) => valueAt(file, key))
+    .find((id) => typeof id === "string");
+  const isOther = id !== undefined && id !== model.name && listedModel(id)?.name !== model.name;
+  return keepsModel && isOther ? [`The model stays ${model.name}, though the file names ${quote(id)}.`] : [];
+}
+
+/** Makes one of the scenario's policies what an agent's settings ask for, and says all that this changes and leaves out. */
+export function withAgentSettings(given: Scenario, file: object, index: number, source: Source = {}): Outcome {
+  const dialect = dialectFor(file, given.policies[index], source.path);
+  const { scenario, notes } = dialect.apply(
+    given,
+    source.keepsModel ? withoutModel(file) : file,
+    index,
+    source.modelKey,
+  );
+  const unread = unreadIn(file, dialect.reads);
+  return {
+    scenario,
+    notes: [...notes, ...modelNotes(given, scenario, file, source), ...slipsIn(unread), ...passedOver(unread)],
+    slips: slipsIn(unread),
+  };
 }

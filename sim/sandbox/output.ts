@@ -1,21 +1,26 @@
 const MAX_LINES = 200;
+const MAX_REMARKS = 20;
 const MAX_LINE_CHARS = 2000;
 
 /** The first lines that the code printed. */
 export class Output {
+  /** What it printed, with the remarks among that. */
   readonly lines: string[] = [];
-  private readonly remarks = new Set<string>();
+  readonly remarks: string[] = [];
+  private printed = 0;
 
   print(line: string): void {
-    if (this.lines.length < MAX_LINES) this.lines.push(clip(line));
-    else if (this.lines.length === MAX_LINES) this.lines.push(`Cutpoint: only the first ${MAX_LINES} lines are kept.`);
+    if (this.printed < MAX_LINES) this.lines.push(clip(line));
+    else if (this.printed === MAX_LINES) this.lines.push(`Cutpoint: only the first ${MAX_LINES} lines are kept.`);
+    this.printed++;
   }
 
-  /** The sandbox's own words, said once. */
+  /** The sandbox's own words, said once, however much the code has printed. */
   remark(text: string): void {
-    if (this.remarks.has(text) || this.lines.length > MAX_LINES) return;
-    this.remarks.add(text);
-    this.print(`Cutpoint: ${text}`);
+    const line = clip(`Cutpoint: ${text}`);
+    if (this.remarks.includes(line) || this.remarks.length === MAX_REMARKS) return;
+    this.remarks.push(line);
+    this.lines.push(line);
   }
 }
 

@@ -4,7 +4,8 @@ import { firstKeptIn } from "../policy/spec/plugins.ts";
 import type { Live } from "../view/live.ts";
 import { storedText } from "../view/stored-text.ts";
 import type { Bridge } from "./bridge.ts";
-import { clip } from "./output.ts";
+import { remarkOnFields } from "./ignored-names.ts";
+import { clip, type Output } from "./output.ts";
 import type { LiveFacts, Offer } from "./protocol.ts";
 import { wrongAnswer } from "./wrong-answer.ts";
 
@@ -40,10 +41,16 @@ export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>,
   };
 }
 
-export function ownCut(bridge: Bridge, offer: NonNullable<Offer["cut"]>, show: ShowLive): Plugins["cut"] {
+export function ownCut(
+  bridge: Bridge,
+  offer: NonNullable<Offer["cut"]>,
+  show: ShowLive,
+  output: Output,
+): Plugins["cut"] {
   return {
     find({ live, ...facts }) {
       const answer = bridge.call("find", facts, show(live));
+      remarkOnFields(output, "the cut's result", answer, ["firstKept", "reachedAt", "keepFrom"]);
       const point: { firstKept?: unknown; reachedAt?: unknown } =
         answer instanceof Object ? answer : { firstKept: answer };
       const [firstKept, reachedAt] = [firstKeptIn(point), point.reachedAt];

@@ -6,6 +6,7 @@ import type { BeforeCompact, BeforeCompactEvent, BeforeCompactResult, Summary } 
 import { summaryIn } from "../policy/parts.ts";
 import { rangesOf } from "../view/context.ts";
 import type { Bridge } from "./bridge.ts";
+import { remarkOnFields } from "./ignored-names.ts";
 import type { Output } from "./output.ts";
 import { PiSession, SESSION_START } from "./pi-session.ts";
 import type { HookFacts, Services } from "./protocol.ts";
@@ -14,6 +15,7 @@ import { wrongAnswer } from "./wrong-answer.ts";
 
 type FileOps = ReturnType<Services["fileOps"]>;
 
+const COMPACTION_FIELDS = ["summary", "firstKeptEntryId", "tokensBefore", "estimatedTokensAfter", "usage", "details"];
 const PI_DEFAULTS = { reserve: 16_384, keep: 20_000 };
 
 /** The engine's hook, answered by the extension's `session_before_compact` handlers. */
@@ -61,6 +63,8 @@ export function piHook(bridge: Bridge, setup: Setup, output: Output): BeforeComp
     bridge.progress = event.at;
     const answer = bridge.settle("beforeCompact", facts);
     bridge.services.complete = undefined;
+    remarkOnFields(output, "the handler's result", answer, ["cancel", "compaction"]);
+    remarkOnFields(output, "compaction", Object(answer).compaction, COMPACTION_FIELDS);
     return readAnswer(answer, event, facts.preparation.firstKeptEntryId, session);
   };
 }

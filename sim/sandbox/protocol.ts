@@ -55,6 +55,8 @@ export interface Offer {
   hasHook: boolean;
   trigger: { explains: boolean; hasThreshold: boolean; idleSeconds?: unknown } | null;
   cut: { hasRule: boolean } | null;
+  /** The names that each of these holds. */
+  names: Record<"exports" | "trigger" | "cut", string[]>;
 }
 
 export type CheckFacts = Omit<Check, "live" | "quote">;
@@ -79,6 +81,7 @@ export interface Entries {
 export interface Services {
   print(line: string): void;
   remark(text: string): void;
+  ignoreEvent(name: string): void;
   now(): number;
   ask(question: LiveQuestion, index?: number): unknown;
   quote(): Quote | null;

@@ -5,6 +5,8 @@ import type { SlotName } from "../policy/spec/registry.ts";
 export interface CodeReport {
   /** Its console and notifications, and the sandbox's own remarks. */
   output: string[];
+  /** Those remarks alone, such as that a misspelt name is ignored. */
+  remarks: string[];
   /** The line of the code that `run.error` is about, if it has one. */
   errorLine: number | null;
   /** The policy's blocks that the code stands in for. */

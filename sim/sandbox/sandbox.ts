@@ -8,6 +8,7 @@ import { Bridge } from "./bridge.ts";
 import { Budget } from "./budget.ts";
 import { CodeError } from "./code-error.ts";
 import { compile } from "./compile.ts";
+import { remarkOnEvent, remarkOnSlips } from "./ignored-names.ts";
 import type { Machine } from "./machine.ts";
 import { loadMachine } from "./machine.ts";
 import { Output } from "./output.ts";
@@ -35,7 +36,7 @@ function runCode(machine: Machine, setup: Setup, options: RunOptions | undefined
     return {
       ...run,
       setup,
-      code: { output: output.lines, errorLine: fault?.line ?? null, replaces, isTrimmer },
+      code: { output: output.lines, remarks: output.remarks, errorLine: fault?.line ?? null, replaces, isTrimmer },
     };
   };
   const outcome = machine.lend(budget, (context): CodeRun | Mode => {
@@ -43,6 +44,7 @@ function runCode(machine: Machine, setup: Setup, options: RunOptions | undefined
     Object.assign(bridge.services, {
       print: (line) => output.print(line),
       remark: (text) => output.remark(text),
+      ignoreEvent: (name) => remarkOnEvent(output, String(name)),
       now: () => SESSION_START,
     } satisfies Partial<Services>);
     try {
@@ -63,15 +65,19 @@ function runCode(machine: Machine, setup: Setup, options: RunOptions | undefined
   return typeof outcome === "string" ? runCode(machine, setup, options, outcome) : outcome;
 }
 
-function pluginsOf({ isTrimmer, trigger, cut, hasHook }: Offer, bridge: Bridge, setup: Setup, output: Output): Plugins {
+function pluginsOf(offer: Offer, bridge: Bridge, setup: Setup, output: Output): Plugins {
+  const { isTrimmer, trigger, cut, hasHook, names } = offer;
   if (isTrimmer) return { policy: new TrimmerPolicy(hostInSandbox(bridge), createBlocks(setup.policy).cap) };
+  remarkOnSlips(output, "the exports", names.exports, ["trigger", "cut"]);
+  remarkOnSlips(output, "the trigger", names.trigger, ["fires", "explain", "threshold", "idleSeconds"]);
+  remarkOnSlips(output, "the cut", names.cut, ["find", "rule"]);
   if (!trigger && !cut && !hasHook) {
     output.remark("this code changes nothing: it handles no session_before_compact and exports no trigger or cut.");
   }
   const show = liveShower(bridge);
   const plugins: Plugins = {};
   if (trigger) plugins.trigger = ownTrigger(bridge, trigger, show);
-  if (cut) plugins.cut = ownCut(bridge, cut, show);
+  if (cut) plugins.cut = ownCut(bridge, cut, show, output);
   if (hasHook) plugins.beforeCompact = piHook(bridge, setup, output);
   return plugins;
 }

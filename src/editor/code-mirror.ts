@@ -1,7 +1,7 @@
 import { javascript } from "@codemirror/lang-javascript";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
+import { EditorView, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { minimalSetup } from "codemirror";
 
@@ -27,10 +27,27 @@ const theme = EditorView.theme({
   ".cm-tooltip": { background: "var(--card)", borderColor: "var(--edge)" },
 });
 
-/** Tab is left to move the focus, so the keyboard is never trapped. */
-export function createView(parent: HTMLElement, onChange: () => void, onBlur: () => void): EditorView {
+export interface Listeners {
+  /** `erased` is how many characters went, and `isWhole` whether those were all. Not called for `followCode`. */
+  onChange(code: string, erased: number, isWhole: boolean): void;
+  onBlur(): void;
+}
+
+const FROM_OUTSIDE = "input.outside";
+
+function tell({ changes, docChanged, state, transactions }: ViewUpdate, { onChange }: Listeners): void {
+  if (!docChanged || transactions.some((each) => each.isUserEvent(FROM_OUTSIDE))) return;
+  let erased = 0;
+  changes.iterChangedRanges((from, to) => {
+    erased += to - from;
+  });
+  onChange(state.doc.toString(), erased, erased > 0 && erased === changes.length);
+}
+
+/** A view with an undo history of its own. Tab is left to move the focus, so the keyboard is never trapped. */
+export function createView(doc: string, listeners: Listeners): EditorView {
   return new EditorView({
-    parent,
+    doc,
     extensions: [
       minimalSetup,
       lineNumbers(),
@@ -40,18 +57,21 @@ export function createView(parent: HTMLElement, onChange: () => void, onBlur: ()
       placeholder("Paste a Pi extension here, or start from an example."),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
-      EditorView.domEventHandlers({ blur: onBlur }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
+      EditorView.domEventHandlers({ blur: () => void listeners.onBlur() }),
+      EditorView.updateListener.of((update) => tell(update, listeners)),
     ],
   });
 }
 
+export const holds = ({ state }: EditorView, code: string): boolean => state.doc.eq(state.toText(code));
+
 /** It is an ordinary edit, so Undo brings the old code back. */
-export function replaceCode(view: EditorView, code: string): void {
-  const { doc } = view.state;
-  if (doc.eq(view.state.toText(code))) return;
-  view.dispatch({ changes: { from: 0, to: doc.length, insert: code }, userEvent: "input.replace" });
+export function replaceCode(view: EditorView, code: string, userEvent = "input.replace"): void {
+  if (!holds(view, code)) view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: code }, userEvent });
 }
+
+/** Shows code that the policy already has. */
+export const followCode = (view: EditorView, code: string): void => replaceCode(view, code, FROM_OUTSIDE);
 
 const lineOf = ({ state: { doc } }: EditorView, line: number) => doc.line(Math.min(line, doc.lines));
 

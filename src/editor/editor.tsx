@@ -2,52 +2,59 @@ import "./editor.css";
 import type { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { EXAMPLES } from "../../sim/catalog/examples.ts";
-import { MAX_CODE_CHARS } from "../../sim/catalog/policies.ts";
 import type { Run } from "../../sim/engine/run.ts";
-import { formatCount, plural } from "../../sim/format.ts";
-import { InputError } from "../../sim/input-error.ts";
-import { withCode } from "../../sim/policy/spec/spec.ts";
+import { plural } from "../../sim/format.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
-import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { setUnsentEdit } from "../store/history.ts";
-import { edit } from "../store/scenario.ts";
-import { focusedPolicy, getState, report, useStore } from "../store/store.ts";
-import { createView, goToLine, markLine, replaceCode } from "./code-mirror.ts";
+import { focusedPolicy, useStore } from "../store/store.ts";
+import { createView, followCode, goToLine, holds, markLine, replaceCode } from "./code-mirror.ts";
+import { Draft } from "./draft.ts";
+import { keepPlaceThroughFaults } from "./keep-place.ts";
 
-const PAUSE_MS = 500;
+/** One policy's code. Each has its own view, so that undo in one never reaches another's. */
+interface Sheet {
+  view: EditorView;
+  draft: Draft;
+}
 
-const TOO_LONG = `The code is longer than ${formatCount(MAX_CODE_CHARS)} characters. It will not run or be kept until it is shorter.`;
+function createSheet(index: number, code: string): Sheet {
+  const draft = new Draft(index, code);
+  return { draft, view: createView(code, { onChange: draft.change, onBlur: draft.send }) };
+}
 
-const withCodeAt = (index: number, code: string) => (scenario: Scenario) => ({
-  ...scenario,
-  policies: scenario.policies.with(index, withCode(scenario.policies[index], code)),
-});
+function discard({ view, draft }: Sheet): void {
+  draft.drop();
+  view.destroy();
+}
 
 function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
   const codeReport = codeReportOf(run);
   const line = codeReport?.errorLine ?? null;
   const fromHook = run.compactions.filter((compaction) => compaction.fromHook).length;
   const compactions = plural(run.compactions.length, "compaction");
+  const remarks = codeReport?.remarks ?? [];
+  const printed = codeReport?.output.filter((each) => !remarks.includes(each)) ?? [];
   return (
     <>
-      <p role="status" class={run.error ? "fault" : "hint"}>
-        {!codeReport &&
-          "Paste a Pi extension, or a function from messages to messages. It runs as you type, in a sandbox, and travels in the link."}
-        {codeReport &&
-          (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
-      </p>
+      <div role="status">
+        <p class={run.error ? "fault" : "hint"}>
+          {!codeReport &&
+            "Paste a Pi extension, or a function from messages to messages. It runs as you type, in a sandbox, and travels in the link."}
+          {codeReport &&
+            (run.error ?? `Ran to the end: ${compactions}${fromHook ? `, ${fromHook} with your summary` : ""}.`)}
+        </p>
+        {remarks.map((remark) => (
+          <p key={remark} class="remark">
+            {remark}
+          </p>
+        ))}
+      </div>
       {line !== null && (
         <button type="button" class="quiet" onClick={() => onGoTo(line)}>
           Go to line {line}
         </button>
       )}
-      {codeReport && codeReport.output.length > 0 && (
-        <textarea
-          aria-label="Output"
-          readOnly
-          rows={Math.min(6, codeReport.output.length + 1)}
-          value={codeReport.output.join("\n")}
-        />
+      {printed.length > 0 && (
+        <textarea aria-label="Output" readOnly rows={Math.min(6, printed.length + 1)} value={printed.join("\n")} />
       )}
     </>
   );
@@ -57,60 +64,47 @@ function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
 export function Editor() {
   const run = useStore((state) => state.runs[focusedPolicy(state)]);
   const focus = useStore(focusedPolicy);
-  const { code } = run.setup.policy;
+  const count = useStore((state) => state.scenario.policies.length);
+  const code = useStore((state) => state.scenario.policies[focusedPolicy(state)].code);
   const parent = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView | null>(null);
-  // What the page was last given or last gave. Anything else that arrives came from outside, such as a link.
-  const shared = useRef({ focus, code: "" });
+  const sheets = useRef(new Map<number, Sheet>()).current;
+  const shown = useRef({ focus, count });
+  const sheet = () => sheets.get(focus) as Sheet;
 
   const reveal = () => parent.current?.closest("details")?.scrollIntoView();
 
-  const unsentCode = (): string | null => {
-    const typed = view.current?.state.doc.toString() ?? "";
-    const { focus: index, code: before } = shared.current;
-    return typed === before.replaceAll("\r\n", "\n") || index >= getState().scenario.policies.length ? null : typed;
-  };
-
-  const send = (undoable = false): void => {
-    const typed = unsentCode();
-    setUnsentEdit(null);
-    if (typed === null) return;
-    const { focus: index, code: before } = shared.current;
-    shared.current.code = typed;
-    if (typed.length > MAX_CODE_CHARS) report(new InputError(TOO_LONG));
-    else edit(withCodeAt(index, typed), { undoable: undoable || before === "" });
-  };
+  useLayoutEffect(() => {
+    const before = shown.current;
+    shown.current = { focus, count };
+    const isSamePolicy = focus === before.focus && count === before.count;
+    if (!isSamePolicy) sheets.get(before.focus)?.draft.drop();
+    // A removal gives the other policies new places, and a policy out of sight may have been replaced.
+    for (const [index, each] of sheets) {
+      if (count >= before.count && (isSamePolicy || index !== focus || holds(each.view, code))) continue;
+      discard(each);
+      sheets.delete(index);
+    }
+    if (!sheets.has(focus)) sheets.set(focus, createSheet(focus, code));
+    const { view, draft } = sheet();
+    if (!view.dom.isConnected) parent.current?.replaceChildren(view.dom);
+    if (draft.follow(code)) followCode(view, code);
+  }, [code, focus, count]);
 
   useLayoutEffect(() => {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const sendSoon = (): void => {
-      const typed = unsentCode();
-      setUnsentEdit(typed === null || typed.length > MAX_CODE_CHARS ? null : withCodeAt(shared.current.focus, typed));
-      clearTimeout(timer);
-      timer = setTimeout(send, PAUSE_MS);
-    };
-    view.current = createView(parent.current as HTMLElement, sendSoon, () => send());
     reveal();
+    const stop = keepPlaceThroughFaults();
     return () => {
-      clearTimeout(timer);
-      send();
-      view.current?.destroy();
+      sheets.get(shown.current.focus)?.draft.send();
+      for (const each of sheets.values()) discard(each);
+      stop();
     };
   }, []);
 
-  useLayoutEffect(() => {
-    if (!view.current || (code === shared.current.code && focus === shared.current.focus)) return;
-    shared.current = { focus, code };
-    replaceCode(view.current, code);
-  }, [code, focus]);
-
-  useEffect(() => {
-    if (view.current) markLine(view.current, codeReportOf(run)?.errorLine ?? null, run.error ?? "");
-  }, [run]);
+  useEffect(() => markLine(sheet().view, codeReportOf(run)?.errorLine ?? null, run.error ?? ""), [run, focus, count]);
 
   const use = (text: string): void => {
-    if (view.current) replaceCode(view.current, text);
-    send(true);
+    replaceCode(sheet().view, text);
+    sheet().draft.send();
     reveal();
   };
 
@@ -136,7 +130,7 @@ export function Editor() {
         </button>
       </div>
       <div ref={parent} />
-      <Outcome run={run} onGoTo={(line) => view.current && goToLine(view.current, line)} />
+      <Outcome run={run} onGoTo={(line) => goToLine(sheet().view, line)} />
     </div>
   );
 }

@@ -1,16 +1,48 @@
 // Takes in an agent's own settings. The page loads this with the first file or paste.
-import { parseSettings, withAgentSettings } from "../../sim/agents/settings-file.ts";
+import { create } from "zustand";
+import { withSettingsAmong } from "../../sim/agents/among-policies.ts";
+import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { loggedModelKey } from "../../sim/replay/logged-model.ts";
 import { edit } from "./scenario.ts";
-import { focusedPolicy, getState } from "./store.ts";
+import { focusedPolicy, getState, setState } from "./store.ts";
 
-/** Sets up the policy in focus. An open log stays on its own model. */
-export function openSettings(file: object, path?: string): Promise<boolean> {
+interface Told {
+  /** Those of the notes that tell of a mistake. */
+  slips: string[];
+  notes: string[];
+}
+
+/** The text in the box, and what the last settings did, by whichever way they came. Neither enters the address. */
+export const usePasted = create<Told & { text: string }>(() => ({ text: "", slips: [], notes: [] }));
+
+/** An open log stays on its own model. Resolves to `null` if the result is not shown. */
+async function apply(file: object, path?: string): Promise<Told | null> {
   const state = getState();
   const replay = state.log?.replay;
   const source = { path, modelKey: loggedModelKey(state.scenario, replay), keepsModel: !!replay?.model };
-  const { scenario, notes } = withAgentSettings(state.scenario, file, focusedPolicy(state), source);
-  return edit(() => scenario, { notice: { tone: "info", text: notes.join(" ") } });
+  const { scenario, index, slips, notes } = withSettingsAmong(state.scenario, file, focusedPolicy(state), source);
+  const isShown = await edit(() => scenario, { focus: index });
+  usePasted.setState(isShown ? { slips, notes } : { slips: [], notes: [] });
+  return isShown ? { slips, notes } : null;
+}
+
+/** For settings that are dropped or pasted on the page, where the box may be closed. */
+export async function openSettings(file: object, path?: string): Promise<boolean> {
+  const told = await apply(file, path);
+  if (!told) return false;
+  const { slips, notes } = told;
+  setState({ notice: { tone: slips.length > 0 ? "error" : "info", text: notes.join(" ") } });
+  return true;
 }
 
 export const openSettingsText = (text: string): Promise<boolean> => openSettings(parseSettings(text));
+
+/** Applies the text in the box, and answers beside it. */
+export async function applyPasted(): Promise<void> {
+  try {
+    await apply(parseSettings(usePasted.getState().text));
+  } catch (error) {
+    const { message } = error as Error;
+    usePasted.setState({ slips: [message], notes: [message] });
+  }
+}

@@ -26,7 +26,8 @@ export const openFolder = (files: Map<string, File> | readonly File[]): Promise<
 /** Opens pasted text: a link, or whatever a file may hold. */
 export function openText(text: string): void {
   const isToml = /^(model|tool_output)\w* *=/m.test(text);
-  if (isToml) pasteSettings(text);
+  const hasComment = /^\s*(\{\s*)?\/[/*]/.test(text);
+  if (isToml || hasComment) pasteSettings(text);
   else if (/^\s*(?:[^\s{[]*#|s=)/.test(text)) openLink(text);
   else openFiles([new File([text], "pasted text")]);
 }

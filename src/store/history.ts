@@ -10,16 +10,37 @@ const WRITE_EVERY_MS = 350;
 /** Each may take a hundred megabytes. Going back further asks for the file again. */
 const MOST_LOGS_KEPT = 8;
 const IN_ADDRESS = ["scenario", "log", "step", "focus", "fields"] satisfies (keyof State)[];
+const UNWRITTEN = "cutpoint-unwritten";
 const TOO_LARGE = "This scenario is too large for a link, so the address does not hold it. Use Save to keep it.";
 
 let typed: ((scenario: Scenario) => Scenario) | null = null;
 
-/** Notes an edit that is typed but has not run yet, so that Back and Forward do not lose it. */
+/** Notes an edit that is typed but has not run yet, so that Back, Forward and a reload do not lose it. */
 export function setUnsentEdit(change: typeof typed): void {
   typed = change;
 }
 
 const addressIfAny = (state: State): string | null => attempt(() => addressOf(state)).value ?? null;
+
+/** Addresses, by the history entry that should have held them. */
+type Unwritten = Map<number | undefined, string | null>;
+
+function loadUnwritten(): Unwritten {
+  try {
+    return new Map(JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "[]"));
+  } catch {
+    // A sandboxed frame has no storage.
+    return new Map();
+  }
+}
+
+function saveUnwritten(unwritten: Unwritten): void {
+  try {
+    sessionStorage.setItem(UNWRITTEN, JSON.stringify([...unwritten]));
+  } catch {
+    // Without storage, a reload opens what the address holds.
+  }
+}
 
 /** Opens what the address holds, and from then on keeps the two in step. */
 export function followAddress(): void {
@@ -35,8 +56,8 @@ export function followAddress(): void {
     if (logs.size > MOST_LOGS_KEPT) logs.delete([...logs.keys()][0]);
     return id;
   };
-  // An entry can no longer be written once Back has left it, so its last changes wait here for a return.
-  const unwritten = new Map<number | undefined, string | null>();
+  // An entry can no longer be written once Back or a reload has left it, so its last changes wait here for a return.
+  const unwritten = loadUnwritten();
   let entry: number | undefined;
 
   const forgetWrite = () => {
@@ -51,6 +72,7 @@ export function followAddress(): void {
     if (address === null && !wasTooLarge) setState({ notice: { tone: "error", text: TOO_LARGE } });
     wasTooLarge = address === null;
     if (address === null) return;
+    if (method === "replaceState") unwritten.delete(entry);
     entry = Math.random();
     try {
       history[method]({ entry, log: state.log && idOf(state.log) }, "", address);
@@ -58,10 +80,13 @@ export function followAddress(): void {
       // A browser may refuse a long address, or any in a sandboxed frame. Share still gives the link.
     }
   };
-  const leave = () => {
+  const keepUnwritten = () => {
     const state = getState();
     if (entry !== undefined && (timer !== undefined || typed))
       unwritten.set(entry, addressIfAny({ ...state, scenario: typed?.(state.scenario) ?? state.scenario }));
+  };
+  const leave = () => {
+    keepUnwritten();
     typed = null;
     forgetWrite();
     openDialog(null);
@@ -87,5 +112,9 @@ export function followAddress(): void {
     }
   });
   addEventListener("popstate", read);
+  addEventListener("pagehide", () => {
+    keepUnwritten();
+    saveUnwritten(unwritten);
+  });
   read();
 }

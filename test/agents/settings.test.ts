@@ -98,6 +98,7 @@ describe("a settings file", () => {
       "long",
       4000,
     ]);
+    expect(notes[1]).toBe('Passed over: "theme".');
     expect(notes[0]).toBe(
       "Claude Code compacts at 367,000 tokens on claude-opus-5-5. Taken from the file: bashOutputMaxChars, promptCacheTtl.",
     );
@@ -111,8 +112,10 @@ describe("a settings file", () => {
       "opencode",
       undefined,
     ]);
-    expect(pasted('{"theme":"dark"}', { policy: "gemini-cli" }).scenario.policies[0].name).toBe("gemini-cli");
-    expect(() => pasted('{"theme":"dark"}')).toThrow("whose settings");
+    expect(pasted('{"model":{"name":"gemini-4-argon"}}', { policy: "gemini-cli" }).scenario.model.name).toBe(
+      "gemini-4-argon",
+    );
+    expect(() => pasted('{"model":"gpt-5.5"}')).toThrow("whose settings");
   });
 
   test("applies Pi's override for a log's unlisted model", () => {

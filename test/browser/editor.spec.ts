@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, expectAccessible, expectShown, linkOf, open, test } from "./page.ts";
+import { button, expectAccessible, expectShown, linkOf, open, playhead, test } from "./page.ts";
 
 const editor = (page) => page.getByRole("textbox", { name: "Code", exact: true });
 const status = (page) => page.locator(".editor").getByRole("status");
@@ -121,4 +121,67 @@ test("Back in the middle of typing loses nothing that Forward cannot bring back"
   await page.goForward();
   await expect(editor(page)).toHaveText("// one two");
   await expect.poll(() => linkedCode(page)).toBe("// one two");
+});
+
+const codes = (page) => linkOf(page)?.scenario.policies.map(({ code }) => code);
+
+test("undo in the editor never gives one policy another's code", async ({ page }) => {
+  await openEditor(page);
+  await editor(page).fill("// A");
+  await expect.poll(() => codes(page)).toEqual(["// A"]);
+  await page.getByLabel("Compare with another policy").selectOption("pi");
+  await editor(page).fill("// B");
+  await page.locator(".chips [aria-pressed]").first().click();
+  await expect(editor(page)).toHaveText("// A");
+  await editor(page).press("ControlOrMeta+z");
+  await expect.poll(() => codes(page)).toEqual(["", "// B"]);
+  await editor(page).press("ControlOrMeta+z");
+  await editor(page).press("ControlOrMeta+Shift+z");
+  await expect.poll(() => codes(page)).toEqual(["// A", "// B"]);
+
+  await page.locator(".chips [aria-label^=Remove]").first().click();
+  await expect(editor(page)).toHaveText("// B");
+  await editor(page).press("ControlOrMeta+z");
+  await expect(editor(page)).toHaveText("// B");
+});
+
+test("Back brings back deleted code, to its last word", async ({ page }) => {
+  await openEditor(page, withCode("// one"));
+  await editor(page).press("End");
+  await page.keyboard.type(" two");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await expect.poll(() => linkedCode(page)).toBe("");
+  await page.goBack();
+  await expect(editor(page)).toHaveText("// one two");
+  await page.goBack();
+  await expect(editor(page)).toHaveText("// one");
+});
+
+test("a reload in the middle of typing keeps the last words", async ({ page }) => {
+  await openEditor(page, withCode("// one"));
+  await editor(page).press("End");
+  await page.keyboard.type(" two");
+  await page.reload();
+  await expect.poll(() => linkedCode(page)).toBe("// one two");
+});
+
+test("the playhead is where it was once a fault is mended", async ({ page }) => {
+  await openEditor(page, withCode("// fine"));
+  await playhead(page).fill("400");
+  const place = await playhead(page).inputValue();
+  for (const [code, outcome] of [
+    ["const = 1;", "SyntaxError"],
+    ["export const cut = () => nothing;", "ReferenceError"],
+    ["// mended", "Ran to the end"],
+  ]) {
+    await editor(page).fill(code);
+    await expect(status(page)).toContainText(outcome);
+  }
+  await expect(playhead(page)).toHaveValue(place);
+});
+
+test("a misspelt result is named under the code", async ({ page }) => {
+  await openEditor(page, withCode('pi.on("session_before_compact", () => ({ cancle: true }));'));
+  await expect(status(page)).toContainText('Did you mean "cancel"?');
 });

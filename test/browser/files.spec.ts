@@ -98,3 +98,34 @@ test("reading a large log can be cancelled, and the screen stays", async ({ page
   await expect(page.getByRole("status")).toBeEmpty();
   await expectShown(page, findPreset());
 });
+
+test("the settings box shows the text that it will use, and what that did", async ({ page }) => {
+  await open(page, withSetting(findPreset(), "policy", "codex"));
+  const fold = page.locator("summary", { hasText: "Paste your agent's settings" });
+  const [box, outcome] = [page.getByLabel("Agent's settings"), page.locator(".paste-settings [role=status]")];
+  const text = '{"defaultModel":"claude-opus-5-5","compaction":{"reserveToken":30000}}';
+  await fold.click();
+  await box.fill(text);
+  await fold.click();
+  await expect(box).toBeHidden();
+  await fold.click();
+  await expect(box).toHaveValue(text);
+  await button(page, "Use these settings").click();
+  await expect(outcome).toContainText("Pi takes the place of Codex CLI.");
+  await expect(outcome).toContainText("The model is now claude-opus-5-5, in place of claude-opus-4-5.");
+  await expect(outcome).toContainText('Did you mean "compaction.reserveTokens"?');
+  await box.fill('{"theme":"dark"}');
+  await button(page, "Use these settings").click();
+  await expect(outcome).toContainText("Nothing here bears on compaction");
+});
+
+test("settings with nothing on compaction are told apart from a scenario, by every route", async ({ page }) => {
+  await open(page);
+  const text = '{"theme":"dark"}';
+  for (const give of [() => paste(page, text), () => drop(page, "settings.json", text), () => drop(page, "a", text)]) {
+    await give();
+    await expect(page.getByRole("alert")).toContainText("Nothing here bears on compaction");
+    await button(page, "Dismiss").click();
+  }
+  await expectShown(page, findPreset());
+});

@@ -50,6 +50,7 @@ async function start(mode: Mode): Promise<Offer> {
       ? { explains: !!trigger.explain, hasThreshold: !!trigger.threshold, idleSeconds: trigger.idleSeconds }
       : null,
     cut: cut ? { hasRule: !!cut.rule } : null,
+    names: { exports: Object.keys(exports), trigger: Object.keys(trigger ?? {}), cut: Object.keys(cut ?? {}) },
   };
 }
 

@@ -14,7 +14,7 @@ export const pi = withNoOps({
   on(event: string, handler: Handler): () => void {
     if (typeof handler !== "function") throw new TypeError("pi.on needs an event's name and a function.");
     if (event === "session_before_compact") handlers.push(handler);
-    else host("remark", `"${event}" is not simulated, so its handler is never called.`);
+    else host("ignoreEvent", String(event));
     return () => {
       if (handlers.includes(handler)) handlers.splice(handlers.indexOf(handler), 1);
     };

@@ -1,5 +1,4 @@
 import { memo } from "preact/compat";
-import { useState } from "preact/hooks";
 import { BADGES, POLICIES } from "../../../sim/catalog/policies.ts";
 import { SLOT_NAMES, SLOTS } from "../../../sim/policy/spec/registry.ts";
 import type { PolicySpec } from "../../../sim/policy/spec/spec.ts";
@@ -9,7 +8,6 @@ import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { policyStyle } from "../../charts/policy-style.ts";
-import { pasteSettings } from "../../store/files.ts";
 import { isFixed, names } from "../../store/locks.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { addPolicy, removePolicy } from "../../store/policies.ts";
@@ -19,6 +17,7 @@ import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
 
 const Editor = lazy(async () => (await import("../../editor/editor.tsx")).Editor);
+const PasteSettings = lazy(async () => (await import("./paste-settings.tsx")).PasteSettings);
 
 const entryOf = (policy: PolicySpec) => POLICIES.find(({ name }) => name === policy.name);
 
@@ -62,24 +61,6 @@ function About({ policy }: { policy: PolicySpec }) {
           Simplified: {sentence}
         </p>
       ))}
-    </Fold>
-  );
-}
-
-function PasteSettings() {
-  const [text, setText] = useState("");
-  return (
-    <Fold title="Paste your agent's settings">
-      <textarea
-        aria-label="Agent's settings"
-        rows={5}
-        spellcheck={false}
-        placeholder="settings.json, config.toml or opencode.json"
-        onInput={(event) => setText(event.currentTarget.value)}
-      />
-      <button type="button" onClick={() => pasteSettings(text)}>
-        Use these settings
-      </button>
     </Fold>
   );
 }
@@ -170,7 +151,11 @@ export function PolicyPanel() {
           <Editor />
         </Fold>
       )}
-      {isFree && <PasteSettings />}
+      {isFree && (
+        <Fold title="Paste your agent's settings">
+          <PasteSettings />
+        </Fold>
+      )}
     </section>
   );
 }
