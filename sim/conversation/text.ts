@@ -1,5 +1,6 @@
 import type { Conversation } from "./conversation.ts";
-import { type GeneratedText, readRow } from "./runs.ts";
+import { readRow } from "./rows.ts";
+import type { GeneratedText } from "./runs.ts";
 
 export interface MessageText {
   text: string;
