@@ -96,7 +96,11 @@ export class Agent {
   ) {
     const { conversation, model, events } = setup;
     const willBranch = [...conversation.events, ...events].some(({ type }) => type === "branch");
-    this.prompt = new Prompt(new SessionFile(conversation, policy.cap ?? NO_CAP, arena), model, willBranch);
+    this.prompt = new Prompt(
+      new SessionFile(conversation, policy.cap ?? NO_CAP, arena, setup.words?.at),
+      model,
+      willBranch,
+    );
     this.account = new Account(setup, this.totals, this.prompt.tokens, record ? this.recordRequest : null);
   }
 

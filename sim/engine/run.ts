@@ -4,6 +4,7 @@ import type { Policy } from "../policy/policy.ts";
 import { createPolicy } from "../policy/spec/create.ts";
 import type { Plugins } from "../policy/spec/plugins.ts";
 import type { PolicySpec } from "../policy/spec/spec.ts";
+import type { Words } from "../policy/spec/words.ts";
 import type { CacheSettings, Model } from "../provider/model.ts";
 import type { Arena } from "../view/arena.ts";
 import type { Context } from "../view/context.ts";
@@ -25,6 +26,8 @@ export interface Setup {
   /** In addition to the conversation's own. */
   events: readonly ConversationEvent[];
   plugins?: Plugins;
+  /** Left out only by the page, whose first load has no use for it. */
+  words?: Words;
 }
 
 export interface RunOptions {
@@ -66,6 +69,6 @@ export function liveAt(run: Pick<Run, "ledger">, moment: Pick<Moment, "context" 
 }
 
 /** A setup's policy, made afresh. */
-export function policyOf({ policy, plugins, findModel, assume }: Setup, explains: boolean): Policy {
-  return createPolicy(policy, plugins, { findModel, summaryTokens: assume.summaryTokens, explains });
+export function policyOf({ policy, plugins, findModel, assume, words }: Setup, explains: boolean): Policy {
+  return createPolicy(policy, plugins, { findModel, summaryTokens: assume.summaryTokens, explains }, words);
 }

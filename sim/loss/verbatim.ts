@@ -1,7 +1,6 @@
 import type { Context, Form, Note } from "../view/context.ts";
 import { isRange, rangeAt } from "../view/context.ts";
 import type { Session } from "../view/session.ts";
-import { storedText } from "../view/stored-text.ts";
 import type { Need } from "./needs.ts";
 
 /** A need's place in its message as that was stored; `null` if the cap cut it out. */
@@ -17,11 +16,6 @@ export function placeAfterCap(
   return from >= head + removed ? { from: from - removed, to: to - removed } : null;
 }
 
-function storedWords(session: Session, position: number): string {
-  const { text, calls } = storedText(session, position);
-  return text + calls.map((call) => call.name + call.arguments).join("");
-}
-
 /** How many characters at the start and at the end of a stored message a form sends as they are. */
 function intactEnds(session: Session, position: number, form: Form | null): [head: number, tail: number] {
   const whole = session.chars[position];
@@ -29,7 +23,7 @@ function intactEnds(session: Session, position: number, form: Form | null): [hea
     const sent = !form || form.leaves === "all-but-thinking" ? whole : form.chars(session, position);
     return [sent < whole && form?.leaves ? 0 : sent, 0];
   }
-  const [words, text] = [storedWords(session, position), form.text];
+  const [words, text] = [session.wordsAt(session, position), form.text];
   const most = Math.min(words.length, text.length);
   let [head, tail] = [0, 0];
   while (head < most && words[head] === text[head]) head++;
@@ -71,7 +65,7 @@ function wordsOfNeed(session: Session, position: number | null, need: Need): str
   if (need.kind === "fact") return conversation.facts[need.subject].text;
   const place = position === null ? null : placeAfterCap(session, position, need);
   if (position === null || !place) return "";
-  const words = storedWords(session, position);
+  const words = session.wordsAt(session, position);
   // One stretch of filler is like any other, so only the whole of it proves anything.
   return conversation.text.type === "none" ? words : words.slice(place.from, place.to);
 }

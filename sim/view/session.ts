@@ -44,6 +44,13 @@ export type Session = Readonly<Omit<SessionFile, "append" | "marks" | "forms">> 
   readonly forms: ReadonlyMap<string, Form>;
 };
 
+/** A stored message's text and calls, as one string. */
+export type WordsAt = (session: Session, position: number) => string;
+
+export function missingWords(): never {
+  throw new Error("This policy writes text, so its setup needs `words`: make it with setupOf().");
+}
+
 /**
  * The session file. It only grows: a message is known by its position here for ever.
  * Marks are kept beside the messages, so that a context stays a few unbroken ranges of positions.
@@ -67,6 +74,8 @@ export class SessionFile {
     readonly conversation: Conversation,
     readonly cap: Cap,
     readonly arena: Arena,
+    /** Needed only where a policy writes text of its own, to compare that with. */
+    readonly wordsAt: WordsAt = missingWords,
   ) {
     const capacity = conversation.length + 1;
     this.source = arena.take(Int32Array, capacity);

@@ -25,6 +25,11 @@ export function storedText(session: Session, position: number): Omit<MessageText
   return { ...whole, text: whole.text.slice(0, head) + whole.text.slice(whole.text.length - (kept - head)) };
 }
 
+export function storedWords(session: Session, position: number): string {
+  const { text, calls } = storedText(session, position);
+  return text + calls.map((call) => call.name + call.arguments).join("");
+}
+
 /** A call's arguments as an object. Some agents log them as plain text. */
 export function argumentsOf(json: string): object {
   try {

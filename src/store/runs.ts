@@ -1,9 +1,9 @@
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import type { Run, Setup } from "../../sim/engine/run.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "../../sim/run/run-scenario.ts";
+import { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "../../sim/run/tools.ts";
+import { plainSetupOf } from "../../sim/scenario/plain-setup.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { setupOf } from "../../sim/scenario/setup.ts";
 
 type ReplayTools = typeof import("./replay-runs.ts");
 
@@ -38,7 +38,7 @@ export function runsOf(scenario: Scenario, replay: Replay | undefined, earlier: 
   const conversation = replayed ?? generated(scenario);
   const otherModels = JSON.stringify(scenario.otherModels);
   return scenario.policies.map((policy) => {
-    const setup = setupOf(scenario, policy, conversation);
+    const setup = plainSetupOf(scenario, policy, conversation);
     const isSame = (run: Run) =>
       otherModelsOf.get(run) === otherModels && SETUP_PARTS.every((part) => run.setup[part] === setup[part]);
     const run = earlier.find(isSame) ?? runSetup(setup, tools);

@@ -1,21 +1,27 @@
 import { InputError } from "../../input-error.ts";
 import { quote } from "../../settings/nearest.ts";
+import { missingWords } from "../../view/session.ts";
 import type { Blocks } from "../composed/compactor.ts";
 import { Compactor } from "../composed/compactor.ts";
 import { ComposedPolicy } from "../composed/composed.ts";
 import type { Policy, Surroundings } from "../policy.ts";
 import { outputParams } from "../summarizers/output.ts";
 import { combineTriggers } from "../triggers/combine.ts";
-import { hostHere, TrimmerPolicy } from "../trimmer/trimmer.ts";
 import type { Plugins } from "./plugins.ts";
 import { blocksFrom } from "./plugins.ts";
 import type { SlotName } from "./registry.ts";
 import { SLOTS } from "./registry.ts";
 import type { Made, PolicySpec } from "./spec.ts";
 import { blockIn, findBlock, hasCode } from "./spec.ts";
+import type { Words } from "./words.ts";
 
 /** Makes a policy for one run. Plug-ins take the place of its blocks, or of all of it but its cap. */
-export function createPolicy(spec: PolicySpec, plugins: Plugins | undefined, surroundings: Surroundings): Policy {
+export function createPolicy(
+  spec: PolicySpec,
+  plugins: Plugins | undefined,
+  surroundings: Surroundings,
+  words?: Words,
+): Policy {
   if (hasCode(spec)) {
     throw new InputError(
       `The policy ${quote(spec.name)} has code, which runs only in the sandbox. Use runScenario for it.`,
@@ -23,7 +29,7 @@ export function createPolicy(spec: PolicySpec, plugins: Plugins | undefined, sur
   }
   if (plugins?.policy) return plugins.policy;
   const blocks = createBlocks(spec, plugins);
-  if (plugins?.trimmer) return new TrimmerPolicy(hostHere(plugins.trimmer), blocks.cap);
+  if (plugins?.trimmer) return (words ?? missingWords()).policyOf(plugins.trimmer, blocks.cap);
   const compactor = new Compactor(blocks, surroundings);
   return new ComposedPolicy(compactor, make(spec, "strategy")(compactor), surroundings.explains);
 }

@@ -1,0 +1,13 @@
+import type { Cap, WordsAt } from "../../view/session.ts";
+import { storedWords } from "../../view/stored-text.ts";
+import type { Policy } from "../policy.ts";
+import type { Trimmer } from "../trimmer/chat.ts";
+import { hostHere, TrimmerPolicy } from "../trimmer/trimmer.ts";
+
+/** What it takes to run code that reads or writes messages' words. The built-in blocks work with sizes alone. */
+export interface Words {
+  at: WordsAt;
+  policyOf(trimmer: Trimmer, cap: Cap): Policy;
+}
+
+export const WORDS: Words = { at: storedWords, policyOf: (trimmer, cap) => new TrimmerPolicy(hostHere(trimmer), cap) };

@@ -1,0 +1,51 @@
+import type { Conversation } from "../conversation/conversation.ts";
+import { generateConversation, needsTokenizer } from "../conversation/generate.ts";
+import { loadTokenizer } from "../conversation/tokenizer.ts";
+import type { Run, RunOptions, Setup } from "../engine/run.ts";
+import { simulate } from "../engine/simulation.ts";
+import { hasCode } from "../policy/spec/spec.ts";
+import type { Trimmer } from "../policy/trimmer/chat.ts";
+import type { Scenario } from "../scenario/scenario.ts";
+
+/** The parts that are loaded only when a scenario needs them. With them, running it is synchronous. */
+export interface Tools {
+  countTokens?: (text: string) => number;
+  /** Runs a setup whose policy has code of the user's own. */
+  simulateWithCode?: (setup: Setup, options?: RunOptions) => Run;
+  /** The user's own modules, already imported, by their source. A policy with that code runs outside the sandbox. */
+  trimmers?: ReadonlyMap<string, Trimmer>;
+}
+
+export function hasToolsFor(scenario: Scenario, tools: Tools): boolean {
+  return (
+    (!needsTokenizer(scenario.conversation) || !!tools.countTokens) &&
+    (!needsSandbox(scenario, tools) || !!tools.simulateWithCode)
+  );
+}
+
+export async function loadTools(scenario: Scenario, loaded: Tools = {}): Promise<Tools> {
+  const tools = { ...loaded };
+  if (needsTokenizer(scenario.conversation)) tools.countTokens ??= await loadTokenizer();
+  if (needsSandbox(scenario, tools)) tools.simulateWithCode ??= await loadCodeRunner();
+  return tools;
+}
+
+async function loadCodeRunner(): Promise<Tools["simulateWithCode"]> {
+  const [{ loadSandbox }, { WORDS }] = await Promise.all([
+    import("../sandbox/sandbox.ts"),
+    import("../policy/spec/words.ts"),
+  ]);
+  const run = await loadSandbox();
+  return (setup, options) => run(setup.words ? setup : { ...setup, words: WORDS }, options);
+}
+
+const needsSandbox = ({ policies }: Scenario, { trimmers }: Tools): boolean =>
+  policies.some((policy) => hasCode(policy) && !trimmers?.has(policy.code));
+
+export function conversationOf(scenario: Scenario, tools: Tools = {}): Conversation {
+  return generateConversation(scenario.conversation, tools.countTokens);
+}
+
+export function runSetup(setup: Setup, tools: Tools = {}, options?: RunOptions): Run {
+  return (hasCode(setup.policy) && tools.simulateWithCode ? tools.simulateWithCode : simulate)(setup, options);
+}
