@@ -1,7 +1,7 @@
 import { InputError } from "../input-error.ts";
 import { phraseAfterPath, RESULT_KINDS, writeChange, writeCommand, writePath } from "./calls.ts";
 import { Kind } from "./conversation.ts";
-import { escapeForJson } from "./corpus/corpus.ts";
+import { escapeForJson } from "./corpus/measure.ts";
 import { PATHS, PHRASES, Tool } from "./corpus/phrases.ts";
 import { type Ring, rings } from "./corpus/rings.ts";
 import type { ScriptedMessage } from "./settings.ts";

@@ -1,5 +1,6 @@
 import { type Random, randomStream } from "../../random.ts";
 import { BRIEF_OUTPUTS, CJK_LOG, CJK_METHOD, COMMANDS, METHODS, OUTPUTS } from "./machine.ts";
+import { escapeForJson } from "./measure.ts";
 import { FACTS, FIRST_SERIAL, PATHS, PHRASES, PINNED_RULES, TOOLS } from "./phrases.ts";
 import * as prose from "./prose.ts";
 
@@ -37,8 +38,6 @@ const linesOf = (block: string) => (block.endsWith("\n") ? block : `${block}\n`)
 const blocks = (templates: string[], rounds = 1) => expand(templates, rounds).map(linesOf);
 const eachAlone = (pieces: readonly string[]) => pieces.map((piece) => [piece]);
 const onTopics = (part: keyof typeof prose.MORE) => prose.TOPICS.map((topic) => `${topic[part]}\n${prose.MORE[part]}`);
-
-export const escapeForJson = (text: string) => JSON.stringify(text).slice(1, -1);
 
 /**
  * Every sort of text, as blocks of pieces. A message is made of runs of pieces that start at a block, and pieces are
