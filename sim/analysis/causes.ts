@@ -1,5 +1,6 @@
 import type { Run } from "../engine/run.ts";
 import { formatCount } from "../format.ts";
+import { onceEach } from "../once-each.ts";
 import { priceOf, unitOf } from "./headline.ts";
 import { tariffOf } from "./running-cost.ts";
 
@@ -18,7 +19,7 @@ export const isFullyRecorded = (run: Run): boolean => run.requests.length === ru
  * A fully recorded run's price by cause; the parts add up to it. "history" is what its requests would have cost had the
  * cache held every token, answers included, and "cache" is what they cost above that, warming included.
  */
-export function priceByCause(run: Run): Record<Cause, number> {
+export const priceByCause = onceEach((run: Run): Record<Cause, number> => {
   const { pricesOf, priceOfCall } = tariffOf(run);
   const parts = { history: 0, cache: 0, summaries: 0, rereading: 0 };
   for (const step of run.steps) {
@@ -40,11 +41,11 @@ export function priceByCause(run: Run): Record<Cause, number> {
     }
   }
   return parts;
-}
+});
 
 /** How much more one run costs than another, by cause. */
 export function differenceByCause(run: Run, other: Run): Record<Cause, number> {
-  const [own, others] = [priceByCause(run), priceByCause(other)];
+  const [own, others] = [{ ...priceByCause(run) }, priceByCause(other)];
   for (const cause of CAUSES) own[cause] -= others[cause];
   return own;
 }

@@ -6,6 +6,7 @@ import { needOfFact } from "../loss/needs.ts";
 import type { Sight } from "../loss/recall.ts";
 import { fades } from "../loss/summarizing.ts";
 import { placeAfterCap } from "../loss/verbatim.ts";
+import { onceEach } from "../once-each.ts";
 import type { Context } from "../view/context.ts";
 import { holds, notesOf, rangeAt } from "../view/context.ts";
 
@@ -54,7 +55,7 @@ export function factFates(run: Run, moment?: Pick<Moment, "context" | "stored">)
 }
 
 /** The share of the facts that the model can still see at the end; `null` if the conversation has none. */
-export function factsKept(run: Run): number | null {
+export const factsKept = onceEach((run: Run): number | null => {
   const { conversation } = run.setup;
   const { recall } = run;
   const kept = conversation.facts.filter(({ message }, fact) => {
@@ -64,7 +65,7 @@ export function factsKept(run: Run): number | null {
     );
   });
   return conversation.facts.length === 0 ? null : kept.length / conversation.facts.length;
-}
+});
 
 /** A summary that comes as text does not say what it was made from, so each one since the message left counts. */
 function timesQuoted(lineage: readonly Compaction[], position: number): number {

@@ -1,4 +1,5 @@
 import type { Run } from "../engine/run.ts";
+import { onceEach } from "../once-each.ts";
 import { pruningBreaksCache } from "./cache.ts";
 import { estimateGap } from "./estimate.ts";
 import { orphanedResult, overflow } from "./overflow.ts";
@@ -29,7 +30,7 @@ const DIAGNOSES = [
 ];
 
 /** What is wrong with a run, and what to change. Sound settings get none. */
-export function warningsOf(run: Run): Warning[] {
+export const warningsOf = onceEach((run: Run): Warning[] => {
   if (run.recorded) return [];
   return DIAGNOSES.flatMap((diagnose) => diagnose(run) ?? []);
-}
+});
