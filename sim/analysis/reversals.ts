@@ -58,15 +58,14 @@ export const CONTESTS = [
   { wins: "waits least", score: (run: Run) => run.totals.waitSeconds, tie: (score: number) => 1 + 0.05 * score },
 ];
 
+export const canVary = ({ setup }: Run): boolean =>
+  !hasCode(setup.policy) && !setup.plugins && setup.conversation.length <= MOST_MESSAGES;
+
 /** Where an assumption changes who wins, in a sentence; "" if none does. */
 export function reversalsOf(runs: readonly Run[]): string {
   const contenders = runs.filter(finishes);
   if (contenders.length < 2) return "";
-  if (
-    contenders.some(({ setup }) => hasCode(setup.policy) || setup.plugins || setup.conversation.length > MOST_MESSAGES)
-  ) {
-    return "Whether other assumptions would change the order has not been tried.";
-  }
+  if (!contenders.every(canVary)) return "Whether other assumptions would change the order has not been tried.";
   const variants = variantsOf(contenders[0].setup).map(({ words, of }) => ({
     words,
     runs: contenders.map(({ setup }) => simulate(of(setup), { record: false })),
