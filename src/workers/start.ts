@@ -9,3 +9,16 @@ export function startWorker(): { remote: Remote<Jobs>; stop(): void } {
   const worker = new JobWorker();
   return { remote: wrap<Jobs>(worker), stop: () => worker.terminate() };
 }
+
+/** Does one job in a worker, which ends with it. Rejects if it is aborted. */
+export function inOwnWorker<Result>(
+  job: (jobs: Remote<Jobs>) => Promise<Result>,
+  signal: AbortSignal,
+): Promise<Result> {
+  signal.throwIfAborted();
+  const { remote, stop } = startWorker();
+  return new Promise<Result>((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason));
+    job(remote).then(resolve, reject);
+  }).finally(stop);
+}

@@ -2,6 +2,7 @@ import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
 import { digestOf } from "../../../sim/output/digest.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
+import { digests } from "../../store/runs.ts";
 import { openScenario } from "../../store/scenario.ts";
 import { openDialog, useStore } from "../../store/store.ts";
 import { type Keys, useKeys } from "../keys.ts";
@@ -24,7 +25,7 @@ const HELP_KEYS: Keys = { "?": { does: "These keys", act: () => openDialog("keys
 function CurrentView() {
   const Page = useStore((state) => (state.fields.embed ? Embed : viewOf(state).Page));
   const runs = useStore((state) => state.runs);
-  const digest = useMemo(() => digestOf(runs), [runs]);
+  const digest = useMemo(() => digests.get(runs) ?? digestOf(runs), [runs]);
   const page = useMemo(() => <Page />, [Page]);
   const [error, retry] = useErrorBoundary();
   useEffect(() => {
