@@ -7,13 +7,14 @@ import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
 import { names } from "../../store/locks.ts";
 import { setSetting } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
+import { useNewestScenario } from "../../store/wanted.ts";
 import { Control } from "./control.tsx";
 
 const known = new WeakMap<Scenario, Setting[]>();
 
 /** The scenario's settings, without those that the address's `hide` field names. */
 export function useSettings(): Setting[] {
-  const scenario = useStore((state) => state.scenario);
+  const scenario = useNewestScenario();
   const hidden = useStore((state) => state.fields.hide);
   const settings = known.get(scenario) ?? settingsOf(scenario);
   known.set(scenario, settings);
