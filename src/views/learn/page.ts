@@ -74,11 +74,11 @@ export function followLesson(): () => void {
       if (ticket !== newest) return;
       const old = usePage.getState().page;
       const isSameStep = old?.name === page.name && old.index === page.index;
-      const { scenario, step } = page.played;
+      const { scenario, runs, step } = page.played;
       // Moving the playhead starts its animation, which must not begin again at each move of a slider.
       const stepIn = isSameStep && old.answer === page.answer ? undefined : () => step;
       showing = true;
-      show(scenario, { log: null, focus: 0, fields: withoutLocks(getState().fields), undoable: false, stepIn });
+      show(scenario, { runs, log: null, focus: 0, fields: withoutLocks(getState().fields), undoable: false, stepIn });
       showing = false;
       setState({ step });
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });
