@@ -1,12 +1,11 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { tradeOffOf, whyOf } from "../../../sim/analysis/comparison.ts";
 import { headlineOf } from "../../../sim/analysis/headline.ts";
-import { reversalsOf } from "../../../sim/analysis/reversals.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import { findPreset, PRESETS } from "../../../sim/scenario/presets.ts";
 import { hasLocks } from "../../store/locks.ts";
 import { openPreset } from "../../store/scenario.ts";
-import { useStore } from "../../store/store.ts";
+import { report, useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -62,11 +61,22 @@ export function PresetPicker() {
 /** The cause of what the headline says. Trying other assumptions takes many runs, so that waits for a pause. */
 function Why() {
   const runs = useStore((state) => state.runs);
+  const scenario = useStore((state) => state.scenario);
   const why = useMemo(() => whyOf(runs), [runs]);
   const [tried, setTried] = useState({ runs: [] as Run[], text: "" });
   useEffect(() => {
-    const timer = setTimeout(() => setTried({ runs, text: reversalsOf(runs) }), PAUSE_MS);
-    return () => clearTimeout(timer);
+    if (runs.length < 2) return setTried({ runs, text: "" });
+    const stop = new AbortController();
+    const find = async () => {
+      const { findReversals } = await import("../../store/reversals.ts");
+      const text = await findReversals(scenario, runs, stop.signal);
+      if (!stop.signal.aborted) setTried({ runs, text });
+    };
+    const timer = setTimeout(() => find().catch((error) => stop.signal.aborted || report(error)), PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
   }, [runs]);
   if (why === "" && tried.text === "") return null;
   return (
