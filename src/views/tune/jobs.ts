@@ -1,6 +1,5 @@
 import { create } from "zustand";
-import { countRuleWords, countScriptedWords, needsTokenizer } from "../../../sim/conversation/generate.ts";
-import { loadTokenizer } from "../../../sim/conversation/tokenizer.ts";
+import { withWordsCounted } from "../../../sim/run/words-counted.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { Sweep } from "../../../sim/sweep/plan.ts";
 import type { Execution, SweepResult } from "../../../sim/sweep/run-sweep.ts";
@@ -26,15 +25,9 @@ export function stopWorkers(): void {
 }
 
 /** Counts typed words here, once, so that the workers need not each carry the tokenizer. */
-async function withWordsCounted(sweep: Sweep): Promise<Sweep> {
-  const { messages, rules } = sweep.scenario.conversation;
-  if (!needsTokenizer(sweep.scenario.conversation)) return sweep;
-  const count = await loadTokenizer();
-  const conversation = {
-    ...sweep.scenario.conversation,
-    messages: messages.map((message) => ({ ...countScriptedWords(message, count), ...message })),
-    rules: rules?.map((rule) => ({ ...countRuleWords(rule, count), ...rule })),
-  };
+async function countedSweep(sweep: Sweep): Promise<Sweep> {
+  const conversation = await withWordsCounted(sweep.scenario.conversation);
+  if (conversation === sweep.scenario.conversation) return sweep;
   const counted = (scenario: Scenario): Scenario => ({ ...scenario, conversation });
   return { ...sweep, scenario: counted(sweep.scenario), references: sweep.references.map(counted) };
 }
@@ -44,7 +37,7 @@ export const sweepOpeners = (): NonNullable<Execution["workers"]> =>
   workers().map(
     ({ remote }) =>
       async (sweep) =>
-        remote.openSweep(await withWordsCounted(sweep)),
+        remote.openSweep(await countedSweep(sweep)),
   );
 
 interface JobState<Result> {
