@@ -1,4 +1,3 @@
-import { openLink } from "./address.ts";
 import { getState, report } from "./store.ts";
 
 const logs = () => import("./logs.ts");
@@ -27,7 +26,7 @@ export const openFolder = (files: Map<string, File> | readonly File[]): Promise<
 export function openText(text: string): void {
   const isToml = /^(model|tool_output)\w* *=/m.test(text);
   if (isToml) pasteSettings(text);
-  else if (/^\s*(?:[^\s{[]*#|s=)/.test(text)) openLink(text);
+  else if (/^\s*(?:[^\s{[]*#|s=)/.test(text)) import("./address.ts").then(({ openLink }) => openLink(text), report);
   else openFiles([new File([text], "pasted text")]);
 }
 

@@ -1,9 +1,9 @@
-import { findPreset } from "../../sim/scenario/presets.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { addressOf, openLink } from "./address.ts";
 import { attempt } from "./attempt.ts";
-import { openScenario } from "./scenario.ts";
+import { openFirst } from "./scenario.ts";
 import { getState, type OpenLog, openDialog, type State, setState, useStore } from "./store.ts";
+import { useWanted } from "./wanted.ts";
 
 // Safari refuses more than 100 changes of address in 30 seconds.
 const WRITE_EVERY_MS = 350;
@@ -72,9 +72,11 @@ export function followAddress(): void {
     const log = logs.get(history.state?.log) ?? null;
     const hasLink = location.hash.length > 1;
     if (hasLink && (await openLink(unwritten.get(entry) ?? location.hash, { log, undoable: false }))) return;
+    // Another scenario has taken the link's place, and will write its own address.
+    if (hasLink && useWanted.getState().scenario) return;
     const { runs, notice } = getState();
     if (hasLink && runs.length > 0) write(getState());
-    else openScenario(findPreset(), { undoable: false, fields: {}, notice: hasLink ? notice : null });
+    else openFirst(hasLink ? notice : null);
   };
 
   useStore.subscribe((state, before) => {
@@ -87,5 +89,7 @@ export function followAddress(): void {
     }
   });
   addEventListener("popstate", read);
-  read();
+  // A first visit is drawn before this file is fetched.
+  if (location.hash.length <= 1 && getState().runs.length > 0) write(getState());
+  else read();
 }
