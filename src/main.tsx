@@ -1,7 +1,15 @@
 import "./theme.css";
 import { render } from "preact";
-import { followAddress } from "./store/history.ts";
+import { openFirst } from "./store/scenario.ts";
+import { report } from "./store/store.ts";
 import { App } from "./views/shell/app.tsx";
 
-followAddress();
+/** Links take a compressor and its dictionaries, which a first visit needs only once it has been drawn. */
+const followAddress = () => import("./store/history.ts").then((history) => history.followAddress(), report);
+
+if (location.hash.length > 1) followAddress();
+else {
+  openFirst();
+  requestAnimationFrame(() => setTimeout(followAddress));
+}
 render(<App />, document.getElementById("app") as HTMLElement);
