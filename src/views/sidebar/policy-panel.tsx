@@ -162,7 +162,11 @@ export function PolicyPanel() {
             <Editor />
           </Fold>
         )}
-        {isFree && <Fold title="Paste your agent's settings"><PasteSettings /></Fold>}
+        {isFree && (
+          <Fold title="Paste your agent's settings">
+            <PasteSettings />
+          </Fold>
+        )}
         <About policy={policies[focus]} />
       </PanelFold>
     </section>
