@@ -5,7 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatCount } from "../../sim/format.ts";
-import { focusedRun, getState, useStore } from "../store/store.ts";
+import { focusedRun, getState, ghostOf, useStore } from "../store/store.ts";
 import { XAxis, YAxis } from "./axes.tsx";
 import { Keys, Labels, labelsThatFit, NAME_INDENT } from "./labels.tsx";
 import { Pointer } from "./pointer.tsx";
@@ -47,7 +47,7 @@ function Readout({ spec, runs }: { spec: ChartSpec; runs: readonly Run[] }) {
 /** A chart of the runs on screen. It fills the height that its parent gives it. */
 export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
   const runs = useStore((state) => state.runs);
-  const before = useStore((state) => state.before);
+  const before = useStore(ghostOf);
   const axis = useStore(axisOf);
   const zoom = useStore((state) => state.zoom);
   const { ref, width, height } = useSize<HTMLDivElement>();

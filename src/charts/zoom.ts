@@ -1,4 +1,4 @@
-import { focusedRun, getState, type State, setFields, setState, useStore } from "../store/store.ts";
+import { focusedRun, getState, ghostOf, type State, setFields, setState, useStore } from "../store/store.ts";
 import { type Axis, extentOf, timelineOf } from "./timeline.ts";
 
 const NARROWEST = 4;
@@ -12,7 +12,7 @@ export const playheadX = (state: State): number => timelineOf(focusedRun(state),
 
 /** All of the shared axis, which covers the ghost too. */
 export const wholeAxis = (state: State): [number, number] =>
-  extentOf(state.before ? [...state.runs, state.before] : state.runs, axisOf(state));
+  extentOf(state.runs.concat(ghostOf(state) ?? []), axisOf(state));
 
 export const setAxis = (axis: Axis): void => setFields({ axis: axis === "time" ? axis : null });
 

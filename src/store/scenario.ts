@@ -133,7 +133,6 @@ function shown(
     ...given,
     scenario,
     runs,
-    before: old.runs[old.focus] ?? null, // TEMP
     focus,
     step: clampStep(run, step),
     moves: old.moves + (stepIn ? 1 : 0),

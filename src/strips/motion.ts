@@ -1,8 +1,9 @@
 import { easeCubicIn, easeCubicInOut, easeCubicOut, select, transition } from "d3";
+import type { BeatName } from "../../sim/analysis/story.ts";
 
-/** A style, and its value as a beat goes from 0 to 1. */
+/** A style, and its value as a move goes from 0 to 1. */
 type Change = [style: string, at: (t: number) => string];
-type Beat = [selector: string, delay: number, milliseconds: number, change: Change, ease?: (t: number) => number];
+type Move = [selector: string, delay: number, milliseconds: number, change: Change, ease?: (t: number) => number];
 
 const APPEAR: Change = ["opacity", String];
 const WALK_BACK: Change = ["clip-path", (t) => `inset(-2px -2px -2px ${100 * (1 - t)}%)`];
@@ -11,30 +12,45 @@ const POUR: Change = ["clip-path", (t) => `inset(0 0 ${100 * (1 - t)}%)`];
 const SHRINK: Change = ["transform", (t) => `scaleX(calc(1 + (var(--shrink) - 1) * ${t}))`];
 
 /** A compaction is the walk back, the cut settling and the fold. On a miss, what was cached collapses. */
-const BEATS: Beat[] = [
-  [".compacting .walk", 0, 700, WALK_BACK, easeCubicOut],
-  [".compacting .walk-text", 0, 300, APPEAR],
-  [".compacting .cut", 650, 150, APPEAR],
-  [".compacting .refusal", 700, 150, APPEAR],
-  [".compacting .cut", 1000, 350, SETTLE],
-  [".compacting .veil", 1350, 600, ["fill-opacity", String]],
-  [".compacting .ribbons", 1350, 600, POUR, easeCubicIn],
-  [".old-prompt", 1350, 800, SHRINK],
-  [".old-prompt", 1950, 200, ["opacity", (t) => String(1 - t)]],
-  [".compacting :is(.prompt, .freed)", 1850, 350, APPEAR],
-  [".collapse", 100, 700, ["transform", (t) => `scaleX(${1 - t})`]],
-  [".after-collapse", 600, 300, APPEAR],
-];
+const MOVES: Partial<Record<BeatName, Move[]>> = {
+  walk: [
+    [".compacting .walk", 0, 700, WALK_BACK, easeCubicOut],
+    [".compacting .walk-text", 0, 300, APPEAR],
+  ],
+  cut: [
+    [".compacting .cut", 650, 150, APPEAR],
+    [".compacting .refusal", 700, 150, APPEAR],
+    [".compacting .cut", 1000, 350, SETTLE],
+  ],
+  summary: [
+    [".compacting .veil", 1350, 600, ["fill-opacity", String]],
+    [".compacting .ribbons", 1350, 600, POUR, easeCubicIn],
+    [".old-prompt", 1350, 800, SHRINK],
+    [".old-prompt", 1950, 200, ["opacity", (t) => String(1 - t)]],
+    [".compacting :is(.prompt, .freed)", 1850, 350, APPEAR],
+  ],
+  cache: [
+    [".collapse", 100, 700, ["transform", (t) => `scaleX(${1 - t})`]],
+    [".after-collapse", 600, 300, APPEAR],
+  ],
+};
 
-/** Plays a step that has just been drawn. Each beat ends where the style sheet has it. */
-export function play(scene: SVGSVGElement): void {
-  for (const [selector, delay, milliseconds, [style, at], ease = easeCubicInOut] of BEATS) {
+/** Plays a step that has just been drawn, or one beat of its story. Each move ends where the style sheet has it. */
+export function play(scene: SVGSVGElement, beat: BeatName | null): void {
+  const moves = beat ? (MOVES[beat] ?? []) : Object.values(MOVES).flat();
+  const start = Math.min(...moves.map(([, delay]) => delay));
+  for (const [selector, delay, milliseconds, [style, at], ease = easeCubicInOut] of moves) {
     const marks = select(scene).selectAll<SVGElement, unknown>(selector);
     if (marks.empty()) continue;
     // Only naming `transition` brings its module into the bundle: a selection's method alone does not.
     marks
       .style(style, at(0))
-      .transition(transition(style).delay(delay).duration(milliseconds).ease(ease))
+      .transition(
+        transition(style)
+          .delay(delay - start)
+          .duration(milliseconds)
+          .ease(ease),
+      )
       .styleTween(style, () => at)
       .on("end", function () {
         this.style.removeProperty(style);

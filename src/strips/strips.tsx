@@ -1,6 +1,5 @@
 import "./strips.css";
 import { pointer } from "d3";
-import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
@@ -144,19 +143,6 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
   );
 }
 
-function RowName({ name, opens, children }: { name: string; opens: Item; children: ComponentChildren }) {
-  return (
-    <button
-      type="button"
-      class="row-name"
-      title="Read its messages"
-      onClick={() => setState({ inspected: opens, playing: false })}
-    >
-      <b>{name}</b> <span>{children}</span>
-    </button>
-  );
-}
-
 /** How many messages get room for a name: those of a short conversation, or of the written opening of a long one. */
 function namedMessages(state: State): number {
   const { length } = focusedRun(state).setup.conversation;
@@ -174,18 +160,26 @@ export function Strips() {
   const step = run.steps.at(index);
   const named = useStore(namedMessages);
   const ruler = useMemo(() => rulerOf([run], width, named), [run, width, named]);
+  const isUncut = useStore(({ beat }) => beat === "trigger" || beat === "walk" || beat === "cut");
+  const sentTokens =
+    isUncut && step?.type === "compaction" ? step.promptBefore : step ? liveAt(run, step).promptTokens : 0;
   const newest = step?.type === "compaction" ? Math.min(step.firstKeptAt, step.stored - 1) : (step?.stored ?? 0) - 1;
   return (
     <section class="strips" aria-label="What is stored and what is sent">
-      <RowName name="Stored" opens={newest < 0 ? "system" : newest}>
-        {plural(step?.stored ?? 0, "message")}
-      </RowName>
+      <button
+        type="button"
+        class="row-name"
+        title="Read its messages"
+        onClick={() => setState({ inspected: newest < 0 ? "system" : newest, playing: false })}
+      >
+        <b>Stored</b> <span>{plural(step?.stored ?? 0, "message")}</span>
+      </button>
       <div class="scene" ref={ref}>
         {step && width > 0 && <Scene key={moves} run={run} index={index} ruler={ruler} />}
       </div>
-      <RowName name="Sent" opens="system">
-        {plural(step ? liveAt(run, step).promptTokens : 0, "token")}
-      </RowName>
+      <div class="row-name sent">
+        <b>Sent</b> <span>{plural(sentTokens, "token")}</span>
+      </div>
       <p class="cache-words">
         {(step ? cacheParts(run, index) : []).map(({ name, text }) => (
           <span key={name}>

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { firstInput } from "../charts/first-input.ts";
-import { report } from "../store/store.ts";
+import { getState, report } from "../store/store.ts";
 
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");
 /** Nothing moves before the visitor does, so the step that a page opens on is drawn at rest. */
@@ -13,7 +13,7 @@ firstInput.then(() => {
 export function useMotion() {
   const ref = useRef<SVGSVGElement>(null);
   useLayoutEffect(() => {
-    if (!reduced.matches) motion?.then(({ play }) => ref.current && play(ref.current), report);
+    if (!reduced.matches) motion?.then(({ play }) => ref.current && play(ref.current, getState().beat), report);
   }, []);
   return ref;
 }

@@ -8,9 +8,11 @@ interface MenuProps {
   label: string;
   title?: string;
   class?: string;
-  /** Made only while it is open. A button in it that is not among other choices closes it. */
+  /** Made only while it is open. A button in it closes it, unless it is one of several choices or a form's. */
   children: ComponentChildren;
 }
+
+export const closeMenu = (): void => document.querySelector<HTMLElement>(".menu:popover-open")?.hidePopover();
 
 /** A button that opens a few more controls beside it. */
 export function Menu({ label, title, class: style = "", children }: MenuProps) {
@@ -40,10 +42,8 @@ export function Menu({ label, title, class: style = "", children }: MenuProps) {
           const box = button.getBoundingClientRect();
           setPlace(newState === "open" ? placeBeside(box, box.width / button.offsetWidth) : null);
         }}
-        onClick={({ target, currentTarget }) => {
-          const isAction = (target as Element).closest("button:not([aria-pressed], [data-stays])");
-          // Later, because a form is not submitted once it has left the page.
-          if (isAction) setTimeout(() => currentTarget.hidePopover());
+        onClick={({ target }) => {
+          if ((target as Element).closest("button[type=button]:not([aria-pressed], [data-stays])")) closeMenu();
         }}
       >
         {place && children}

@@ -48,6 +48,7 @@ export function TypedField({ id, text, disabled, placeholder, onCommit }: FieldP
       disabled={disabled}
       placeholder={placeholder}
       value={draft ?? text}
+      data-settled={draft === null}
       onInput={(event) => {
         setDraft(event.currentTarget.value);
         dismissError();

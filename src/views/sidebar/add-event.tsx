@@ -8,6 +8,7 @@ import { addAtPlayhead, type NewEvent } from "../../store/events.ts";
 import { fixesEvent } from "../../store/locks.ts";
 import { useStore } from "../../store/store.ts";
 import { CompactForm } from "../facts/compact-form.tsx";
+import { closeMenu } from "../menu.tsx";
 
 const MINUTES = times("The pause in minutes", 15, "Idle time before the next request.", { min: 0.1, max: 100_000 });
 
@@ -39,13 +40,13 @@ function PauseForm({ add }: { add(event: NewEvent): void }) {
   );
 }
 
-/** A menu's content: all that can be made to happen at the playhead. `onAdded` may close the menu. */
-export function AddEvent({ onAdded }: { onAdded?(): void }) {
+/** A menu's content: all that can be made to happen at the playhead. */
+export function AddEvent() {
   const isFixed = useStore(({ fields }) => fixesEvent(fields, "compact"));
   const isModelFixed = useStore(({ fields }) => fixesEvent(fields, "model"));
   const add = (event: NewEvent) => {
     addAtPlayhead(event);
-    onAdded?.();
+    closeMenu();
   };
   if (isFixed) return <p class="hint">This link fixes the conversation, so nothing can be added to it.</p>;
   return (
