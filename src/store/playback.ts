@@ -71,3 +71,10 @@ export function togglePlaying(): void {
   };
   frame = requestAnimationFrame(tick);
 }
+
+/** Opens the first message that a cut keeps, or else the newest. */
+export function readAtPlayhead(): void {
+  const step = currentStep(getState());
+  const newest = step?.type === "compaction" ? Math.min(step.firstKeptAt, step.stored - 1) : (step?.stored ?? 0) - 1;
+  setState({ inspected: newest < 0 ? "system" : newest, playing: false });
+}

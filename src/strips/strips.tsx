@@ -163,17 +163,11 @@ export function Strips() {
   const isUncut = useStore(({ beat }) => beat === "trigger" || beat === "walk" || beat === "cut");
   const sentTokens =
     isUncut && step?.type === "compaction" ? step.promptBefore : step ? liveAt(run, step).promptTokens : 0;
-  const newest = step?.type === "compaction" ? Math.min(step.firstKeptAt, step.stored - 1) : (step?.stored ?? 0) - 1;
   return (
     <section class="strips" aria-label="What is stored and what is sent">
-      <button
-        type="button"
-        class="row-name"
-        title="Read its messages"
-        onClick={() => setState({ inspected: newest < 0 ? "system" : newest, playing: false })}
-      >
+      <div class="row-name">
         <b>Stored</b> <span>{plural(step?.stored ?? 0, "message")}</span>
-      </button>
+      </div>
       <div class="scene" ref={ref}>
         {step && width > 0 && <Scene key={moves} run={run} index={index} ruler={ruler} />}
       </div>

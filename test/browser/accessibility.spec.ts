@@ -7,7 +7,7 @@ async function openComparison(page) {
   await open(page, findPreset("local-32k"));
   await page.getByLabel("Compare with another policy").selectOption("claude-code");
   await expect(page.getByRole("table")).toBeVisible();
-  await page.getByRole("button", { name: /^Stored/ }).click();
+  await page.keyboard.press("m");
   await expect(page.getByRole("dialog")).toBeVisible();
 }
 

@@ -126,7 +126,7 @@ test("a message opens by click or by keys, and the session can continue from it"
   await expect(dialog).toContainText("never compacted");
   await page.keyboard.press("Escape");
 
-  await page.getByRole("button", { name: /^Stored/ }).press("Enter");
+  await page.keyboard.press("m");
   await expect(dialog).toBeFocused();
   await expect(dialog).toContainText("Sent word for word");
   await page.keyboard.press("ArrowLeft");

@@ -98,7 +98,7 @@ test("markup in a link stays text", async ({ page }) => {
   });
   await expect(page.getByRole("heading", { level: 1 })).toContainText(text);
   await expect(page.locator(".scenario-note")).toHaveText(text);
-  await page.getByRole("button", { name: /^Stored/ }).click();
+  await page.keyboard.press("m");
   await expect(page.getByLabel("Its text")).toHaveValue(text);
   await expect(page.locator("#planted")).toHaveCount(0);
 });

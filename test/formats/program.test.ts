@@ -23,7 +23,7 @@ test("a program written against the first release still compiles, and prints wha
   );
   // Codex's figures were corrected against the real program, so its line and the digest after it keep only their shape.
   const withoutCodexFigures = (text) => text.replace(/^\["codex",\d+,\d+,\d+,\d+,\[.*\n\["\w{16}",true\]$/m, "codex");
-  expect(withoutCodexFigures(run("program.js"))).toBe(
-    withoutCodexFigures(readFileSync(join(STORED, "program.txt"), "utf8")),
-  );
+  // Every cut inside a turn is now said to split it, as the headline and the chart count it.
+  const then = readFileSync(join(STORED, "program.txt"), "utf8").replaceAll("from inside a turn", "splitting a turn");
+  expect(withoutCodexFigures(run("program.js"))).toBe(withoutCodexFigures(then));
 });

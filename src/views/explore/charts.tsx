@@ -6,6 +6,7 @@ import { cost } from "../../charts/cost.tsx";
 import type { ChartSpec } from "../../charts/spec.ts";
 import { splitTurns } from "../../charts/split-turns.tsx";
 import { axisOf, setAxis } from "../../charts/zoom.ts";
+import { readAtPlayhead } from "../../store/playback.ts";
 import { report, setFields, setState, useStore } from "../../store/store.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
@@ -48,6 +49,9 @@ function ViewTools() {
             onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
           />
         </div>
+        <button type="button" onClick={readAtPlayhead}>
+          Read the messages here
+        </button>
         <p class="hint">Click a chart to move the playhead there. Drag across it to zoom.</p>
       </Menu>
     </>

@@ -3,7 +3,15 @@ import { useEffect, useMemo } from "preact/hooks";
 import { explainStep } from "../../../sim/analysis/explain.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
 import { zoomBy } from "../../charts/zoom.ts";
-import { changeSpeed, SPEEDS, seek, seekCompaction, stepBy, togglePlaying } from "../../store/playback.ts";
+import {
+  changeSpeed,
+  readAtPlayhead,
+  SPEEDS,
+  seek,
+  seekCompaction,
+  stepBy,
+  togglePlaying,
+} from "../../store/playback.ts";
 import { currentStep, focusedRun, setState, useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { IconButton } from "../icon.tsx";
@@ -23,6 +31,7 @@ const PLAYBACK_KEYS: Keys = {
   n: { does: "Next compaction", act: () => seekCompaction(1) },
   Home: { does: "First step", act: () => seek(0) },
   End: { does: "Last step", act: () => seek(Number.POSITIVE_INFINITY) },
+  m: { does: "Read the messages here", act: readAtPlayhead },
   "<": { does: "Slower", act: () => changeSpeed(-1) },
   ">": { does: "Faster", act: () => changeSpeed(1) },
   "+": { does: "Zoom in on the playhead", act: () => zoomBy(2) },
