@@ -1,6 +1,6 @@
 import "./bill.css";
 import { max, sum } from "d3";
-import { costFormat, unitOf } from "../../../sim/analysis/headline.ts";
+import { costFormat, priceOf, unitOf } from "../../../sim/analysis/headline.ts";
 import { COST_LABELS, COST_PARTS } from "../../../sim/analysis/running-cost.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import { COST_COLORS, costPartsAt } from "../../charts/cost.tsx";
@@ -27,7 +27,7 @@ export function Bill() {
         <span>
           {run.setup.policy.title}: {TITLES[unitOf(run)]}
         </span>
-        <b>{format(sum(parts))}</b>
+        <b>{format(priceOf(run))}</b>
       </h2>
       <dl>
         {COST_PARTS.map(
