@@ -72,7 +72,7 @@ async function rank(model: string): Promise<{ cells: string[]; winners: string[]
   const sweeps = await Promise.all(scenarios.map((scenario) => runSweep(planSweep(scenario, { seeds: SEEDS }))));
   const tallies = sweeps.map(({ points }) => points[0]);
   const cells = tallies.map((tally) => {
-    const figures = ([priceNameOf(base.model), "factsKept", "waitSeconds"] as const).map((name) =>
+    const figures = ([priceNameOf(base), "factsKept", "waitSeconds"] as const).map((name) =>
       MEASURES[name].format(tally.mean(name)),
     );
     return tally.status === "ok" ? figures.join(" · ") : tally.status;

@@ -37,7 +37,7 @@ export interface Recommendation {
 /** Searches the agent's own settings, then checks the best on conversations that the search never saw. */
 export async function recommend(search: Search, execution: Execution = {}): Promise<Recommendation> {
   const { limits, choose, confirm } = search;
-  const price = priceNameOf(search.present.scenario.model);
+  const price = priceNameOf(search.present.scenario);
   const tryOn = async (conversations: Sweep, candidates: readonly Candidate[]): Promise<Trial[]> => {
     const subjects = [search.present, ...candidates];
     const { references } = await runSweep(sweepOf(conversations, subjects), execution);

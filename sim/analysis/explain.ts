@@ -71,8 +71,10 @@ function explainRequest(request: Request): string {
     return `The provider rejects the request: ${why}.${request.failedTurn ? " The rest of this turn never happens." : ""}`;
   }
   const under = meterTokens !== null && threshold !== null && request.kind === null;
+  // A meter that goes by the provider's last report has not yet heard of what was pruned since.
+  const stale = under && miss === "pruning" && meterTokens > promptTokens ? " as if nothing had been pruned" : "";
   const check = under
-    ? `The agent counts ${formatCount(meterTokens)}, within its threshold of ${formatCount(threshold)}. `
+    ? `The agent counts ${formatCount(meterTokens)}${stale}, within its threshold of ${formatCount(threshold)}. `
     : "";
   const sends = request.kind ? INSERTED[request.kind] : `${under ? "It" : "The agent"} sends`;
   const parts = [

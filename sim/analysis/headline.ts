@@ -10,7 +10,7 @@ import {
   formatTimes,
   plural,
 } from "../format.ts";
-import { isPriced, type Model } from "../provider/model.ts";
+import { bills, isPriced } from "../provider/model.ts";
 
 /** The share of prompt tokens that were read from the cache. */
 export function cachedShare({
@@ -32,16 +32,12 @@ export function unitOf({ setup }: Run): "dollars" | "seconds" | "tokens" {
   return !isPriced(model) || (recording?.isUnpriced && recording.model === model.name) ? "tokens" : "dollars";
 }
 
-const bills = (model: Model): boolean => model.prefillRate === 0 && isPriced(model);
-
 function switchesToBilled({ conversation, events, findModel }: Setup): boolean {
   const lastAnswer = conversation.kind.lastIndexOf(Kind.Answer, conversation.length - 1);
   return [...conversation.events, ...events].some(
     (event) => event.type === "model" && event.after < lastAnswer && bills(findModel(event.model)),
   );
 }
-
-export const costsTime = (run: Run): boolean => unitOf(run) === "seconds";
 
 export function priceOf(run: Run): number {
   const { cost, prefillSeconds, input, cacheRead, cacheWrite } = run.totals;

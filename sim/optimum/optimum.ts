@@ -5,7 +5,7 @@ import { formatCount, formatPercent, formatTimes } from "../format.ts";
 import { leastReserve } from "../policy/pi/room.ts";
 import { SLOTS } from "../policy/spec/registry.ts";
 import type { PolicySpec } from "../policy/spec/spec.ts";
-import { MEASURES, type PriceName, priceNameOf } from "../sweep/measures.ts";
+import { MEASURES, type PriceName } from "../sweep/measures.ts";
 import type { ScheduledCheck } from "./schedule.ts";
 import { describeHeldFixed, heldFixed, obstacleIn } from "./scope.ts";
 import { cheapestSchedule } from "./search.ts";
@@ -42,7 +42,8 @@ export function findOptimum(given: Setup): Optimum {
       `with this cut, the request for message ${formatCount(found.overflowsAt + 1)} overflows under every schedule`,
     );
   }
-  return { applies: true, measure: priceNameOf(setup.model), ...found, heldFixed: describeHeldFixed(setup) };
+  const measure = setup.model.prefillRate > 0 ? "prefillSeconds" : "cost";
+  return { applies: true, measure, ...found, heldFixed: describeHeldFixed(setup) };
 }
 
 export interface TriggerDistance {

@@ -111,3 +111,4 @@ export const lifetimeOf = (model: Model, retention: CacheSettings["retention"]):
   retention === "long" ? model.longLifetime : model.lifetime;
 
 export const isPriced = ({ input, output }: Model): boolean => input > 0 || output > 0;
+export const bills = (model: Model): boolean => model.prefillRate === 0 && isPriced(model);

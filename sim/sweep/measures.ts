@@ -1,6 +1,7 @@
 import type { Totals } from "../engine/totals.ts";
 import { formatCount, formatDollars, formatDuration, formatPercent } from "../format.ts";
-import type { Model } from "../provider/model.ts";
+import { bills } from "../provider/model.ts";
+import { modelOf, type Scenario } from "../scenario/scenario.ts";
 
 /** What a sweep measures in a run, beside its totals. */
 export interface Extras {
@@ -82,5 +83,8 @@ export const MEASURE_NAMES: readonly MeasureName[] = [...TOTAL_NAMES, ...EXTRA_N
 
 export type PriceName = "cost" | "prefillSeconds";
 
-/** A local model's price is time. */
-export const priceNameOf = (model: Model): PriceName => (model.prefillRate > 0 ? "prefillSeconds" : "cost");
+/** A local model's price is time, unless the session switches to a model that bills. */
+export function priceNameOf(scenario: Scenario): PriceName {
+  const isBilled = scenario.events.some((event) => event.type === "model" && bills(modelOf(scenario, event.model)));
+  return scenario.model.prefillRate > 0 && !isBilled ? "prefillSeconds" : "cost";
+}

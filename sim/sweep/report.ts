@@ -75,7 +75,7 @@ export function outcomeOf(tally: Tally, reference: Tally): Outcome {
 
 export function sweepReport(result: SweepResult): SweepReport {
   const { sweep, points, references } = result;
-  const front = new Set(paretoFront(points, priceNameOf(sweep.scenario.model), usualLoss(sweep)));
+  const front = new Set(paretoFront(points, priceNameOf(sweep.scenario), usualLoss(sweep)));
   return {
     seeds: sweep.seeds,
     points: points.map((tally, point) => ({
@@ -176,7 +176,7 @@ function againstPresent(best: Tally, reference: Tally, price: PriceName): string
 }
 
 function describeCheapest({ sweep, points, references: [reference] }: SweepResult): string {
-  const price = priceNameOf(sweep.scenario.model);
+  const price = priceNameOf(sweep.scenario);
   const best = cheapestOf(points, price);
   if (!best) return points.some(({ status }) => status === "ok") ? "Nothing here has a price." : "Nothing is cheapest.";
   const [facts, presentFacts] = [best, reference].map((tally) => tally.mean("factsKept"));

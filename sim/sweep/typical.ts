@@ -28,7 +28,7 @@ export async function typicalOf(
   { measure: shown, keepsSeed = false, open = openHere }: TypicalOptions = {},
 ): Promise<{ scenario: Scenario; sentence: string }> {
   if (tally.runs === 0) return { scenario, sentence: "The sweep had not reached these settings." };
-  const priceName = priceNameOf(scenario.model);
+  const priceName = priceNameOf(scenario);
   // Without prices every seed costs the same, so its length has to make one typical.
   const price = tally.mean(priceName) > 0 ? priceName : "requests";
   const measure = shown && shown !== priceName && !Number.isNaN(tally.mean(shown)) ? shown : price;

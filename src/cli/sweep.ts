@@ -59,7 +59,7 @@ export function addSweep(program: Command): void {
 
 function pointsTable(result: SweepResult): string {
   const { sweep, points } = result;
-  const price = priceNameOf(sweep.scenario.model);
+  const price = priceNameOf(sweep.scenario);
   const loss = usualLoss(sweep);
   const agents = agentsOf(result);
   const front = new Set(paretoFront([...points, ...agents.map(({ tally }) => tally)], price, loss));

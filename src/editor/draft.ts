@@ -5,7 +5,8 @@ import { withCode } from "../../sim/policy/spec/spec.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { setUnsentEdit } from "../store/history.ts";
 import { edit } from "../store/scenario.ts";
-import { getState, report } from "../store/store.ts";
+import { report } from "../store/store.ts";
+import { newestScenario } from "../store/wanted.ts";
 
 const PAUSE_MS = 500;
 /** Typing stays one step of the page's history until it has erased more than this. */
@@ -47,7 +48,7 @@ export class Draft {
 
   readonly send = async (): Promise<void> => {
     const { index, typed } = this;
-    const { scenario } = getState();
+    const scenario = newestScenario();
     this.drop();
     if (typed === null || typed === this.shared || index >= scenario.policies.length) return;
     if (typed.length > MAX_CODE_CHARS) return report(new InputError(TOO_LONG));

@@ -5,6 +5,7 @@ import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { loggedModelKey } from "../../sim/replay/logged-model.ts";
 import { edit } from "./scenario.ts";
 import { focusedPolicy, getState, setState } from "./store.ts";
+import { newestScenario } from "./wanted.ts";
 
 interface Told {
   /** Those of the notes that tell of a mistake. */
@@ -18,9 +19,11 @@ export const usePasted = create<Told & { text: string }>(() => ({ text: "", slip
 /** An open log stays on its own model. Resolves to `null` if the result is not shown. */
 async function apply(file: object, path?: string): Promise<Told | null> {
   const state = getState();
+  const old = newestScenario();
   const replay = state.log?.replay;
-  const source = { path, modelKey: loggedModelKey(state.scenario, replay), keepsModel: !!replay?.model };
-  const { scenario, index, slips, notes } = withSettingsAmong(state.scenario, file, focusedPolicy(state), source);
+  const source = { path, modelKey: loggedModelKey(old, replay), keepsModel: !!replay?.model };
+  const focus = Math.min(focusedPolicy(state), old.policies.length - 1);
+  const { scenario, index, slips, notes } = withSettingsAmong(old, file, focus, source);
   const isShown = await edit(() => scenario, { focus: index });
   usePasted.setState(isShown ? { slips, notes } : { slips: [], notes: [] });
   return isShown ? { slips, notes } : null;
@@ -36,6 +39,10 @@ export async function openSettings(file: object, path?: string): Promise<boolean
 }
 
 export const openSettingsText = (text: string): Promise<boolean> => openSettings(parseSettings(text));
+
+/** A mistake is no longer told once the text is being corrected. */
+export const setPasted = (text: string): void =>
+  usePasted.setState(({ slips, notes }) => ({ text, slips: [], notes: notes.filter((note) => !slips.includes(note)) }));
 
 /** Applies the text in the box, and answers beside it. */
 export async function applyPasted(): Promise<void> {

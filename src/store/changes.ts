@@ -2,6 +2,7 @@
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { show } from "./scenario.ts";
 import { getState, type State, setState, useStore, type Version } from "./store.ts";
+import { newestScenario } from "./wanted.ts";
 
 const MOST_UNDONE = 100;
 
@@ -12,22 +13,29 @@ const isSame = (a: Scenario, b: Scenario): boolean => JSON.stringify(a) === JSON
 const workOf = ({ log, fields }: State): string =>
   [log?.mark, fields.hide, fields.lock, fields.view === "learn"].join();
 
-/** The undo or redo that is being shown, and the stacks once it is. */
-let travel: (Pick<State, "past" | "future"> & { scenario: Scenario }) | null = null;
+/** Every version that undo and redo can reach, oldest first. The one on screen is at `past.length`. */
+const versionsOf = (state: State): Version[] => [...state.past, versionOf(state), ...state.future.toReversed()];
+
+/** Undo and redo return to a version itself. Back and Forward read a copy of a neighbour from the address. */
+function placeReturnedTo(state: State, old: State): number {
+  const isFromAddress = state.revision === old.revision;
+  return versionsOf(old).findIndex(
+    ({ scenario }, place) =>
+      scenario === state.scenario ||
+      (isFromAddress && Math.abs(place - old.past.length) === 1 && isSame(scenario, state.scenario)),
+  );
+}
 
 function afterChange(state: State, old: State): Partial<State> {
   if (old.runs.length === 0 || workOf(state) !== workOf(old)) return { past: [], future: [], previous: null };
   const continuesDrag = state.revision === old.revision && state.moves === old.moves;
-  if (continuesDrag || isSame(state.scenario, old.scenario)) return {};
+  if (continuesDrag) return {};
+  const [versions, place] = [versionsOf(old), placeReturnedTo(state, old)];
+  if (place < 0 && isSame(state.scenario, old.scenario)) return {};
   const isComparable = state.scenario.title === old.scenario.title && state.runs.length === old.runs.length;
-  const { past, future } =
-    travel?.scenario === state.scenario ? travel : { past: [...old.past, versionOf(old)], future: [] };
-  travel = null;
-  return {
-    past: past.slice(-MOST_UNDONE),
-    future,
-    previous: isComparable ? { scenario: old.scenario, runs: old.runs } : null,
-  };
+  const previous = isComparable ? { scenario: old.scenario, runs: old.runs } : null;
+  if (place < 0) return { past: [...old.past, versionOf(old)].slice(-MOST_UNDONE), future: [], previous };
+  return { past: versions.slice(0, place), future: versions.slice(place + 1).reverse(), previous };
 }
 
 export function followChanges(): void {
@@ -36,22 +44,20 @@ export function followChanges(): void {
   });
 }
 
-function travelTo({ scenario, focus, fields }: Version, past: Version[], future: Version[]): void {
-  travel = { scenario, past, future };
-  const { colors: _colors, ...own } = getState().fields;
-  show(scenario, { focus, fields: { ...own, ...(fields.colors && { colors: fields.colors }) } });
+/** Counts from the version that is on its way to the screen. Undoing a new change that is still running cancels it. */
+function travel(way: 1 | -1): void {
+  const state = getState();
+  const versions = versionsOf(state);
+  const from = versions.findIndex(({ scenario }) => scenario === newestScenario());
+  if (from < 0 ? way < 0 : from + way === state.past.length) state.task?.cancel();
+  else if (from >= 0 && versions[from + way]) {
+    const { scenario, focus, fields } = versions[from + way];
+    const { colors: _, ...own } = state.fields;
+    show(scenario, { focus, fields: { ...own, ...(fields.colors && { colors: fields.colors }) } });
+  }
 }
 
-export function undo(): void {
-  const state = getState();
-  const version = state.past.at(-1);
-  if (version) travelTo(version, state.past.slice(0, -1), [...state.future, versionOf(state)]);
-}
-
-export function redo(): void {
-  const state = getState();
-  const version = state.future.at(-1);
-  if (version) travelTo(version, [...state.past, versionOf(state)], state.future.slice(0, -1));
-}
+export const undo = (): void => travel(-1);
+export const redo = (): void => travel(1);
 
 export const forgetPrevious = (): void => setState({ previous: null });

@@ -31,7 +31,7 @@ export function openText(text: string): void {
   else openFiles([new File([text], "pasted text")]);
 }
 
-export const pasteSettings = (text: string): Promise<unknown> =>
+const pasteSettings = (text: string): Promise<unknown> =>
   import("./agent-settings.ts").then(({ openSettingsText }) => openSettingsText(text)).catch(report);
 
 export function download(name: string, content: string | Blob, type: string): void {

@@ -3,6 +3,7 @@ import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
 import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { edit, type ShowOptions } from "./scenario.ts";
 import { focusedPolicy, getState } from "./store.ts";
+import { newestScenario } from "./wanted.ts";
 
 /** One for each policy, and one for a log's own run. */
 const STYLES = [...Array(MAX_POLICIES + 1).keys()];
@@ -15,7 +16,7 @@ export function styleOrder(colors = ""): number[] {
 
 export function addPolicy(name: string): void {
   const add = (old: Scenario) => ({ ...old, policies: [...old.policies, findPolicy(name)] });
-  edit(add, { focus: getState().scenario.policies.length });
+  edit(add, { focus: newestScenario().policies.length });
 }
 
 /** A policy takes the place of the one in focus, unless that would push a different one out of a comparison. */

@@ -21,6 +21,7 @@ test("a comparison gives its causes, which add up, and shows cost, loss and wait
 });
 
 const chips = (page) => page.locator(".chips [aria-pressed]");
+const keysOf = (page) => chips(page).evaluateAll((all) => all.map((chip) => chip.querySelector("svg").outerHTML));
 
 test("titles stay distinct through the menu, pasted settings and Compare", async ({ page }) => {
   await open(page, readScenario({ policies: ["codex", "pi"] }));
@@ -33,7 +34,7 @@ test("titles stay distinct through the menu, pasted settings and Compare", async
 });
 
 test("removing a policy leaves the others their colours and the focus, also after a reload", async ({ page }) => {
-  const keys = () => chips(page).evaluateAll((all) => all.map((chip) => chip.querySelector("svg").outerHTML));
+  const keys = () => keysOf(page);
   await open(page, readScenario({ policies: ["pi", "codex", "opencode"] }), { policy: "3" });
   const before = await keys();
   await button(page, "Remove Pi").click();
@@ -45,4 +46,20 @@ test("removing a policy leaves the others their colours and the focus, also afte
   await expect.poll(keys).toEqual(before.slice(1));
   await page.getByLabel("Compare with another policy").selectOption("pi");
   await expect.poll(keys).toEqual([...before.slice(1), before[0]]);
+});
+
+test("undo, redo and Back give each policy its own colour again", async ({ page }) => {
+  await open(page, readScenario({ policies: ["pi", "codex", "opencode"] }));
+  const before = await keysOf(page);
+  await button(page, "Remove Codex CLI").click();
+  await expect.poll(() => linkOf(page).view.colors).toBe("13");
+  await button(page, "Undo").click();
+  await expect.poll(() => keysOf(page)).toEqual(before);
+  await expect.poll(() => linkOf(page).view.colors).toBeUndefined();
+  await page.goBack();
+  await expect.poll(() => keysOf(page)).toEqual([before[0], before[2]]);
+  await button(page, "Undo").click();
+  await expect.poll(() => keysOf(page)).toEqual(before);
+  await button(page, "Redo").click();
+  await expect.poll(() => keysOf(page)).toEqual([before[0], before[2]]);
 });

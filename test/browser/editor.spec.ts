@@ -2,16 +2,19 @@ import { expect } from "@playwright/test";
 import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, expectAccessible, expectShown, linkOf, open, playhead, test } from "./page.ts";
+import { button, expectAccessible, expectShown, linkOf, open, playhead, test, type } from "./page.ts";
 
 const editor = (page) => page.getByRole("textbox", { name: "Code", exact: true });
 const status = (page) => page.locator(".editor").getByRole("status");
 const fold = (page) => page.locator("summary", { hasText: "Your own code" });
+const rules = (page) => page.locator("summary", { hasText: "Rules, your code, your settings" });
 const linkedCode = (page) => linkOf(page)?.scenario.policies[0].code;
 const withCode = (code, scenario = findPreset()) => ({ ...scenario, policies: [{ ...scenario.policies[0], code }] });
 
+/** The outer fold opens by itself for a policy that has code. */
 async function openEditor(page, scenario = null) {
   await open(page, scenario);
+  if (!scenario?.policies[0].code) await rules(page).click();
   await fold(page).click();
   await expect(editor(page)).toBeVisible();
 }
@@ -21,6 +24,7 @@ test("the editor and the sandbox load only when they are needed", async ({ page 
   page.on("request", (request) => loaded.push(request.url()));
   await open(page);
   expect(loaded.join()).not.toMatch(/editor|sandbox/);
+  await rules(page).click();
   await fold(page).click();
   await editor(page).fill("console.log(1)");
   await expect(page.getByLabel("Output", { exact: true })).toHaveValue(/^1\n/);
@@ -86,7 +90,8 @@ test("no code is lost to an example, to closing the editor or to another preset"
   await page.getByLabel("Example", { exact: true }).selectOption("own-cut");
   await editor(page).press("ControlOrMeta+z");
   await expect.poll(() => linkedCode(page)).toBe("// mine");
-  await page.locator(".preset select").selectOption("local-32k");
+  await button(page, "Other questions").click();
+  await page.getByRole("button", { name: "Why does a 32k local model" }).click();
   await expect(editor(page)).not.toContainText("// mine");
   await editor(page).press("ControlOrMeta+z");
   await expect(editor(page)).toHaveText("// mine");
@@ -184,4 +189,71 @@ test("the playhead is where it was once a fault is mended", async ({ page }) => 
 test("a misspelt result is named under the code", async ({ page }) => {
   await openEditor(page, withCode('pi.on("session_before_compact", () => ({ cancle: true }));'));
   await expect(status(page)).toContainText('Did you mean "cancel"?');
+});
+
+test("the page's undo, the editor's and Back each take back the last change, and lose no code", async ({ page }) => {
+  const [coded, smaller] = [withCode("// one"), withCode("// one", withSetting(findPreset(), "keep", 8000))];
+  await openEditor(page);
+  await editor(page).fill("// one");
+  await expectShown(page, coded);
+  await type(page, "policies.0.cut.keep", "8000");
+  await expect.poll(() => linkOf(page).scenario.policies[0].cut.keep).toBe(8000);
+  await page.goBack();
+  await expectShown(page, coded);
+  await button(page, "Undo").click();
+  await expect(editor(page)).not.toContainText("// one");
+  await button(page, "Redo").click();
+  await expect(editor(page)).toHaveText("// one");
+  await button(page, "Redo").click();
+  await expectShown(page, smaller);
+
+  await editor(page).press("End");
+  await page.keyboard.type(" two");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(editor(page)).toHaveText("// one");
+  await expectShown(page, smaller);
+  await page.keyboard.type(" three");
+  await button(page, "Undo").click();
+  await expect(editor(page)).toHaveText("// one");
+  await button(page, "Redo").click();
+  await expect.poll(() => linkedCode(page)).toBe("// one three");
+});
+
+/** Keeps the sandbox from loading until the function returned is called. */
+async function holdSandbox(page) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(/sandbox/, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("typing keeps a change that is still waiting for the sandbox", async ({ page }) => {
+  const release = await holdSandbox(page);
+  await openEditor(page);
+  await editor(page).fill("// one");
+  await expect(button(page, "Cancel")).toBeVisible();
+  await page.getByLabel("Compare with another policy").selectOption("codex");
+  await editor(page).fill("// two");
+  await editor(page).blur();
+  release();
+  await expect.poll(() => codes(page)).toEqual(["// two", ""]);
+});
+
+test("undo cancels a change that is still loading, and leaves the one before it", async ({ page }) => {
+  const release = await holdSandbox(page);
+  await openEditor(page);
+  await type(page, "policies.0.cut.keep", "8000");
+  await editor(page).fill("// one");
+  await expect(button(page, "Cancel")).toBeVisible();
+  await button(page, "Undo").click();
+  await expect(button(page, "Cancel")).toBeHidden();
+  release();
+  const smaller = withSetting(findPreset(), "keep", 8000);
+  await expectShown(page, smaller);
+  // What was typed is kept, and runs with the next key.
+  await editor(page).press("End");
+  await page.keyboard.type("!");
+  await expect.poll(() => linkOf(page).scenario.policies).toEqual(withCode("// one!", smaller).policies);
 });

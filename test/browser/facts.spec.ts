@@ -40,6 +40,7 @@ test("an extension's summary is shown as its own text", async ({ page }) => {
   const lesson = findLesson("split-turn");
   await open(page, scenarioWith(lesson, [lesson.steps[2]]), { chart: "survival", facts: "handoff" });
   await expect(page.getByLabel("The extension's summary")).toHaveValue(/Find out why checkout returns 502/);
+  expect((await page.getByLabel("The extension's summary").boundingBox()).height).toBeGreaterThan(80);
   await expect(fact(page, "public API")).toContainText("turn prefix that the extension ignored");
 });
 

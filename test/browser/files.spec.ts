@@ -43,6 +43,7 @@ test("a dropped Pi log is replayed, names a broken line, and stays out of the li
 test("a real Pi log is replayed", async ({ page }) => {
   test.skip(!existsSync(REAL_LOG), "The real logs are not beside this project.");
   await open(page);
+  await button(page, "Open a log").click();
   await page.locator("input[type=file]").first().setInputFiles(REAL_LOG);
   await expectReplayed(page, REAL_LOG);
 });
@@ -60,9 +61,12 @@ test("Pi's settings.json sets the policy, pasted or dropped", async ({ page }) =
 test("a saved scenario loads again", async ({ page }) => {
   const scenario = withSetting(findPreset("local-32k"), "keep", 3000);
   await open(page, scenario);
+  await button(page, "More").click();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
-  await page.getByLabel("Preset").selectOption("pi-defaults");
+  await button(page, "Other questions").click();
+  await page.getByRole("button", { name: "When does Pi compact" }).click();
   await expectShown(page, findPreset());
+  await button(page, "Open a log").click();
   await page
     .locator("input[type=file]")
     .first()
@@ -104,6 +108,7 @@ test("the settings box shows the text that it will use, and what that did", asyn
   const fold = page.locator("summary", { hasText: "Paste your agent's settings" });
   const [box, outcome] = [page.getByLabel("Agent's settings"), page.locator(".paste-settings [role=status]")];
   const text = '{"defaultModel":"claude-opus-5-5","compaction":{"reserveToken":30000}}';
+  await page.getByText("Rules, your code, your settings").click();
   await fold.click();
   await box.fill(text);
   await fold.click();
@@ -115,6 +120,7 @@ test("the settings box shows the text that it will use, and what that did", asyn
   await expect(outcome).toContainText("The model is now claude-opus-5-5, in place of claude-opus-4-5.");
   await expect(outcome).toContainText('Did you mean "compaction.reserveTokens"?');
   await box.fill('{"theme":"dark"}');
+  await expect(outcome).not.toContainText("Did you mean");
   await button(page, "Use these settings").click();
   await expect(outcome).toContainText("Nothing here bears on compaction");
 });
@@ -128,4 +134,14 @@ test("settings with nothing on compaction are told apart from a scenario, by eve
     await button(page, "Dismiss").click();
   }
   await expectShown(page, findPreset());
+});
+
+test("one undo takes back all that pasted settings changed", async ({ page }) => {
+  const scenario = withSetting(findPreset(), "policy", "codex");
+  await open(page, scenario);
+  await paste(page, '{"defaultModel":"claude-opus-5-5","compaction":{"reserveTokens":30000}}');
+  await expect(page.getByText("Pi takes the place of Codex CLI.")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expectShown(page, scenario);
+  await expect(page.getByText("Pi takes the place of Codex CLI.")).toBeHidden();
 });

@@ -1,5 +1,5 @@
 import "./paste-settings.css";
-import { applyPasted, usePasted } from "../../store/agent-settings.ts";
+import { applyPasted, setPasted, usePasted } from "../../store/agent-settings.ts";
 
 /** A box for an agent's settings file, and what the last settings did. */
 export function PasteSettings() {
@@ -12,7 +12,7 @@ export function PasteSettings() {
         spellcheck={false}
         placeholder="settings.json, config.toml or opencode.json"
         value={text}
-        onInput={({ currentTarget }) => usePasted.setState({ text: currentTarget.value })}
+        onInput={({ currentTarget }) => setPasted(currentTarget.value)}
       />
       <button type="button" disabled={text.trim() === ""} onClick={applyPasted}>
         Use these settings

@@ -21,7 +21,7 @@ const EXPORTS = {
 
 export function SweepResults({ result, isRunning }: { result: SweepResult; isRunning: boolean }) {
   const [pointed, onPoint] = useState<number | null>(null);
-  const price = priceNameOf(result.sweep.scenario.model);
+  const price = priceNameOf(result.sweep.scenario);
   const asked = currentName(useField("measure") ?? "");
   const measure = Object.hasOwn(MEASURES, asked) ? (asked as MeasureName) : price;
   const onOpen = (point: number) => {
