@@ -28,7 +28,7 @@ test("titles stay distinct through the menu, pasted settings and Compare", async
   await control(page, "policies.0").getByRole("combobox").selectOption("pi");
   await expect(chips(page)).toHaveText(["Pi 2", "Pi"]);
   await paste(page, '{ "compaction": { "reserveTokens": 30000 } }');
-  await expect(page.getByRole("status")).toContainText("30,000");
+  await expect(page.locator(".notices")).toContainText("30,000");
   await page.getByLabel("Compare with another policy").selectOption("pi");
   await expect(chips(page)).toHaveText(["Pi 2", "Pi", "Pi 3"]);
 });

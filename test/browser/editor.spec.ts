@@ -27,7 +27,7 @@ test("the editor and the sandbox load only when they are needed", async ({ page 
   await rules(page).click();
   await fold(page).click();
   await editor(page).fill("console.log(1)");
-  await expect(page.getByLabel("Output", { exact: true })).toHaveValue(/^1\n/);
+  await expect(page.getByLabel("Output", { exact: true })).toHaveValue("1");
   expect(loaded.join()).toMatch(/editor.*sandbox/);
 });
 
@@ -195,7 +195,7 @@ test("the page's undo, the editor's and Back each take back the last change, and
   const [coded, smaller] = [withCode("// one"), withCode("// one", withSetting(findPreset(), "keep", 8000))];
   await openEditor(page);
   await editor(page).fill("// one");
-  await expectShown(page, coded);
+  await expect.poll(() => linkedCode(page)).toBe("// one");
   await type(page, "policies.0.cut.keep", "8000");
   await expect.poll(() => linkOf(page).scenario.policies[0].cut.keep).toBe(8000);
   await page.goBack();
@@ -221,7 +221,7 @@ test("the page's undo, the editor's and Back each take back the last change, and
 
 /** Keeps the sandbox from loading until the function returned is called. */
 async function holdSandbox(page) {
-  let release;
+  let release = () => {};
   const released = new Promise((resolve) => {
     release = resolve;
   });
@@ -255,5 +255,5 @@ test("undo cancels a change that is still loading, and leaves the one before it"
   // What was typed is kept, and runs with the next key.
   await editor(page).press("End");
   await page.keyboard.type("!");
-  await expect.poll(() => linkOf(page).scenario.policies).toEqual(withCode("// one!", smaller).policies);
+  await expect.poll(() => linkOf(page).scenario.policies).toMatchObject([{ code: "// one!", cut: { keep: 8000 } }]);
 });

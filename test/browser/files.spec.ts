@@ -53,7 +53,7 @@ test("Pi's settings.json sets the policy, pasted or dropped", async ({ page }) =
   const modelOverrides = { "anthropic/claude-opus-4-5": { reserveTokens: 60_000 } };
   await paste(page, JSON.stringify({ compaction: { reserveTokens: 30_000, modelOverrides } }));
   await expectShown(page, withSetting(findPreset(), "reserve", 60_000));
-  await expect(page.getByRole("status")).toContainText("reserves 60,000");
+  await expect(page.locator(".notices")).toContainText("reserves 60,000");
   await drop(page, "settings.json", '{ "compaction": { "keepRecentTokens": 8000 } }');
   await expectShown(page, withSetting(findPreset(), "keep", 8000));
 });
@@ -99,7 +99,7 @@ test("reading a large log can be cancelled, and the screen stays", async ({ page
   });
   await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
   await button(page, "Cancel").click();
-  await expect(page.getByRole("status")).toBeEmpty();
+  await expect(page.locator(".notices")).toBeEmpty();
   await expectShown(page, findPreset());
 });
 
