@@ -144,3 +144,10 @@ export function emptyColumns(capacity: number): MessageColumns {
     seconds: new Float64Array(capacity),
   };
 }
+
+/** The message with which an event happens: `after`, or the last of its tool results. */
+export function placeOf({ kind, length }: Conversation, after: number): number {
+  let place = after;
+  while (place + 1 < length && isResult(kind[place + 1])) place++;
+  return place;
+}

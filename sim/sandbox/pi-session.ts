@@ -1,8 +1,7 @@
 import type { ConversationEvent } from "../conversation/conversation.ts";
-import { isAssistant, isUser, Kind, ROLE_NAMES, Role, roleOf } from "../conversation/conversation.ts";
+import { isAssistant, isUser, Kind, placeOf, ROLE_NAMES, Role, roleOf } from "../conversation/conversation.ts";
 import type { LossAssumptions } from "../loss/assumptions.ts";
 import { Recall } from "../loss/recall.ts";
-import { placeOf } from "../scenario/events.ts";
 import { quote } from "../settings/nearest.ts";
 import type { Note } from "../view/context.ts";
 import { holds } from "../view/context.ts";

@@ -1,4 +1,4 @@
-import { type Conversation, type ConversationEvent, isResult, MAX_MESSAGES } from "../conversation/conversation.ts";
+import { type Conversation, type ConversationEvent, MAX_MESSAGES, placeOf } from "../conversation/conversation.ts";
 import { formatCount, formatDuration } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { unknownName } from "../settings/nearest.ts";
@@ -37,13 +37,6 @@ export function readEvent(raw: unknown, path: string): ConversationEvent {
   const to = Number(readValue(MESSAGE, given.to, `${path}.to`));
   if (to > after) throw new InputError(`${path}.to must be an earlier message: ${to} comes after ${after}.`);
   return { type, after, to };
-}
-
-/** The message with which an event happens: `after`, or the last of its tool results. */
-export function placeOf({ kind, length }: Conversation, after: number): number {
-  let place = after;
-  while (place + 1 < length && isResult(kind[place + 1])) place++;
-  return place;
 }
 
 const isRivalOf = (event: ConversationEvent, conversation: Conversation) => (other: ConversationEvent) =>

@@ -49,7 +49,7 @@ function travel(way: 1 | -1): void {
   const state = getState();
   const versions = versionsOf(state);
   const from = versions.findIndex(({ scenario }) => scenario === newestScenario());
-  if (from < 0 ? way < 0 : from + way === state.past.length) state.task?.cancel();
+  if (from < 0 ? way < 0 : from + way === state.past.length) state.task?.cancel?.();
   else if (from >= 0 && versions[from + way]) {
     const { scenario, focus, fields } = versions[from + way];
     const { colors: _, ...own } = state.fields;
