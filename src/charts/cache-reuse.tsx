@@ -1,4 +1,3 @@
-import { curveStepAfter } from "d3";
 import { MISS_LABELS } from "../../sim/analysis/explain.ts";
 import { cachedShare } from "../../sim/analysis/headline.ts";
 import type { Run } from "../../sim/engine/run.ts";
@@ -121,25 +120,15 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
       color: "var(--ink)",
       shape: MISS_SHAPES[cause],
     }));
-    const areas = alone && (
-      <Stack rows={rows[0]} colors={LAYERS.map(({ color }) => color)} y={y} curve={curveStepAfter} />
-    );
+    const areas = alone && <Stack rows={rows[0]} colors={LAYERS.map(({ color }) => color)} y={y} stepped />;
     const marks = (
       <>
-        {withIdeal && (
-          <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} curve={curveStepAfter} />
-        )}
+        {withIdeal && <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} stepped />}
         {timelines.map((timeline, index) => {
           const style = policyStyle(index);
           return (
             <g key={style.color}>
-              {!alone && (
-                <Line
-                  points={rows[index].map(({ x, values }) => [x, y(values[0])])}
-                  {...style}
-                  curve={curveStepAfter}
-                />
-              )}
+              {!alone && <Line points={rows[index].map(({ x, values }) => [x, y(values[0])])} {...style} stepped />}
               <Misses timeline={timeline} frame={frame} y={y} color={alone ? "var(--ink)" : style.color} />
             </g>
           );
@@ -151,7 +140,7 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
     return withGhost(
       { y, formatY: formatPercent, areas, marks, labels, keys },
       ghost && rowsOf(ghost, frame, pixels).map(({ x, values }) => [x, y(values[0])]),
-      curveStepAfter,
+      { stepped: true },
     );
   },
 });

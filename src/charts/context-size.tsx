@@ -1,4 +1,3 @@
-import { curveStepAfter } from "d3";
 import { CONTENT_LABELS, CONTENTS, compositionOf } from "../../sim/analysis/composition.ts";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Moment, Step } from "../../sim/engine/steps.ts";
@@ -76,7 +75,7 @@ function drawLevel({ name, read, ...style }: Level, { run, xs }: Timeline, frame
   }
   points.push([frame.right, y(tokens)]);
   return {
-    line: <Line key={name} points={points} {...style} curve={curveStepAfter} width={1} />,
+    line: <Line key={name} points={points} {...style} stepped width={1} />,
     label: { text: `${name} ${formatCount(tokens)}${y(tokens) < 0 ? " ↑" : ""}`, y: y(tokens), ...style },
   };
 }

@@ -1,4 +1,4 @@
-import { type CurveFactory, curveLinear, line, scaleLinear } from "d3";
+import { scaleLinear } from "d3";
 import { memo } from "preact/compat";
 import { pixelText, tenthsOf, tenthsText } from "./pixels.ts";
 import type { Frame, Label, Scale } from "./spec.ts";
@@ -29,7 +29,7 @@ export function Shapes({ shape, at, color }: { shape: Shape; at: readonly Point[
 }
 
 /** A path to a tenth of a pixel, with each level stretch as one stroke. Writing paths is most of a redraw. */
-function pathThrough(points: readonly Point[], curve = curveLinear): string {
+function pathThrough(points: readonly Point[], stepped = false): string {
   let d = "";
   let [penX, level] = [Number.NaN, Number.NaN];
   let levelTo = penX;
@@ -44,25 +44,27 @@ function pathThrough(points: readonly Point[], curve = curveLinear): string {
     }
     levelTo = x;
   };
-  // Straight and stepped curves ask no more of a context than this.
-  const context = { moveTo: lineTo, lineTo, closePath() {} } as CanvasRenderingContext2D;
-  line().curve(curve).context(context)(points);
+  points.forEach(([x, y], index) => {
+    if (stepped && index > 0) lineTo(x, points[index - 1][1]);
+    lineTo(x, y);
+  });
   return d + endLevel();
 }
 
 interface SeriesProps {
   points: Point[];
   color: string;
-  curve?: CurveFactory;
+  /** Each point holds its level until the next. */
+  stepped?: boolean;
 }
 
-export function Line({ points, color, curve, dash, width = 1.5 }: SeriesProps & { dash?: string; width?: number }) {
-  const d = pathThrough(points, curve);
+export function Line({ points, color, stepped, dash, width = 1.5 }: SeriesProps & { dash?: string; width?: number }) {
+  const d = pathThrough(points, stepped);
   return <path d={d} fill="none" stroke={color} stroke-width={width} stroke-dasharray={dash} stroke-linejoin="round" />;
 }
 
-export function Area({ points, color, curve, base }: SeriesProps & { base: number }) {
-  const d = points.length > 0 ? `${pathThrough(points, curve)}V${base}H${pixelText(points[0][0])}z` : "";
+export function Area({ points, color, stepped, base }: SeriesProps & { base: number }) {
+  const d = points.length > 0 ? `${pathThrough(points, stepped)}V${base}H${pixelText(points[0][0])}z` : "";
   return <path d={d} fill={color} />;
 }
 
@@ -71,9 +73,9 @@ export function Stack(props: {
   rows: { x: number; values: number[] }[];
   colors: string[];
   y: Scale;
-  curve?: CurveFactory;
+  stepped?: boolean;
 }) {
-  const { rows, colors, y, curve } = props;
+  const { rows, colors, y, stepped } = props;
   const totals = rows.map(() => 0);
   const layers = colors.flatMap((color, layer) => {
     if (!rows.some(({ values }) => values[layer] > 0)) return [];
@@ -81,7 +83,7 @@ export function Stack(props: {
       totals[row] += values[layer];
       return [x, y(totals[row])];
     });
-    return <Area key={color} points={points} color={color} curve={curve} base={y(0)} />;
+    return <Area key={color} points={points} color={color} stepped={stepped} base={y(0)} />;
   });
   // Each layer is filled down to the axis and painted over by those below it, which leaves no seams.
   return <g>{layers.reverse()}</g>;

@@ -10,11 +10,12 @@ import type { Run } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent, formatTokens } from "../../sim/format.ts";
 import { hasCode } from "../../sim/policy/spec/spec.ts";
 import { focusedPolicy, report, useStore } from "../store/store.ts";
+import { Ticks } from "./axes.tsx";
 import { InlineKey, Line, type Point, Shapes } from "./marks.tsx";
 import { useSize } from "./use-size.ts";
 
 const PAUSE_MS = 250;
-const MARGIN = { left: 36, right: 14, top: 8, bottom: 18 };
+const MARGIN = { left: 40, right: 14, top: 8, bottom: 20 };
 
 const SERIES = [
   { text: "any turn", part: "splits", color: "var(--accent)", dash: "" },
@@ -49,8 +50,9 @@ async function ratesOf(run: Run, settings: ConversationSettings | null, signal: 
 
 function Plot({ title, rates, format }: { title: string; rates: SplitRate[]; format(value: number): string }) {
   const { ref, width, height } = useSize<HTMLDivElement>();
-  const x = scaleLinear([0, rates[rates.length - 1].value || 1], [MARGIN.left, width - MARGIN.right]);
-  const y = scaleLinear([0, 1], [height - MARGIN.bottom, MARGIN.top]);
+  const area = { left: MARGIN.left, right: width - MARGIN.right, bottom: height - MARGIN.bottom };
+  const x = scaleLinear([0, rates[rates.length - 1].value || 1], [area.left, area.right]);
+  const y = scaleLinear([0, 1], [area.bottom, MARGIN.top]);
   const present = rates.find((rate) => rate.isPresent);
   const inWords = rates.map(
     ({ value, cuts, splits, latest }) => `At ${formatCount(value)}, ${splits} of ${cuts}, and ${latest} the latest.`,
@@ -61,21 +63,8 @@ function Plot({ title, rates, format }: { title: string; rates: SplitRate[]; for
       <div ref={ref}>
         {width > 0 && (
           <svg class="plot" width={width} height={height} role="img" aria-label={`${title}. ${inWords.join(" ")}`}>
-            <g class="axis">
-              {[0, 0.5, 1].map((share) => (
-                <g key={share}>
-                  <line x1={MARGIN.left} x2={width - MARGIN.right} y1={y(share)} y2={y(share)} />
-                  <text x={MARGIN.left - 5} y={y(share) + 3.5} text-anchor="end">
-                    {formatPercent(share)}
-                  </text>
-                </g>
-              ))}
-              {x.ticks(4).map((tick) => (
-                <text key={tick} x={x(tick)} y={height - 3} text-anchor="middle">
-                  {format(tick)}
-                </text>
-              ))}
-            </g>
+            <Ticks side="left" scale={y} ticks={[0, 0.5, 1].map((tick) => [tick, formatPercent(tick)])} area={area} />
+            <Ticks side="bottom" scale={x} ticks={x.ticks(4).map((tick) => [tick, format(tick)])} area={area} />
             {present && <path d={`M${x(present.value)} ${y(0)}V${y(1)}`} stroke="var(--muted)" />}
             {SERIES.map(({ part, color, dash }) => {
               const pointOf = (rate: SplitRate): Point => [x(rate.value), y(rate[part] / rate.cuts)];

@@ -1,8 +1,9 @@
-import { curveStepAfter, max, scaleLinear, scaleSqrt } from "d3";
+import { max, scaleLinear, scaleSqrt } from "d3";
 import { keepBudgetOf, turnBefore, turnsOf } from "../../sim/analysis/turns.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Compaction } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
+import { GHOST } from "./ghost.tsx";
 import { Line, type Point, Shapes } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Drawing, Frame, Label, Scale } from "./spec.ts";
@@ -55,11 +56,12 @@ function thinned(cuts: readonly Cut[], pixels: number): Cut[] {
 }
 
 const rateOf = ({ splits, count }: Cut): number => splits / count;
+const percentOf = (cut: Cut): string => formatPercent(rateOf(cut));
 
 function RateLine({ cuts, frame, y, ...style }: { cuts: Cut[]; frame: Frame; y: Scale; color: string; dash?: string }) {
   const points = thinned(cuts, 1).map((cut): Point => [Math.max(frame.left, cut.x), y(rateOf(cut))]);
   const toEdge = points.slice(-1).map(([, level]): Point => [frame.right, level]);
-  return <Line points={[...points, ...toEdge]} curve={curveStepAfter} {...style} />;
+  return <Line points={[...points, ...toEdge]} stepped {...style} />;
 }
 
 /** Each cut's walk back: a stroke from the compaction to where the cut fell, and a mark there. */
@@ -82,11 +84,17 @@ function Walks(props: { timeline: Timeline; cuts: Cut[]; frame: Frame; y(cut: Co
   );
 }
 
-const spacedFor = (cuts: readonly Cut[], from: number, to: number): Cut[] =>
-  thinned(
-    cuts.filter(({ x }) => x >= from && x <= to),
-    FIGURE_ROOM,
-  );
+/** The rate in figures, after the cuts that change it and have room. */
+function Rates({ cuts, frame: { left, right }, y }: { cuts: Cut[]; frame: Frame; y(rate: number): number }) {
+  const inView = cuts.filter(({ x }) => x >= left && x <= right - FIGURE_ROOM / 2);
+  return thinned(inView, FIGURE_ROOM)
+    .filter((cut, index, spaced) => index === 0 || percentOf(cut) !== percentOf(spaced[index - 1]))
+    .map((cut) => (
+      <text key={cut.count} class="halo" x={cut.x + 6} y={y(rateOf(cut))}>
+        {percentOf(cut)}
+      </text>
+    ));
+}
 
 /** A few turns are a hundred times the rest, which would vanish on a linear scale. */
 const sizeScale = (blocks: readonly Block[], budget: number | null, bottom: number, top: number): Scale =>
@@ -103,45 +111,42 @@ function splitBy(timeline: Timeline, { firstKeptAt }: Compaction, { x, left }: F
 function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Omit<Drawing, "formatY"> {
   const { run } = timeline;
   const { left, right, top, bottom } = frame;
-  const laneEnd = top + 0.24 * (bottom - top) - 4;
-  const rateY = scaleLinear([0, 1], [laneEnd, top - 4]);
+  const laneEnd = top + 0.2 * (bottom - top);
+  const rateY = scaleLinear([0, 1], [laneEnd, top - 3]);
   const budget = keepBudgetOf(run);
   const blocks = blocksOf(timeline, frame);
-  const y = sizeScale(blocks, budget, bottom, laneEnd + 5);
+  const y = sizeScale(blocks, budget, bottom, laneEnd + 6);
   const cuts = cutsOf(timeline, frame);
   const before = ghost ? cutsOf(ghost, frame) : [];
   const marked = cuts.length * MARK_ROOM <= right - left ? cuts : [];
   const splitBlocks = marked.flatMap(({ step }) => (step.midTurn ? [splitBy(timeline, step, frame)] : []));
-  const [last, lastBefore] = [cuts, before].map((each) => each.slice(-1).map(rateOf).map(formatPercent).at(0));
+  const last = cuts.at(-1);
 
-  const labels: Label[] = [{ text: "Turn, in tokens", y: bottom, color: TURN }];
-  if (splitBlocks.length > 0) labels.push({ text: "Its start, cut off", y: bottom + 1, color: SPLIT });
+  const labels: Label[] = [{ text: "Tokens in a turn", y: bottom, color: TURN }];
+  if (splitBlocks.length > 0) labels.push({ text: "Part cut off", y: bottom + 1, color: SPLIT });
   if (budget !== null) labels.push({ text: `Keep ${formatCount(budget)}`, y: y(budget), color: INK, dash: "4 3" });
-  const was = lastBefore && lastBefore !== last ? `, was ${lastBefore}` : " so far";
-  if (last) labels.push({ text: `${last} split${was}`, y: rateY(1), color: RATE, dash: "" });
+  if (last) labels.push({ text: `${percentOf(last)} split so far`, y: rateY(rateOf(last)), color: RATE, dash: "" });
+  if (before.length > 0) labels.push({ text: "Before", y: rateY(rateOf(before[before.length - 1])) + 0.1, ...GHOST });
   const note =
     run.compactions.length === 0 ? "No compactions, so no cuts" : marked !== cuts && "Zoom in to see each cut";
   const marks = (
     <>
       <path d={pathOf(blocks, y)} fill={TURN} />
       <path d={pathOf(splitBlocks, y, 0)} fill={SPLIT} />
-      <path d={splitBlocks.map(([, at, size]) => `M${at} ${bottom}V${y(size)}`).join("")} stroke={INK} />
       {budget !== null && (
-        <path d={`M${left} ${y(budget)}H${right}`} stroke={INK} stroke-dasharray="4 3" opacity="0.6" />
+        <path d={`M${left} ${y(budget)}H${right}`} stroke={INK} stroke-dasharray="4 3" opacity="0.5" />
       )}
       <Walks timeline={timeline} cuts={marked} frame={frame} y={(cut) => y(budget ?? cut.keptEstimate)} color={INK} />
       <path d={`M${left} ${rateY(0)}H${right}V${rateY(1)}H${left}z`} fill="var(--tint)" />
-      <g class="ghost" opacity="0.6">
-        <RateLine cuts={before} frame={frame} y={rateY} color="var(--muted)" dash="2 2" />
-      </g>
+      {before.length > 0 && (
+        <g class="ghost">
+          <RateLine cuts={before} frame={frame} y={rateY} {...GHOST} />
+        </g>
+      )}
       <RateLine cuts={cuts} frame={frame} y={rateY} color={RATE} />
-      {spacedFor(marked, left + FIGURE_ROOM / 2, right).map(({ x, splits, count }) => (
-        <text key={count} class="halo" x={x - 6} y={rateY(0.5) + 5} text-anchor="end">
-          {`${formatCount(splits)} of ${formatCount(count)}`}
-        </text>
-      ))}
+      <Rates cuts={marked} frame={frame} y={(rate) => rateY(rate) + (rate < 0.5 ? -3 : 11)} />
       {note && (
-        <text class="halo" x={left + 6} y={rateY(0.5) + 5}>
+        <text class="halo" x={left + 6} y={rateY(0.5) + 4}>
           {note}
         </text>
       )}
@@ -163,23 +168,12 @@ function drawSeveral(timelines: readonly Timeline[], frame: Frame): Omit<Drawing
     const last = cuts.at(-1);
     const { color } = policyStyle(index);
     const label = policyLabel(timeline.run, index, level);
-    const ending = last ? formatPercent(rateOf(last)) : "No cuts:";
-    labels.push({ ...label, text: `${ending} ${label.text}` });
-    const figures = spacedFor(cuts, left, right - FIGURE_ROOM / 2).map((cut) => ({
-      x: cut.x,
-      text: formatPercent(rateOf(cut)),
-    }));
+    labels.push({ ...label, text: `${last ? percentOf(last) : "No cuts:"} ${label.text}` });
     return (
       <g key={color}>
         <path d={`M${left} ${level}H${right}`} stroke={color} opacity="0.25" />
         <Walks timeline={timeline} cuts={thinned(cuts, MARK_ROOM)} frame={frame} y={() => level} color={color} />
-        {figures
-          .filter(({ text }, place) => text !== (figures[place - 1] ?? { text: ending }).text)
-          .map(({ x, text }) => (
-            <text key={x} class="halo" x={x + 6} y={level + 3.5}>
-              {text}
-            </text>
-          ))}
+        <Rates cuts={cuts} frame={frame} y={() => level + 3.5} />
       </g>
     );
   });
@@ -197,7 +191,7 @@ function nameTurn(run: Run, position: number): string {
 export const splitTurns: ChartSpec = {
   name: "splits",
   title: "Split turns",
-  hint: () => "each block is a turn: a user message and the work on it",
+  hint: () => "a block is a turn: one user message and the work on it",
   describe: (run) =>
     `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midTurnCuts, run.totals.compactions)}.`,
   readout(run, index) {
@@ -214,6 +208,7 @@ export const splitTurns: ChartSpec = {
     const keys = PLACES.filter(({ midTurn }) =>
       timelines.some(({ run }) => run.compactions.some((cut) => cut.midTurn === midTurn)),
     ).map(({ text, shape }) => ({ text: `cut ${text}`, shape, color: INK }));
-    return { ...drawing, formatY: formatTokens, keys };
+    const walk = keys.length > 0 ? [{ text: "kept", color: INK, dash: "" }] : [];
+    return { ...drawing, formatY: formatTokens, keys: [...keys, ...walk] };
   },
 };

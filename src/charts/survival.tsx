@@ -51,15 +51,14 @@ function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Drawing {
         rows={rows.map(({ x, survival }) => ({ x, values: STANDINGS.map((name) => survival[name]) }))}
         colors={STANDINGS.map((name) => FILLS[name])}
         y={y}
-        curve={curveStepAfter}
+        stepped
       />
     </>
   );
   return withGhost(
     { y, formatY: formatCount, areas, labels: stackLabels(layers, y) },
     ghost && rowsOf(ghost, frame).map(({ x, survival }) => [x, y(survival.known)]),
-    curveStepAfter,
-    "Before, in sight",
+    { stepped: true, text: "Before, in sight" },
   );
 }
 
@@ -82,14 +81,14 @@ function drawCompared(timelines: readonly Timeline[], frame: Frame, ghost?: Time
   const marks = series.map((rows, index) => (
     <g key={policyStyle(index).color}>
       <path d={band(rows) ?? ""} fill={policyStyle(index).color} opacity="0.16" />
-      <Line points={rows.map(({ x, exact }) => [x, exact])} curve={curveStepAfter} {...policyStyle(index)} />
+      <Line points={rows.map(({ x, exact }) => [x, exact])} stepped {...policyStyle(index)} />
     </g>
   ));
   const labels = timelines.map(({ run }, index) => policyLabel(run, index, series[index].at(-1)?.exact ?? y(1)));
   return withGhost(
     { y, formatY: formatPercent, marks, labels },
     ghost && seriesOf(ghost).map(({ x, exact }) => [x, exact]),
-    curveStepAfter,
+    { stepped: true },
   );
 }
 

@@ -8,13 +8,13 @@ import { Headline } from "./headline.tsx";
 import { Intro, isArriving } from "./intro.tsx";
 import { Explanation, Playback } from "./playback.tsx";
 import { Question } from "./question.tsx";
-import { Warnings } from "./warnings.tsx";
 
 const Comparison = lazy(async () => (await import("./comparison.tsx")).Comparison);
 const OneChart = lazy(async () => (await import("./one-chart.tsx")).OneChart);
 const Inspector = lazy(async () => (await import("./inspector.tsx")).Inspector);
 const LastChange = lazy(async () => (await import("./last-change.tsx")).LastChange);
 const Story = lazy(async () => (await import("./story.tsx")).Story);
+const Warnings = lazy(async () => (await import("./warnings.tsx")).Warnings);
 
 /** The playhead and all that it shows: the buttons, the step in words, the strips and the message opened. */
 function Stage({ isInStory }: { isInStory: boolean }) {

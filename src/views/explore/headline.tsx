@@ -1,42 +1,11 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { tradeOffOf, whyOf } from "../../../sim/analysis/comparison.ts";
 import { headlineOf } from "../../../sim/analysis/headline.ts";
-import type { Run } from "../../../sim/engine/run.ts";
-import { report, useStore } from "../../store/store.ts";
+import { useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
 
 const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline.tsx")).ReplayHeadline);
-
-const PAUSE_MS = 250;
-
-/** The cause of what the headline says. Trying other assumptions takes many runs, so that waits for a pause. */
-function Why() {
-  const runs = useStore((state) => state.runs);
-  const scenario = useStore((state) => state.scenario);
-  const why = useMemo(() => whyOf(runs), [runs]);
-  const [tried, setTried] = useState({ runs: [] as Run[], text: "" });
-  useEffect(() => {
-    if (runs.length < 2) return setTried({ runs, text: "" });
-    const stop = new AbortController();
-    const find = async () => {
-      const { findReversals } = await import("../../store/reversals.ts");
-      const text = await findReversals(scenario, runs, stop.signal);
-      if (!stop.signal.aborted) setTried({ runs, text });
-    };
-    const timer = setTimeout(() => find().catch((error) => stop.signal.aborted || report(error)), PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      stop.abort();
-    };
-  }, [runs]);
-  if (why === "" && tried.text === "") return null;
-  return (
-    <p class="why">
-      {why} <i class={tried.runs === runs ? undefined : "outdated"}>{tried.text}</i>
-    </p>
-  );
-}
+const TradeOff = lazy(async () => (await import("./why.tsx")).TradeOff);
+const Why = lazy(async () => (await import("./why.tsx")).Why);
 
 /** What happened, in a sentence; with several policies, how they trade. */
 export function Headline() {
@@ -58,7 +27,7 @@ export function Headline() {
       ) : (
         <>
           <h1 class="headline">
-            <Figures>{runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0])}</Figures>
+            {runs.length > 1 ? <TradeOff runs={runs} /> : <Figures>{headlineOf(runs[0])}</Figures>}
           </h1>
           <Why />
         </>
