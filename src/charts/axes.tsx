@@ -1,4 +1,4 @@
-import { axisBottom, axisLeft, range, select } from "d3";
+import { axisBottom, axisLeft, min, pairs, range, select } from "d3";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../sim/format.ts";
 import type { Drawing, Frame, Scale } from "./spec.ts";
@@ -46,7 +46,7 @@ export function YAxis({ frame, drawing: { y, formatY } }: { frame: Frame; drawin
   const count = Math.max(2, height / 40);
   const all =
     formatY === "seconds" ? timeTicks(y, count + 1) : y.ticks(count).map((tick): Tick => [tick, formatY(tick)]);
-  const apart = all.length > 1 ? Math.abs(y(all[1][0]) - y(all[0][0])) : height;
+  const apart = min(pairs(all, ([below], [above]) => Math.abs(y(above) - y(below)))) ?? height;
   const stride = Math.ceil(LINE_HEIGHT / apart);
   return <Ticks side="left" scale={y} ticks={all.filter((_, index) => index % stride === 0)} area={frame} />;
 }

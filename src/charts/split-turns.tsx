@@ -65,10 +65,10 @@ function RateLine({ cuts, frame, y, ...style }: { cuts: Cut[]; frame: Frame; y: 
 }
 
 /** Each cut's walk back: a stroke from the compaction to where the cut fell, and a mark there. */
-function Walks(props: { timeline: Timeline; cuts: Cut[]; frame: Frame; y(cut: Compaction): number; color: string }) {
+function Walks(props: { timeline: Timeline; cuts: Cut[]; frame: Frame; y: number; color: string }) {
   const { timeline, cuts, frame, y, color } = props;
   const walks = cuts.map(({ step, x }) => ({ step, x, to: frame.x(placeOf(timeline, step.firstKeptAt)) }));
-  const d = walks.map(({ step, x, to }) => `M${x} ${y(step) - 3}v6m0-3H${to}`).join("");
+  const d = walks.map(({ x, to }) => `M${x} ${y - 3}v6m0-3H${to}`).join("");
   return (
     <>
       <path d={d} fill="none" stroke={color} stroke-width="1.5" />
@@ -77,18 +77,18 @@ function Walks(props: { timeline: Timeline; cuts: Cut[]; frame: Frame; y(cut: Co
           key={shape}
           shape={shape}
           color={color}
-          at={walks.filter(({ step }) => step.midTurn === midTurn).map(({ step, to }) => [to, y(step)])}
+          at={walks.filter(({ step }) => step.midTurn === midTurn).map(({ to }) => [to, y])}
         />
       ))}
     </>
   );
 }
 
-/** The rate in figures, after the cuts that change it and have room. */
+/** The rate in figures, after the cuts that change it and have room. A rate that never changes has its label. */
 function Rates({ cuts, frame: { left, right }, y }: { cuts: Cut[]; frame: Frame; y(rate: number): number }) {
   const inView = cuts.filter(({ x }) => x >= left && x <= right - FIGURE_ROOM / 2);
   return thinned(inView, FIGURE_ROOM)
-    .filter((cut, index, spaced) => index === 0 || percentOf(cut) !== percentOf(spaced[index - 1]))
+    .filter((cut, index, spaced) => percentOf(cut) !== percentOf(spaced[index - 1] ?? cuts[cuts.length - 1]))
     .map((cut) => (
       <text key={cut.count} class="halo" x={cut.x + 6} y={y(rateOf(cut))}>
         {percentOf(cut)}
@@ -97,8 +97,8 @@ function Rates({ cuts, frame: { left, right }, y }: { cuts: Cut[]; frame: Frame;
 }
 
 /** A few turns are a hundred times the rest, which would vanish on a linear scale. */
-const sizeScale = (blocks: readonly Block[], budget: number | null, bottom: number, top: number): Scale =>
-  scaleSqrt([0, Math.max(1, 1.2 * (budget ?? 0), max(blocks, ([, , size]) => size) ?? 0)], [bottom, top]).clamp(true);
+const sizeScale = (blocks: readonly Block[], budget: number, bottom: number, top: number): Scale =>
+  scaleSqrt([0, Math.max(1, 1.2 * budget, max(blocks, ([, , size]) => size) ?? 0)], [bottom, top]).clamp(true);
 
 /** The part of a split turn that is before the cut, as far as it is in view. */
 function splitBy(timeline: Timeline, { firstKeptAt }: Compaction, { x, left }: Frame): Block {
@@ -115,7 +115,9 @@ function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Omit<Drawi
   const rateY = scaleLinear([0, 1], [laneEnd, top - 3]);
   const budget = keepBudgetOf(run);
   const blocks = blocksOf(timeline, frame);
-  const y = sizeScale(blocks, budget, bottom, laneEnd + 6);
+  const oldBudget = ghost ? keepBudgetOf(ghost.run) : null;
+  const y = sizeScale(blocks, Math.max(budget ?? 0, oldBudget ?? 0), bottom, laneEnd + 6);
+  const levelAt = (tokens: number): string => `M${left} ${y(tokens)}H${right}`;
   const cuts = cutsOf(timeline, frame);
   const before = ghost ? cutsOf(ghost, frame) : [];
   const marked = cuts.length * MARK_ROOM <= right - left ? cuts : [];
@@ -126,20 +128,19 @@ function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Omit<Drawi
   if (splitBlocks.length > 0) labels.push({ text: "Part cut off", y: bottom + 1, color: SPLIT });
   if (budget !== null) labels.push({ text: `Keep ${formatCount(budget)}`, y: y(budget), color: INK, dash: "4 3" });
   if (last) labels.push({ text: `${percentOf(last)} split so far`, y: rateY(rateOf(last)), color: RATE, dash: "" });
-  if (before.length > 0) labels.push({ text: "Before", y: rateY(rateOf(before[before.length - 1])) + 0.1, ...GHOST });
+  if (ghost) labels.push({ text: "Before", y: oldBudget && oldBudget !== budget ? y(oldBudget) : laneEnd, ...GHOST });
   const note =
     run.compactions.length === 0 ? "No compactions, so no cuts" : marked !== cuts && "Zoom in to see each cut";
   const marks = (
     <>
       <path d={pathOf(blocks, y)} fill={TURN} />
       <path d={pathOf(splitBlocks, y, 0)} fill={SPLIT} />
-      {budget !== null && (
-        <path d={`M${left} ${y(budget)}H${right}`} stroke={INK} stroke-dasharray="4 3" opacity="0.5" />
-      )}
-      <Walks timeline={timeline} cuts={marked} frame={frame} y={(cut) => y(budget ?? cut.keptEstimate)} color={INK} />
+      {budget !== null && <path d={levelAt(budget)} stroke={INK} stroke-dasharray="4 3" opacity="0.7" />}
+      <Walks timeline={timeline} cuts={marked} frame={frame} y={bottom - 4} color={INK} />
       <path d={`M${left} ${rateY(0)}H${right}V${rateY(1)}H${left}z`} fill="var(--tint)" />
-      {before.length > 0 && (
+      {ghost && (
         <g class="ghost">
+          {oldBudget !== null && oldBudget !== budget && <path d={levelAt(oldBudget)} stroke={GHOST.color} />}
           <RateLine cuts={before} frame={frame} y={rateY} {...GHOST} />
         </g>
       )}
@@ -159,7 +160,7 @@ function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Omit<Drawi
 function drawSeveral(timelines: readonly Timeline[], frame: Frame): Omit<Drawing, "formatY"> {
   const { left, right, top, bottom } = frame;
   const blocks = blocksOf(timelines[0], frame);
-  const y = sizeScale(blocks, null, bottom, top);
+  const y = sizeScale(blocks, 0, bottom, top);
   const height = (bottom - top + 6) / timelines.length;
   const labels: Label[] = [];
   const rows = timelines.map((timeline, index) => {
@@ -168,11 +169,11 @@ function drawSeveral(timelines: readonly Timeline[], frame: Frame): Omit<Drawing
     const last = cuts.at(-1);
     const { color } = policyStyle(index);
     const label = policyLabel(timeline.run, index, level);
-    labels.push({ ...label, text: `${last ? percentOf(last) : "No cuts:"} ${label.text}` });
+    labels.push({ ...label, text: `${label.text}: ${last ? percentOf(last) : "no cuts"}` });
     return (
       <g key={color}>
         <path d={`M${left} ${level}H${right}`} stroke={color} opacity="0.25" />
-        <Walks timeline={timeline} cuts={thinned(cuts, MARK_ROOM)} frame={frame} y={() => level} color={color} />
+        <Walks timeline={timeline} cuts={thinned(cuts, MARK_ROOM)} frame={frame} y={level} color={color} />
         <Rates cuts={cuts} frame={frame} y={() => level + 3.5} />
       </g>
     );
@@ -191,7 +192,10 @@ function nameTurn(run: Run, position: number): string {
 export const splitTurns: ChartSpec = {
   name: "splits",
   title: "Split turns",
-  hint: () => "a block is a turn: one user message and the work on it",
+  hint: (runs) =>
+    runs.length > 1
+      ? "blocks are turns; a row has a policy's cuts, and the share that split one"
+      : "a block is a turn: one user message and the work on it",
   describe: (run) =>
     `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midTurnCuts, run.totals.compactions)}.`,
   readout(run, index) {

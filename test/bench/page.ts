@@ -1,4 +1,3 @@
-import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { median, quantile } from "d3";
 import { preview } from "vite";
@@ -8,6 +7,7 @@ import { linkFragment } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { launchOptions } from "../browser/chromium.ts";
+import { firstLoadKilobytes, MOST_KILOBYTES } from "../browser/first-load.ts";
 
 const SIX_POLICIES = ["pi", "codex", "gemini-cli", "claude-code", "opencode", "observation-masking"];
 const MOVES = 60;
@@ -49,17 +49,12 @@ function timed(name, times, limit) {
 }
 
 async function firstLoad(page, address) {
-  const scripts = [];
-  const collect = (response) => response.url().endsWith(".js") && scripts.push(response.body());
-  page.on("response", collect);
-  await page.goto(address, { waitUntil: "networkidle" });
-  page.off("response", collect);
-  const kilobytes = (await Promise.all(scripts)).reduce((total, body) => total + gzipSync(body).length, 0) / 1000;
+  const kilobytes = await firstLoadKilobytes(page, address);
   return {
-    name: "First load, gzipped script",
+    name: "First load, gzipped",
     measured: `${kilobytes.toFixed(1)} kB`,
-    target: "120 kB",
-    met: kilobytes <= 120,
+    target: `${MOST_KILOBYTES} kB`,
+    met: kilobytes <= MOST_KILOBYTES,
   };
 }
 
@@ -90,9 +85,9 @@ export async function benchPage(): Promise<{ name: string; measured: string; tar
     const drag = async (name, policies, path, limit) => {
       await page.goto("about:blank");
       await page.goto(`${address}#${linkFragment({ ...findPreset(), policies: readScenario({ policies }).policies })}`);
-      // The opening animation should not be timed along with the drag.
       await page.locator(".strips .cut").waitFor();
-      await page.evaluate(() => Promise.all(document.getAnimations().map(({ finished }) => finished)));
+      if (path.startsWith("conversation")) await page.getByText("Length, logs and more").click();
+      await page.waitForLoadState("networkidle");
       return timed(name, await timeDrag(page, `[data-setting="${path}"] [type=range]`, 2), limit);
     };
     const results = [

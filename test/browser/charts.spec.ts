@@ -1,7 +1,10 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
-import { button, open, playhead, saved, test, type } from "./page.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
+import { scenarioWith } from "../support.ts";
+import { firstLoadKilobytes, MOST_KILOBYTES } from "./first-load.ts";
+import { button, control, expectShown, open, playhead, saved, test, type } from "./page.ts";
 
 const plot = (page) => page.locator("[data-chart=context] .pointer");
 const xTicks = (page) => page.locator(".chart .axis").last();
@@ -94,15 +97,27 @@ test.describe("on a phone", () => {
     await expect(xTicks(page)).toHaveText(ticks);
     await expect(playhead(page)).toHaveValue(step);
   });
+
+  test("the comparison's costs are in view", async ({ page }) => {
+    await open(page, findPreset("agents-compared"));
+    const costs = page.locator(".comparison td:first-of-type");
+    await expect(costs).toHaveText(Array(4).fill(/^\$\d/));
+    const edges = await costs.evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().right));
+    const table = await page.locator(".comparison").boundingBox();
+    expect(Math.max(...edges)).toBeLessThanOrEqual(Math.min(390, table.x + table.width));
+  });
 });
 
 test("the run before stays as a ghost, which the axes cover", async ({ page }) => {
   await open(page, findPreset(), { chart: "cost" });
   await expect(page.locator(".ghost")).toHaveCount(0);
+  await page.getByText("Length, logs and more").click();
   await type(page, "conversation.turns", "5");
-  for (const name of ["context", "cache", "cost"]) {
+  for (const name of ["context", "cache", "cost", "splits", "survival"]) {
+    const tab = { splits: "Split turns", survival: "Facts" }[name];
+    if (tab) await page.getByLabel("Third chart").getByText(tab).click();
     const chart = page.locator(`[data-chart=${name}]`);
-    await expect(chart.getByText("Before", { exact: true })).toBeVisible();
+    await expect(chart.getByText(/^Before/)).toBeVisible();
     const ghost = await chart.locator(".ghost").evaluate((marks) => {
       const { x, y, width } = marks.getBBox();
       return { top: y, right: x + width };
@@ -121,17 +136,21 @@ test("no text leaves its chart, is cut or lies over another", async ({ page }) =
     await page.goto("about:blank");
     await page.setViewportSize({ width: 1366, height: 650 });
     await open(page, scenario, { chart: "survival" });
+    await page.getByText("Rules, your code, your settings").click();
     await page.getByText("Your own code").click();
     await page.locator(".editor").waitFor();
     await page.locator("[data-chart=survival] .plot").waitFor();
-    for (const [width, height] of [
-      [1366, 650],
-      [1280, 800],
-      [1920, 1080],
-      [390, 844],
-    ]) {
-      await page.setViewportSize({ width, height });
-      await expect.poll(() => page.locator(".chart").evaluateAll(faultsIn), `at ${width}`).toEqual([]);
+    for (const tab of ["Facts", "Split turns"]) {
+      await page.getByLabel("Third chart").getByText(tab).click();
+      for (const [width, height] of [
+        [1366, 650],
+        [1280, 800],
+        [1920, 1080],
+        [390, 844],
+      ]) {
+        await page.setViewportSize({ width, height });
+        await expect.poll(() => page.locator(".chart").evaluateAll(faultsIn), `${tab} at ${width}`).toEqual([]);
+      }
     }
   }
 });
@@ -156,4 +175,67 @@ test("a compaction is played unless motion is reduced, and ends as it is drawn a
   await expect(page.locator(".strips .old-prompt")).toHaveCSS("opacity", "0");
   await expect(page.locator(".strips .prompt")).toHaveCSS("opacity", "1");
   await expect(cut).not.toHaveAttribute("style", /translateX|opacity/);
+});
+
+test.describe("split turns", () => {
+  const chart = (page) => page.locator("[data-chart=splits]");
+
+  test("the chart shows the budget and each cut, and what would lower the rate", async ({ page }) => {
+    await open(page);
+    const [{ totals }] = await expectShown(page, findPreset());
+    await expect(chart(page).getByText("Keep 20,000")).toBeVisible();
+    await expect(chart(page).getByText("100% split so far")).toBeVisible();
+    const diamonds = await chart(page).locator(".plot [clip-path] .shape").first().getAttribute("d");
+    expect(diamonds.match(/M/g)).toHaveLength(totals.midTurnCuts);
+    expect((await chart(page).locator(".canvas").boundingBox()).height).toBeGreaterThan(120);
+    await button(page, "What lowers it?").click();
+    await expect(page.getByRole("img", { name: /^By keep budget.*At 20,000, \d+ of \d+/ })).toBeVisible();
+    await expect(page.getByRole("img", { name: /^By turn length/ })).toBeVisible();
+  });
+
+  test("the table and the chart count alike, though Pi's own flag does not", async ({ page }) => {
+    await open(page, findPreset("agents-compared"));
+    await type(page, "policies.0.trigger.reserve", "120000");
+    await expect(page.locator(".comparison tbody tr").first().locator(".count")).toHaveText(["17", "17", /%/]);
+    await expect(chart(page).getByRole("img")).toHaveAccessibleName(/Pi: 43 turns; 17 of 17 cuts split a turn/);
+    await expect(chart(page).getByText("Pi: 100%")).toBeVisible();
+    await expect(chart(page).getByText("Gemini CLI: 0%")).toBeVisible();
+  });
+
+  test("a run with no compactions says so", async ({ page }) => {
+    await open(page, scenarioWith({ "conversation.turns": 3 }));
+    await expect(chart(page).getByText("No compactions, so no cuts")).toBeVisible();
+  });
+});
+
+test("a long run shows its progress, and can be cancelled or left to finish", async ({ page }) => {
+  const six = readScenario({ policies: ["pi", "codex", "claude-code", "opencode", "pi-turn-end", "restart"] });
+  await open(page, six);
+  await page.getByText("Length, logs and more").click();
+  // The page presses Cancel itself, part of the way through, so that no machine is too fast for the test.
+  await page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      const share = document.querySelector("progress")?.value;
+      if (!share) return;
+      observer.disconnect();
+      document.body.dataset.cancelledAt = String(share);
+      [...document.querySelectorAll(".notice button")].find(({ textContent }) => textContent === "Cancel").click();
+    });
+    observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+  });
+  await type(page, "conversation.turns", "10000");
+  await expect(page.locator("body")).toHaveAttribute("data-cancelled-at", /^0\./);
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+  await expect(control(page, "conversation.turns").getByRole("textbox")).toHaveValue("43");
+  await expectShown(page, six);
+
+  await type(page, "conversation.turns", "1000");
+  await expectShown(page, withSetting(six, "conversation.turns", 1000));
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+});
+
+test(`what is fetched for the first picture is within ${MOST_KILOBYTES} kB`, async ({ page }) => {
+  const kilobytes = await firstLoadKilobytes(page, "./");
+  expect(kilobytes).toBeGreaterThan(50);
+  expect(kilobytes).toBeLessThanOrEqual(MOST_KILOBYTES);
 });
