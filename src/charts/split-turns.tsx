@@ -193,9 +193,7 @@ export const splitTurns: ChartSpec = {
   name: "splits",
   title: "Split turns",
   hint: (runs) =>
-    runs.length > 1
-      ? "blocks are turns; a row has a policy's cuts, and the share that split one"
-      : "a block is a turn: one user message and the work on it",
+    runs.length > 1 ? "a block is a turn; a row is a policy" : "a block is a turn: one user message and the work on it",
   describe: (run) =>
     `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midTurnCuts, run.totals.compactions)}.`,
   readout(run, index) {
