@@ -5,7 +5,7 @@ import type { Compaction } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
 import { GHOST } from "./ghost.tsx";
 import { Line, type Point, Shapes } from "./marks.tsx";
-import { policyLabel, policyStyle } from "./policy-style.ts";
+import { policyLabel } from "./policy-style.ts";
 import type { ChartSpec, Drawing, Frame, Label, Scale } from "./spec.ts";
 import { type Timeline, timelineOf } from "./timeline.ts";
 import { type Block, blocksOf, edgesOf, pathOf, placeOf } from "./turn-blocks.ts";
@@ -156,19 +156,21 @@ function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Omit<Drawi
   return { y, marks, labels };
 }
 
-/** A row of cuts for each policy, over the turns. Its rate is written at its end, and wherever it changes. */
-function drawSeveral(timelines: readonly Timeline[], frame: Frame): Omit<Drawing, "formatY"> {
+/** A row of cuts for each policy and for the ghost, over the turns. Its rate is written at its end, and wherever it changes. */
+function drawSeveral(timelines: readonly Timeline[], frame: Frame, ghost?: Timeline): Omit<Drawing, "formatY"> {
   const { left, right, top, bottom } = frame;
   const blocks = blocksOf(timelines[0], frame);
   const y = sizeScale(blocks, 0, bottom, top);
-  const height = (bottom - top + 6) / timelines.length;
+  const all = ghost ? [...timelines, ghost] : timelines;
+  const height = (bottom - top + 6) / all.length;
   const labels: Label[] = [];
-  const rows = timelines.map((timeline, index) => {
+  const rows = all.map((timeline, index) => {
     const level = top - 6 + height * (index + 0.5);
     const cuts = cutsOf(timeline, frame);
     const last = cuts.at(-1);
-    const { color } = policyStyle(index);
-    const label = policyLabel(timeline.run, index, level);
+    const label =
+      index < timelines.length ? policyLabel(timeline.run, index, level) : { text: "Before", y: level, ...GHOST };
+    const { color } = label;
     labels.push({ ...label, text: `${label.text}: ${last ? percentOf(last) : "no cuts"}` });
     return (
       <g key={color}>
@@ -206,7 +208,7 @@ export const splitTurns: ChartSpec = {
     return `${nameTurn(run, step.stored)}${cuts.length > 0 ? `; so far ${tally(splits, cuts.length)}` : ""}`;
   },
   draw(timelines, frame, ghost) {
-    const drawing = timelines.length === 1 ? drawOne(timelines[0], frame, ghost) : drawSeveral(timelines, frame);
+    const drawing = timelines.length === 1 ? drawOne(timelines[0], frame, ghost) : drawSeveral(timelines, frame, ghost);
     const keys = PLACES.filter(({ midTurn }) =>
       timelines.some(({ run }) => run.compactions.some((cut) => cut.midTurn === midTurn)),
     ).map(({ text, shape }) => ({ text: `cut ${text}`, shape, color: INK }));

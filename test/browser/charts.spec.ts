@@ -200,6 +200,7 @@ test.describe("split turns", () => {
     await expect(chart(page).getByRole("img")).toHaveAccessibleName(/Pi: 43 turns; 17 of 17 cuts split a turn/);
     await expect(chart(page).getByText("Pi: 100%")).toBeVisible();
     await expect(chart(page).getByText("Gemini CLI: 0%")).toBeVisible();
+    await expect(chart(page).getByText("Before: 100%")).toBeVisible();
   });
 
   test("a run with no compactions says so", async ({ page }) => {
