@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { piLog } from "../replay/pi-log.ts";
-import { button, drop, expectAccessible, open, paste, test } from "./page.ts";
+import { button, drop, expectAccessible, open, paste, test, unfold } from "./page.ts";
 
 async function openComparison(page) {
   await open(page, findPreset("local-32k"));
@@ -17,11 +17,14 @@ for (const colorScheme of ["light", "dark"]) {
     await open(page);
     await expectAccessible(page);
     await openComparison(page);
-    for (const fold of ["Add an event", "More policy settings", "Guards", "Paste your agent", "Assumptions"]) {
+    for (const panel of ["Policy", "Model", "Conversation"]) await unfold(page, panel);
+    for (const fold of ["More policy settings", "Guards", "Paste your agent", "Assumptions"]) {
       await page.locator("summary", { hasText: fold }).click();
     }
     await paste(page, "#s=damaged");
     await expect(page.getByRole("alert")).toBeVisible();
+    await button(page, "Add here").click();
+    await expect(button(page, "Pause here")).toBeVisible();
     await expectAccessible(page);
   });
 }
@@ -74,9 +77,27 @@ test("nothing runs off a 390 px screen", async ({ page }) => {
 });
 
 test("a compaction is animated unless motion is reduced", async ({ page }) => {
-  const animation = () => page.locator(".strips .cut").evaluate((cut) => getComputedStyle(cut).animationName);
   await open(page);
-  expect(await animation()).toBe("none");
+  const scene = page.locator(".scene");
+  await scene.evaluate((scene) => {
+    window.cutMoves = 0;
+    new MutationObserver((changes) => {
+      if (changes.some(({ target }) => target.matches(".cut") && target.style.transform)) window.cutMoves++;
+    }).observe(scene, { subtree: true, attributeFilter: ["style"] });
+  });
+  const moves = () => page.evaluate(() => window.cutMoves);
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  expect(await animation()).toContain("settle");
+  await page.keyboard.press("n");
+  await expect.poll(moves).toBeGreaterThan(1);
+  await expect.poll(() => scene.locator(".cut").evaluate((cut) => cut.style.transform)).toBe("");
+
+  // The code that moves things has now arrived, so only the preference can keep the cut still.
+  const moved = await moves();
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  const explanation = await page.locator(".explanation").textContent();
+  await page.keyboard.press("p");
+  await expect(page.locator(".explanation")).not.toHaveText(explanation);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await expect(scene.locator(".cut")).toBeVisible();
+  expect(await moves()).toBe(moved);
 });

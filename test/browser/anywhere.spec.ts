@@ -11,7 +11,7 @@ import { findPreset } from "../../sim/scenario/presets.ts";
 import { sweepScenario } from "../../sim/sweep/report.ts";
 import { piLog } from "../replay/pi-log.ts";
 import { scenarioWith } from "../support.ts";
-import { button, drop, expectShown, saved } from "./page.ts";
+import { button, drop, expectShown, saved, unfold } from "./page.ts";
 
 /** Uses each part that loads on demand or runs in a worker, and lets nothing be fetched from elsewhere. */
 async function useEverything(page, address) {
@@ -28,6 +28,7 @@ async function useEverything(page, address) {
   await expectShown(page, findPreset(), { replay });
   await button(page, "Close the log").click();
 
+  await unfold(page, "Policy");
   await page.getByText("Your own code or Pi extension").click();
   await page.getByLabel("Example", { exact: true }).selectOption(EXAMPLES[0].name);
   await expect(page.locator(".editor").getByRole("status")).toContainText("Ran to the end");

@@ -8,12 +8,25 @@ import { formatCount, formatDollars } from "../../sim/format.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, control, expectShown, linkOf, open, playhead, test, type } from "./page.ts";
+import {
+  button,
+  choose,
+  control,
+  expectShown,
+  linkOf,
+  open,
+  pickPreset,
+  playhead,
+  reveal,
+  test,
+  type,
+  unfold,
+} from "./page.ts";
 
 test("every preset gives the digest that Node gives", async ({ page }) => {
   await open(page);
   for (const { name } of PRESETS) {
-    await page.getByLabel("Preset").selectOption(name);
+    await pickPreset(page, name);
     await expectShown(page, findPreset(name));
     await expect(page.locator("svg.plot")).toHaveCount(3);
   }
@@ -61,9 +74,11 @@ test("keys and buttons move the playhead, and the charts are not redrawn", async
 test("the charts share hover, zoom and axis, and cost is one click away", async ({ page }) => {
   await open(page);
   const [run] = await expectShown(page, findPreset());
-  const box = await page.locator("[data-chart=context] .pointer").boundingBox();
+  const plot = page.locator("[data-chart=context] .pointer");
+  const box = await plot.boundingBox();
   await page.mouse.move(box.x + box.width * 0.5, box.y + 50);
   await expect(page.locator(".readout")).toHaveCount(3);
+  await plot.locator(".overlay").waitFor();
   const ticks = page.locator("[data-chart=splits] .axis").last();
   const whole = await ticks.textContent();
   await page.mouse.down();
@@ -72,7 +87,8 @@ test("the charts share hover, zoom and axis, and cost is one click away", async 
   await expect(ticks).not.toHaveText(whole);
   await button(page, "Show all").click();
   await expect(ticks).toHaveText(whole);
-  await button(page, "By time").click();
+  await choose(page, "View", "By time");
+  await page.keyboard.press("Escape");
   await expect(ticks).toContainText(" h");
   await button(page, "Cost").click();
   const { cacheReadCost, cacheWriteCost, outputCost, summaryCost } = run.totals;
@@ -102,9 +118,10 @@ test("a typed value runs, and a bad one gets a message and changes nothing", asy
 
 test("another block brings its own controls, and arrow keys move every slider", async ({ page }) => {
   await open(page, withSetting(findPreset(), "turns", 1));
+  await unfold(page, "Policy");
   await control(page, "policies.0.trigger.type").getByRole("combobox").selectOption("share");
   await type(page, "policies.0.trigger.share", "50");
-  await control(page, "conversation.turns").getByRole("slider").press("ArrowRight");
+  await (await reveal(page, "conversation.turns")).getByRole("slider").press("ArrowRight");
   const changes = { turns: 2, "trigger.type": "share", "trigger.share": 0.5 };
   const scenario = Object.entries(changes).reduce((old, [name, value]) => withSetting(old, name, value), findPreset());
   await expect.poll(() => linkOf(page).scenario).toEqual(scenario);
@@ -145,7 +162,7 @@ test("a message opens by click or by keys, and the session can continue from it"
 test("/compact here adds an event, which can be removed", async ({ page }) => {
   await open(page, findPreset(), { step: "100" });
   const [run] = await expectShown(page, findPreset());
-  await button(page, "/compact here").click();
+  await choose(page, "Add here", "/compact here");
   await expectShown(page, { ...findPreset(), events: [{ type: "compact", after: run.steps[99].at }] });
   await expect(page.locator(".explanation")).toContainText("The user types /compact");
   await button(page, "Remove: /compact").click();

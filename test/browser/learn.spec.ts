@@ -4,7 +4,7 @@ import { findLesson, LESSONS } from "../../sim/lessons/catalog.ts";
 import { fillIn } from "../../sim/lessons/expression.ts";
 import { playStep } from "../../sim/lessons/scene.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
-import { button, control, drop, expectAccessible, expectShown, open, test, type } from "./page.ts";
+import { button, chooseFiles, control, drop, expectAccessible, expectShown, open, test, type } from "./page.ts";
 
 const heading = (page) => page.getByRole("heading", { level: 1 });
 const visit = (page, lesson, more = "") => page.goto(`./#view=learn&lesson=${lesson}${more}`);
@@ -91,14 +91,16 @@ test("an opened message does not give a prediction away", async ({ page }) => {
   await expect(page.getByRole("dialog")).not.toContainText("summary");
 });
 
-test("a first visit offers the first lesson once, and progress is kept", async ({ page }) => {
+test("the story of a compaction leads to the first lesson, and progress is kept", async ({ page }) => {
   await open(page);
   await expect(page.locator(".strips")).toBeInViewport({ ratio: 1 });
-  await page.getByRole("button", { name: "Take the first lesson" }).click();
+  await button(page, "Watch a compaction").click();
+  const stages = Number((await page.locator(".story .count").textContent()).split(" of ")[1]);
+  for (let stage = 1; stage < stages; stage++) await button(page, "Next stage").click();
+  await button(page, "Take the first lesson").click();
   await button(page, "Next").click();
   await expect(heading(page)).toContainText("Four more words");
   await open(page);
-  await expect(page.locator(".invitation")).toHaveCount(0);
   await button(page, "Learn").click();
   await page.getByRole("button", { name: "Resume at step 2" }).click();
   await expect(heading(page)).toContainText("Four more words");
@@ -141,7 +143,7 @@ test("a saved lesson, edited, opens from a file and travels in a link, as text",
   const markup = '<img src="x" alt="x"> **<i>b</i>**';
   Object.assign(lesson.steps[0], { title: markup, text: markup });
   const file = { name: "mine.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(lesson)) };
-  await page.locator("main input[type=file]").setInputFiles(file);
+  await chooseFiles(page, "Open your own lesson", file);
   await expect(heading(page)).toHaveText(markup);
   await expect(page.locator(".lesson-words :is(img, i)")).toHaveCount(0);
   await expect(page).toHaveURL(/lesson=2\./);

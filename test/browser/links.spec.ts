@@ -3,7 +3,7 @@ import { linkFragment } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, control, drop, expectShown, linkOf, open, paste, playhead, test, type } from "./page.ts";
+import { button, control, drop, expectShown, linkOf, open, paste, pickPreset, playhead, test, type } from "./page.ts";
 
 const changed = withSetting(findPreset(), "reserve", 40_000);
 
@@ -77,6 +77,8 @@ test("a link can hide and lock controls", async ({ page }) => {
   await open(page, findPreset(), { hide: "conversation", lock: "policy.trigger" });
   await expect(control(page, "policies.0.trigger.reserve").getByRole("slider")).toBeDisabled();
   await expect(control(page, "policies.0.cut.keep").getByRole("slider")).toBeEnabled();
+  await expect(control(page, "window")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Conversation" })).toHaveCount(0);
   await expect(control(page, "conversation.turns")).toHaveCount(0);
 });
 
@@ -105,7 +107,7 @@ test("markup in a link stays text", async ({ page }) => {
 
 test("Back closes Share, whose link would be of another scenario", async ({ page }) => {
   await open(page, findPreset());
-  await page.getByLabel("Preset").selectOption("local-32k");
+  await pickPreset(page, "local-32k");
   await expect.poll(() => linkOf(page).scenario.model.name).toBe("local-32k");
   await button(page, "Share").click();
   await expect(page.getByRole("dialog")).toBeVisible();

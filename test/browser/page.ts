@@ -5,6 +5,7 @@ import jsQR from "jsqr";
 import { digestOf } from "../../sim/output/digest.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { findPreset } from "../../sim/scenario/presets.ts";
 
 /** Every test also fails on an uncaught error, or on a request for anything but the site. */
 export const test = base.extend({
@@ -39,8 +40,42 @@ export const control = (page, path) => page.locator(`[data-setting="${path}"]`);
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const playhead = (page) => page.getByRole("slider", { name: "Playhead" });
 
+/** Opens the fold that holds most of a sidebar panel: "Policy", "Model" or "Conversation". */
+export async function unfold(page, panel) {
+  const fold = page.locator(`.sidebar [aria-label=${panel}] > details`);
+  if ((await fold.getAttribute("open")) === null) await fold.locator("> summary").click();
+}
+
+/** A setting's control, with its panel unfolded if it is out of sight. */
+export async function reveal(page, path) {
+  await page.locator("[data-setting]").first().waitFor();
+  const panel = { policies: "Policy", conversation: "Conversation" }[path.split(".")[0]] ?? "Model";
+  if (!(await control(page, path).isVisible()) && (await page.locator(".sidebar").isVisible()))
+    await unfold(page, panel);
+  return control(page, path);
+}
+
+/** Presses a button in a menu. */
+export async function choose(page, menu, name) {
+  await button(page, menu).click();
+  await button(page, name).click();
+}
+
+export async function pickPreset(page, name) {
+  await button(page, "Other questions").click();
+  const gallery = page.getByRole("dialog", { name: "Pick a question" });
+  await gallery.getByRole("button", { name: /^Show all/ }).click();
+  await gallery.getByText(findPreset(name).title, { exact: true }).click();
+}
+
+/** Presses a button that asks for files or a folder, and answers it. */
+export async function chooseFiles(page, name, files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
+  await chooser.setFiles(files);
+}
+
 export async function type(page, path, text) {
-  const field = control(page, path).getByRole("textbox");
+  const field = (await reveal(page, path)).getByRole("textbox");
   await field.fill(text);
   await field.press("Enter");
 }

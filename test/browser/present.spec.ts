@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { findLesson, TOUR } from "../../sim/lessons/catalog.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { button, control, open, playhead, scan, test } from "./page.ts";
+import { button, choose, control, open, playhead, scan, test } from "./page.ts";
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -10,7 +10,7 @@ test("Explore fits a projector, and a clicker goes from cut to cut", async ({ pa
   const [{ steps, compactions }] = await runScenario(findPreset());
   const stepOf = (index) => String(steps.indexOf(compactions[index]));
   await open(page);
-  await button(page, "Present").click();
+  await choose(page, "More", "Present");
   await expect(button(page, "Stop presenting")).toBeInViewport();
   await expect(page.locator(".strips")).toBeInViewport({ ratio: 1 });
   expect((await page.locator(".headline b").first().boundingBox()).height).toBeGreaterThan(22);
@@ -23,9 +23,9 @@ test("Explore fits a projector, and a clicker goes from cut to cut", async ({ pa
   await page.mouse.click(box.x + box.width / 2, box.y + 20);
   expect(Number(await playhead(page).inputValue()) / steps.length).toBeCloseTo(0.5, 1);
 
-  await expect(control(page, "window")).toBeHidden();
+  await expect(control(page, "policies.0.cut.keep")).toBeHidden();
   await page.keyboard.press("c");
-  await expect(control(page, "window")).toBeVisible();
+  await expect(control(page, "policies.0.cut.keep")).toBeVisible();
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Page DownNext compaction");
   await page.keyboard.press("Escape");

@@ -5,7 +5,19 @@ import { readInput } from "../../sim/logs/read/read.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { piLog } from "../replay/pi-log.ts";
-import { button, control, drop, dropAll, expectAccessible, expectShown, linkOf, open, test, type } from "./page.ts";
+import {
+  button,
+  chooseFiles,
+  control,
+  drop,
+  dropAll,
+  expectAccessible,
+  expectShown,
+  linkOf,
+  open,
+  test,
+  type,
+} from "./page.ts";
 
 const { replay } = await readInput([new TextEncoder().encode(piLog())]);
 
@@ -49,9 +61,9 @@ for (const width of [1440, 390]) {
       writeFileSync(join(folder, "project", "long-".repeat(12) + name), text);
 
     await open(page);
-    await page.getByText("Replay your own sessions").click();
+    await button(page, "Open a log").click();
     await expect(page.getByText("~/.claude/projects")).toBeVisible();
-    await page.locator("input[webkitdirectory]").setInputFiles(folder);
+    await chooseFiles(page, "Choose a folder", folder);
     await page.setViewportSize({ width, height: 844 });
     await expect(headline(page)).toHaveText("3 sessions cost $1.56, in 13 requests and 1 compaction.");
     await page.getByText("1 file could not be read in full").click();
@@ -90,7 +102,7 @@ test("after a reload, another log runs on its own model and cache", async ({ pag
   await expect(page.locator("body")).not.toContainText("never missed");
   await expect.poll(() => linkOf(page)?.view.log).toBeTruthy();
   await page.reload();
-  await expect(page.getByText("Replay your own sessions")).toBeVisible();
+  await expect(page.getByText("made-up messages")).toBeVisible();
   await drop(page, "haiku.jsonl", LOGS["haiku.jsonl"]);
   await expect(headline(page)).toHaveText(/cost \$0\.051 .* would have changed nothing/);
   await expect.poll(() => linkOf(page).scenario.model).toMatchObject({ name: "claude-haiku-4-5", cache: "entry" });
@@ -120,6 +132,7 @@ test("an unlisted model shows tokens, and dollars once it has a price", async ({
   await drop(page, "mini.jsonl", piLog({ model: "gpt-5.5-mini" }));
   await expect(headline(page)).toContainText("its cost is unknown");
   await expect(page.locator("main")).not.toContainText("$");
+  await expect(control(page, "model.input")).toBeVisible();
   for (const [part, price] of Object.entries({ input: "1", cacheRead: "0.1", cacheWrite: "2", output: "10" }))
     await type(page, `model.${part}`, price);
   await expect(headline(page)).toContainText("This session cost $0.35");

@@ -49,8 +49,8 @@ test("a teacher's link has a title and a note, and its locks hold against every 
   await page.getByLabel("Link to open").fill(link.replace(/.*#/, "file:///cutpoint.html#"));
   await button(page, "Open").click();
 
-  await expect(page.getByLabel("Preset")).toHaveText(/^<i>Exercise<\/i> 1/);
-  await expect(page.getByLabel("Preset")).toBeDisabled();
+  await expect(page.locator(".preset-title")).toHaveText("<i>Exercise</i> 1");
+  await expect(button(page, "Other questions")).toHaveCount(0);
   await expect(page.locator(".scenario-note")).toHaveText("Make it stop.");
   await expect(control(page, "conversation.turns")).toHaveCount(0);
   await expect(control(page, "window").getByRole("slider")).toBeEnabled();

@@ -8,7 +8,20 @@ import { withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { sweepScenario } from "../../sim/sweep/report.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
-import { button, control, drop, dropAll, expectAccessible, expectShown, linkOf, open, saved, test } from "./page.ts";
+import {
+  button,
+  control,
+  drop,
+  dropAll,
+  expectAccessible,
+  expectShown,
+  linkOf,
+  open,
+  reveal,
+  saved,
+  test,
+  unfold,
+} from "./page.ts";
 
 const SMALL = { turns: 12, window: 60_000 };
 const SWEEP = { view: "tune", vary: "reserve=8k,55k", vary2: "keep=3k,9k", seeds: "3" };
@@ -42,6 +55,7 @@ test("Codex's own file sets it up, under its own names, and its advice is for th
   await drop(page, "config.toml", 'model = "gpt-6.2-sol"\nmodel_auto_compact_token_limit = 400_000\n');
   const limit = page.getByRole("textbox", { name: "model_auto_compact_token_limit" });
   await expect(limit).toHaveValue("400,000");
+  await unfold(page, "Model");
   await expect(page.getByText("Codex CLI takes it to be 500,000.")).toBeVisible();
   await page.reload();
   await button(page, "Tune").click();
@@ -52,6 +66,7 @@ test("Codex's own file sets it up, under its own names, and its advice is for th
   const { config, threshold } = choices.at(-1);
   await expect(page.locator(".paste pre")).toHaveText(config.text);
 
+  await unfold(page, "Policy");
   await page.getByText("Paste your agent's settings").click();
   await page.getByLabel("Agent's settings").fill(config.text);
   await button(page, "Use these settings").click();
@@ -172,7 +187,8 @@ for (const [colorScheme, width] of [
 test("a slider dragged during a sweep keeps its edit, and the sweep is of the edited scenario", async ({ page }) => {
   await open(page, scenarioWith(SMALL), { ...SWEEP, seeds: "600" });
   await expect(cell(page, 0)).toHaveAttribute("data-status", "ok");
-  const length = control(page, "conversation.turns");
+  const length = await reveal(page, "conversation.turns");
+  await length.scrollIntoViewIfNeeded();
   const box = await length.getByRole("slider").boundingBox();
   await page.mouse.move(box.x + box.width * 0.3, box.y + box.height / 2);
   await page.mouse.down();
