@@ -19,7 +19,7 @@ for (const colorScheme of ["light", "dark"]) {
     await openComparison(page);
     for (const panel of ["Policy", "Model", "Conversation"]) await unfold(page, panel);
     for (const fold of ["More policy settings", "Guards", "Paste your agent", "Assumptions"]) {
-      await page.locator("summary", { hasText: fold }).click();
+      await page.locator(".fold .fold > summary", { hasText: fold }).click();
     }
     await paste(page, "#s=damaged");
     await expect(page.getByRole("alert")).toBeVisible();

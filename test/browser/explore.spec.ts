@@ -24,6 +24,8 @@ import {
 } from "./page.ts";
 
 test("every preset gives the digest that Node gives", async ({ page }) => {
+  // The gallery runs every preset too, for its picture.
+  test.slow();
   await open(page);
   for (const { name } of PRESETS) {
     await pickPreset(page, name);
