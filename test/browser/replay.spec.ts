@@ -144,11 +144,8 @@ test("a what-if on a local model is not subtracted from a bill in dollars", asyn
   await expect(headline(page)).toContainText("in 3 requests");
   await control(page, "model").getByRole("combobox").selectOption("local-32k");
   await expect(page.getByRole("row", { name: /As recorded/ })).toContainText("$0.056");
-  await expect(
-    page
-      .getByRole("row", { name: /^Pi/ })
-      .getByRole("cell", { name: /^\d+ s$/ })
-      .first(),
-  ).toHaveText("22 s");
+  await expect(page.getByRole("row", { name: /^Pi/ }).getByRole("cell", { name: "prefill" })).toHaveText(
+    "22 s of prefill",
+  );
   await expect(headline(page)).toContainText(/22 s of prefill\.$/);
 });
