@@ -30,7 +30,7 @@ function ConversationPanel() {
       ) : (
         <>
           <p>{plural(length, "made-up message")}</p>
-          <PanelFold title="Length, logs and more">
+          <PanelFold title="Length, tool output and more">
             <SettingList settings={[...settings.filter(isBasic), ...folded(settings, "conversation")]} />
           </PanelFold>
         </>
