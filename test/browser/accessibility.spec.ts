@@ -23,7 +23,7 @@ for (const colorScheme of ["light", "dark"]) {
     }
     await paste(page, "#s=damaged");
     await expect(page.getByRole("alert")).toBeVisible();
-    await button(page, "Add here").click();
+    await button(page, "Add here").press("Enter");
     await expect(button(page, "Pause here")).toBeVisible();
     await expectAccessible(page);
   });
