@@ -61,6 +61,7 @@ export function Ribbons({ step, stored, sent, top, bottom }: RibbonsProps) {
       {isCut &&
         caption(
           spanOf(stored, { from: step.firstKeptAt, to: step.stored }),
+          `${kept} kept${isWhole ? " word for word" : ""}: ${plural(step.keptTokens, "token")}`,
           isWhole ? `${kept} kept word for word` : `${kept} kept`,
           `${kept} kept`,
         )}

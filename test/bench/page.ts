@@ -86,7 +86,7 @@ export async function benchPage(): Promise<{ name: string; measured: string; tar
       await page.goto("about:blank");
       await page.goto(`${address}#${linkFragment({ ...findPreset(), policies: readScenario({ policies }).policies })}`);
       await page.locator(".strips .cut").waitFor();
-      if (path.startsWith("conversation")) await page.getByText("Length, logs and more").click();
+      if (path.startsWith("conversation")) await page.getByText("Length, tool output and more").click();
       await page.waitForLoadState("networkidle");
       return timed(name, await timeDrag(page, `[data-setting="${path}"] [type=range]`, 2), limit);
     };

@@ -111,7 +111,7 @@ test.describe("on a phone", () => {
 test("the run before stays as a ghost, which the axes cover", async ({ page }) => {
   await open(page, findPreset(), { chart: "cost" });
   await expect(page.locator(".ghost")).toHaveCount(0);
-  await page.getByText("Length, logs and more").click();
+  await page.getByText("Length, tool output and more").click();
   await type(page, "conversation.turns", "5");
   for (const name of ["context", "cache", "cost", "splits", "survival"]) {
     const tab = { splits: "Split turns", survival: "Facts" }[name];
@@ -212,7 +212,7 @@ test.describe("split turns", () => {
 test("a long run shows its progress, and can be cancelled or left to finish", async ({ page }) => {
   const six = readScenario({ policies: ["pi", "codex", "claude-code", "opencode", "pi-turn-end", "restart"] });
   await open(page, six);
-  await page.getByText("Length, logs and more").click();
+  await page.getByText("Length, tool output and more").click();
   // The page presses Cancel itself, part of the way through, so that no machine is too fast for the test.
   await page.evaluate(() => {
     const observer = new MutationObserver(() => {
