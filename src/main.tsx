@@ -2,6 +2,7 @@ import "./theme.css";
 import { render } from "preact";
 import { followChanges } from "./store/changes.ts";
 import { openFirst } from "./store/scenario.ts";
+import { followStage } from "./store/stage.ts";
 import { report } from "./store/store.ts";
 import { App } from "./views/shell/app.tsx";
 
@@ -9,6 +10,7 @@ import { App } from "./views/shell/app.tsx";
 const followAddress = () => import("./store/history.ts").then((history) => history.followAddress(), report);
 
 followChanges();
+followStage();
 if (location.hash.length > 1) followAddress();
 else {
   openFirst();

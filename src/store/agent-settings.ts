@@ -4,6 +4,7 @@ import { withSettingsAmong } from "../../sim/agents/among-policies.ts";
 import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { loggedModelKey } from "../../sim/replay/logged-model.ts";
 import { edit } from "./scenario.ts";
+import { leaveLearn } from "./stage.ts";
 import { focusedPolicy, getState, setState } from "./store.ts";
 import { newestScenario } from "./wanted.ts";
 
@@ -18,6 +19,7 @@ export const usePasted = create<Told & { text: string }>(() => ({ text: "", slip
 
 /** An open log stays on its own model. Resolves to `null` if the result is not shown. */
 async function apply(file: object, path?: string): Promise<Told | null> {
+  leaveLearn();
   const state = getState();
   const old = newestScenario();
   const replay = state.log?.replay;

@@ -2,6 +2,7 @@ import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { addressOf, openLink } from "./address.ts";
 import { attempt } from "./attempt.ts";
 import { openFirst } from "./scenario.ts";
+import { isLearning, ownWork } from "./stage.ts";
 import { getState, type OpenLog, openDialog, type State, setState, useStore } from "./store.ts";
 import { useWanted } from "./wanted.ts";
 
@@ -75,7 +76,9 @@ export function followAddress(): void {
     if (method === "replaceState") unwritten.delete(entry);
     entry = Math.random();
     try {
-      history[method]({ entry, log: state.log && idOf(state.log) }, "", address);
+      // Learn's address holds none of the user's own work, so its entry does, for after a reload.
+      const work = isLearning(state.fields) ? addressIfAny(ownWork(state)) : null;
+      history[method]({ entry, work, log: state.log && idOf(state.log) }, "", address);
     } catch {
       // A browser may refuse a long address, or any in a sandboxed frame. Share still gives the link.
     }
@@ -96,7 +99,9 @@ export function followAddress(): void {
     entry = history.state?.entry;
     const log = logs.get(history.state?.log) ?? null;
     const hasLink = location.hash.length > 1;
-    if (hasLink && (await openLink(unwritten.get(entry) ?? location.hash, { log, undoable: false }))) return;
+    const address = unwritten.get(entry) ?? location.hash;
+    if (history.state?.work && getState().runs.length === 0) await openLink(history.state.work, { undoable: false });
+    if (hasLink && (await openLink(address, { log, undoable: false }))) return;
     // Another scenario has taken the link's place, and will write its own address.
     if (hasLink && useWanted.getState().scenario) return;
     const { runs, notice } = getState();

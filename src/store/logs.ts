@@ -20,6 +20,7 @@ import type { Jobs } from "../workers/worker.ts";
 import { openSettings } from "./agent-settings.ts";
 import { withoutLocks } from "./locks.ts";
 import { edit, openScenario } from "./scenario.ts";
+import { leaveLearn } from "./stage.ts";
 import { openingStep } from "./steps.ts";
 import { getState, inform, report, type ShelvedSession, setFields, setState, useStore } from "./store.ts";
 
@@ -65,6 +66,7 @@ async function inWorker<Result>(
 /** Replays a log under the policies on screen: on its own model, or as it was last left. */
 function openLog(name: string, replay: Replay, others?: Replay[]): Promise<boolean> {
   const log = { name, replay, mark: markOf(replay), others };
+  leaveLearn();
   const { awaitsLog, fields } = getState();
   if (awaitsLog === log.mark || awaitsLog === ANY_LOG)
     return edit((scenario) => scenario, { log, stepIn: openingStep });
@@ -123,7 +125,10 @@ export async function openWorkLike(logs: LoggedWork[]): Promise<void> {
 
 async function openDocument(json: unknown): Promise<boolean> {
   if (isLesson(json)) return (await import("./lessons.ts")).openOwnLesson(json);
-  return whoseSettings(json) ? openSettings(json as object) : openScenario(readScenario(json));
+  if (whoseSettings(json)) return openSettings(json as object);
+  const scenario = readScenario(json);
+  leaveLearn();
+  return openScenario(scenario);
 }
 
 /** Adds sessions to those already open. One that was opened before, and may have grown since, is replaced. */

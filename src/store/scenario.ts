@@ -168,13 +168,11 @@ export function setSetting(path: string, value: unknown, options?: ShowOptions):
 
 /** Shows another scenario from its first compaction, in place of any log and free of any locks. */
 export function openScenario(scenario: Scenario, options?: ShowOptions): Promise<boolean> {
-  const unlocked = withoutLocks(getState().fields);
-  const { colors, ...fields } = unlocked;
+  const { colors: _, ...fields } = withoutLocks(getState().fields);
   return show(scenario, {
     log: null,
     focus: 0,
-    // A lesson tells an opened file from a link by the fields being the very same.
-    fields: colors === undefined ? unlocked : fields,
+    fields,
     stepIn: openingStep,
     ...options,
   });

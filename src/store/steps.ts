@@ -21,3 +21,6 @@ export function matchingStep(before: Run, step: Step, after: Run): number {
   const same = after.compactions[before.compactions.indexOf(step)] ?? after.compactions.at(-1);
   return same ? after.steps.indexOf(same) : stepAtMessage(after, step.at);
 }
+
+/** A field of the address that counts from 1, as an index. */
+export const indexFrom = (field = ""): number | null => (/^[1-9]\d*$/.test(field) ? Number(field) - 1 : null);

@@ -4,7 +4,20 @@ import { findLesson, LESSONS } from "../../sim/lessons/catalog.ts";
 import { fillIn } from "../../sim/lessons/expression.ts";
 import { playStep } from "../../sim/lessons/scene.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
-import { button, chooseFiles, control, drop, expectAccessible, expectShown, open, test, type } from "./page.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
+import {
+  button,
+  chooseFiles,
+  control,
+  drop,
+  expectAccessible,
+  expectShown,
+  linkOf,
+  open,
+  playhead,
+  test,
+  type,
+} from "./page.ts";
 
 const heading = (page) => page.getByRole("heading", { level: 1 });
 const visit = (page, lesson, more = "") => page.goto(`./#view=learn&lesson=${lesson}${more}`);
@@ -189,5 +202,34 @@ for (const [colorScheme, width] of [
       await expectAccessible(page);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     }
+  });
+}
+
+const WAYS_OUT = {
+  "the list": async (page) => {
+    await button(page, "Lessons").click();
+    await button(page, "Explore").click();
+  },
+  "a tab": (page) => button(page, "Explore").click(),
+  Back: (page) => page.evaluate(() => history.go(-2)),
+  "a tab, after a reload": async (page) => {
+    await page.reload();
+    await expect(heading(page)).toContainText("Walk backwards");
+    await button(page, "Explore").click();
+  },
+};
+for (const [way, leave] of Object.entries(WAYS_OUT)) {
+  test(`a locked comparison is as it was once a lesson is left by ${way}`, async ({ page }) => {
+    const scenario = readScenario({ conversation: { turns: 9 }, policies: ["pi", "codex"] });
+    const view = { lock: "conversation", step: "7", policy: "2" };
+    await open(page, scenario, view);
+    await button(page, "Learn").click();
+    await expect(page).toHaveURL(/#view=learn(&\w=\w+)?$/);
+    await page.getByRole("button", { name: "Finding the cut" }).click();
+    await expect(page).toHaveURL(/#view=learn&lesson=cut(&\w=\w+)?$/);
+    await leave(page);
+    await expectShown(page, scenario);
+    await expect(playhead(page)).toHaveValue("6");
+    await expect.poll(() => page.url().includes("#s=") && linkOf(page).view).toEqual(view);
   });
 }

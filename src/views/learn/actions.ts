@@ -3,15 +3,16 @@ import { fillIn } from "../../../sim/lessons/expression.ts";
 import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { saveJson } from "../../store/files.ts";
-import { NO_LESSON, openLesson } from "../../store/lessons.ts";
+import { openLesson } from "../../store/lessons.ts";
+import { openActivity } from "../../store/stage.ts";
 import { getState, setFields } from "../../store/store.ts";
 import type { Keys } from "../keys.ts";
 import { isAsking, type Page, usePage } from "./page.ts";
 
 /** Past either end, the tour is over. */
 export function openTourStop(stop: number): void {
-  if (TOUR[stop]) openLesson(TOUR[stop].name, TOUR[stop].index, "1");
-  else openLesson(null);
+  if (TOUR[stop]) openLesson(TOUR[stop].name, TOUR[stop].index, true);
+  else openActivity();
 }
 
 /** -1 unless the page was reached as part of the tour. */
@@ -19,8 +20,6 @@ const tourStopOf = (page: Page): number =>
   getState().fields.tour ? TOUR.findIndex(({ name, index }) => name === page.name && index === page.index) : -1;
 
 export const saveLesson = (lesson: Lesson): void => saveJson("cutpoint-lesson.json", lesson);
-
-export const openInExplore = (): void => setFields({ ...NO_LESSON, view: null }, true);
 
 export function setValues(values: Values): void {
   const written = new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)]));
@@ -35,9 +34,11 @@ export function lessonBeside({ name }: Page, direction: 1 | -1): (typeof LESSONS
 /** Leaves this page, whatever is left undone on it. */
 export function skipPage(page: Page): void {
   const isLast = page.index === page.lesson.steps.length - 1;
+  const next = lessonBeside(page, 1);
   if (tourStopOf(page) >= 0) openTourStop(tourStopOf(page) + 1);
-  else if (!page.step) openLesson(lessonBeside(page, 1)?.name ?? null);
-  else setFields({ page: String(page.index + 2), answer: null, ...(isLast ? {} : { values: null }) }, true);
+  else if (page.step) setFields({ page: String(page.index + 2), answer: null, ...(!isLast && { values: null }) }, true);
+  else if (next) openLesson(next.name);
+  else openActivity();
 }
 
 /** A clicker's "next": reveals an answer, then a hint, then a solution, and otherwise turns the page. */
@@ -59,7 +60,8 @@ export function goBack(): void {
   if (page.answer !== null) setFields({ answer: null }, true);
   else if (tourStopOf(page) >= 0) openTourStop(tourStopOf(page) - 1);
   else if (page.index > 0) openLesson(page.name, page.index - 1);
-  else openLesson(before?.name ?? null, before?.lesson.steps.length);
+  else if (before) openLesson(before.name, before.lesson.steps.length);
+  else openActivity();
 }
 
 /** What a clicker sends. */

@@ -1,26 +1,17 @@
 import "./learn.css";
-import { useEffect } from "preact/hooks";
+import type { ComponentType } from "preact";
+import { type Activity, activityOf } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
-import { useKeys } from "../keys.ts";
-import { LESSON_KEYS } from "./actions.ts";
-import { LessonCard, Turner } from "./lesson-card.tsx";
+import { Lesson } from "./lesson.tsx";
 import { LessonList } from "./lesson-list.tsx";
-import { LessonStage } from "./lesson-stage.tsx";
-import { followLesson, usePage } from "./page.ts";
+
+/** Each reads its own fields of the address, and draws through `showOnStage`. */
+const PAGES: Partial<Record<Activity, ComponentType>> = {
+  lesson: Lesson,
+};
 
 export function Learn() {
-  const page = usePage((state) => state.page);
-  const wantsLesson = useStore((state) => state.fields.lesson !== undefined);
-  const isShown = useStore((state) => state.scenario) === page?.played.scenario;
-  useEffect(followLesson, []);
-  useKeys(page && LESSON_KEYS);
-  if (!wantsLesson) return <LessonList />;
-  if (!page) return null;
-  return (
-    <main class="lesson">
-      <LessonCard page={page} />
-      {isShown && <LessonStage page={page} />}
-      <Turner page={page} />
-    </main>
-  );
+  const activity = useStore(({ fields }) => activityOf(fields));
+  const Page = (activity && PAGES[activity]) ?? LessonList;
+  return <Page />;
 }

@@ -2,7 +2,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { LESSONS } from "../../../sim/lessons/catalog.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { openLesson } from "../../store/lessons.ts";
-import { goBack, goForward, lessonBeside, openInExplore, saveLesson, skipPage } from "./actions.ts";
+import { openActivity, openInExplore } from "../../store/stage.ts";
+import { goBack, goForward, lessonBeside, saveLesson, skipPage } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
 import { isAsking, type Page, usePage } from "./page.ts";
 import { Question, Verdict } from "./prediction.tsx";
@@ -12,7 +13,7 @@ function Trail({ page: { name, lesson, index } }: { page: Page }) {
   const number = LESSONS.findIndex((entry) => entry.name === name) + 1;
   return (
     <nav class="trail" aria-label="Lesson">
-      <button type="button" class="quiet" onClick={() => openLesson(null)}>
+      <button type="button" class="quiet" onClick={() => openActivity()}>
         Lessons
       </button>
       <span class="lesson-name">

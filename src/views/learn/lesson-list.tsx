@@ -4,6 +4,7 @@ import { openLesson } from "../../store/lessons.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
 import { saveProgress, useProgress } from "./progress.ts";
+import { Stop } from "./stop.tsx";
 
 export function LessonList() {
   const progress = useProgress((state) => state.lessons) ?? {};
@@ -21,17 +22,21 @@ export function LessonList() {
       <ol>
         {LESSONS.map(({ name, title, lesson }, index) => {
           const page = progress[name];
-          const status =
-            page === "done" ? "✓ Done" : page ? `Resume at step ${page + 1}` : name === next?.name && "Start";
           return (
-            <li key={name} class={page === "done" ? "done" : name === next?.name ? "next" : undefined}>
-              <button type="button" onClick={() => openLesson(name, page === "done" ? 0 : page)}>
-                <span class="number">{index + 1}</span> <b>{title}</b> <span class="about">{lesson.about}</span>{" "}
-                <span class="status">{status}</span>
-              </button>
-            </li>
+            <Stop
+              key={name}
+              mark={index + 1}
+              title={title}
+              about={lesson.about}
+              status={page === "done" ? "✓ Done" : page ? `Resume at step ${page + 1}` : name === next?.name && "Start"}
+              state={page === "done" ? "done" : name === next?.name ? "next" : undefined}
+              onOpen={() => openLesson(name, page === "done" ? 0 : page)}
+            />
           );
         })}
+        {/* The path goes on here: a Stop for Practice, */}
+
+        {/* and last a Stop for the Capstone. */}
       </ol>
       <p class="teachers">
         Teaching? A lesson is one JSON file, and travels in a link.

@@ -5,10 +5,9 @@ import type { Lesson, LessonStep, Values } from "../../../sim/lessons/lesson.ts"
 import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/lessons/scene.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
-import { NO_LESSON, runLesson } from "../../store/lessons.ts";
-import { withoutLocks } from "../../store/locks.ts";
-import { show } from "../../store/scenario.ts";
-import { getState, report, type State, setFields, setState, useStore } from "../../store/store.ts";
+import { runLesson } from "../../store/lessons.ts";
+import { activityOf, showOnStage } from "../../store/stage.ts";
+import { getState, report, type State, setFields, useStore } from "../../store/store.ts";
 import { recordPage } from "./progress.ts";
 
 export interface Page {
@@ -58,29 +57,23 @@ async function pageOf(fields: State["fields"]): Promise<Page> {
   return { name: fields.lesson, lesson, index, step, answer, values, played };
 }
 
+/** The page on screen follows these fields of the address, so Back, Forward and links need nothing more. */
+const NO_LESSON = { lesson: null, page: null, answer: null, values: null, tour: null };
 const keyOf = ({ fields }: State): string => JSON.stringify(Object.keys(NO_LESSON).map((name) => fields[name]));
 
 /** Shows the page that the address names, now and until the returned function is called. */
 export function followLesson(): () => void {
   let newest = 0;
-  let showing = false;
   const sync = async () => {
     const ticket = ++newest;
     const { fields } = getState();
-    if (fields.view !== "learn") return;
-    if (fields.lesson === undefined) return usePage.setState({ page: null });
+    if (activityOf(fields) !== "lesson") return;
     try {
       const page = await pageOf(fields);
       if (ticket !== newest) return;
       const old = usePage.getState().page;
       const isSameStep = old?.name === page.name && old.index === page.index;
-      const { scenario, runs, step } = page.played;
-      // Moving the playhead starts its animation, which must not begin again at each move of a slider.
-      const stepIn = isSameStep && old.answer === page.answer ? undefined : () => step;
-      showing = true;
-      show(scenario, { runs, log: null, focus: 0, fields: withoutLocks(getState().fields), undoable: false, stepIn });
-      showing = false;
-      setState({ step });
+      showOnStage(page.played, !isSameStep || old.answer !== page.answer);
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });
       if (!isPacked(page.name)) recordPage(page.name, page.step ? page.index : "done");
     } catch (error) {
@@ -90,11 +83,8 @@ export function followLesson(): () => void {
     }
   };
   const stop = useStore.subscribe((state, before) => {
-    if (showing) return;
-    const isOtherScenario = state.scenario !== before.scenario;
-    // A file that was opened over a lesson belongs in Explore.
-    if (isOtherScenario && state.fields === before.fields) setFields({ ...NO_LESSON, view: null });
-    else if (isOtherScenario || keyOf(state) !== keyOf(before)) sync();
+    const placesPlayhead = state.fields !== before.fields && "step" in state.fields;
+    if (placesPlayhead || keyOf(state) !== keyOf(before)) sync();
   });
   sync();
   return () => {

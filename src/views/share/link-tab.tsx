@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
-import { holdsLesson, openLink } from "../../store/address.ts";
+import { openLink } from "../../store/address.ts";
 import { attempt } from "../../store/attempt.ts";
 import { download, saveScenario } from "../../store/files.ts";
+import { activityOf } from "../../store/stage.ts";
 import { type OpenLog, openDialog, type State, useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { CopyButton } from "../copy-button.tsx";
@@ -59,7 +60,8 @@ function OpenALink() {
 }
 
 function whatOpens({ fields, log }: State, { trace }: Draft): string {
-  if (fields.view === "learn") return holdsLesson(fields) ? "this page of the lesson" : "the list of lessons";
+  if (fields.view === "learn")
+    return activityOf(fields) ? `this page of the ${activityOf(fields)}` : "the list of lessons";
   if (log && !trace) return "your settings on a generated conversation, without the log";
   return fields.view === "tune" ? "this sweep" : "the same picture, at the same step";
 }
