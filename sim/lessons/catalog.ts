@@ -1,3 +1,5 @@
+import agents from "../../presets/lessons/agents.json" with { type: "json" };
+import alternatives from "../../presets/lessons/alternatives.json" with { type: "json" };
 import cache from "../../presets/lessons/cache.json" with { type: "json" };
 import cut from "../../presets/lessons/cut.json" with { type: "json" };
 import handoff from "../../presets/lessons/handoff.json" with { type: "json" };
@@ -7,6 +9,7 @@ import sessionFile from "../../presets/lessons/session-file.json" with { type: "
 import splitTurn from "../../presets/lessons/split-turn.json" with { type: "json" };
 import thrashing from "../../presets/lessons/thrashing.json" with { type: "json" };
 import trigger from "../../presets/lessons/trigger.json" with { type: "json" };
+import starter from "../../presets/starter-lesson.json" with { type: "json" };
 import tour from "../../presets/tour.json" with { type: "json" };
 import { unknownName } from "../settings/nearest.ts";
 import type { Lesson } from "./lesson.ts";
@@ -22,6 +25,8 @@ const FILES = {
   handoff,
   "session-file": sessionFile,
   thrashing,
+  agents,
+  alternatives,
 };
 
 /** In the order taught. */
@@ -35,7 +40,20 @@ export function findLesson(name: string): Lesson {
   return entry.lesson;
 }
 
-/** The pages of the 20-minute plan, in order. */
-export const TOUR: readonly { name: string; index: number }[] = tour.flatMap(({ lesson, steps }) =>
-  steps.map((title) => ({ name: lesson, index: findLesson(lesson).steps.findIndex((step) => step.title === title) })),
+/** For a teacher to edit. It is short, so that its link fits a QR code. */
+export const STARTER: Lesson = readLesson(starter);
+
+const stops = tour.stops.flatMap(({ lesson, steps }) =>
+  steps.map((title) => ({
+    name: lesson,
+    index: findLesson(lesson).steps.findIndex((step) => step.title === title),
+    title,
+  })),
 );
+const { name: last } = stops[stops.length - 1];
+
+/** The 20-minute plan. It closes on its last lesson's last page, with words of its own. */
+export const TOUR = {
+  ...tour,
+  stops: [...stops, { name: last, index: findLesson(last).steps.length, title: "The tour in four lines" }],
+};

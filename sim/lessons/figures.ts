@@ -86,6 +86,7 @@ export const FIGURE_GROUPS: Record<string, Group> = {
     compactions: (totals) => totals.compactions,
     futileCompactions: (_, run) => futileCompactions(run).length,
     midTurnCuts: (totals) => totals.midTurnCuts,
+    rereads: (totals) => totals.rereads,
     peak: (totals) => totals.peakPromptTokens,
     sent: (totals) => totals.input + totals.cacheRead + totals.cacheWrite,
     system: (_, run) => run.system.tokens,

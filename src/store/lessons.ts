@@ -10,8 +10,8 @@ export const runLesson: Runner = async (scenario) => {
   return runsOf(scenario, undefined);
 };
 
-export function openLesson(lesson: string, index = 0, onTour = false): void {
-  openActivity({ lesson, ...(index > 0 && { page: String(index + 1) }), ...(onTour && { tour: "1" }) });
+export function openLesson(lesson: string, index = 0, fields: Record<string, string> = {}): void {
+  openActivity({ lesson, ...(index > 0 && { page: String(index + 1) }), ...fields });
 }
 
 /** Opens a teacher's lesson, once the simulator has confirmed it. From then on the address holds all of it. */

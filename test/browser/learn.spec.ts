@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { findLesson, LESSONS } from "../../sim/lessons/catalog.ts";
+import { LESSONS, STARTER } from "../../sim/lessons/catalog.ts";
 import { fillIn } from "../../sim/lessons/expression.ts";
 import { playStep } from "../../sim/lessons/scene.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
@@ -152,7 +152,7 @@ test("a saved lesson, edited, opens from a file and travels in a link, as text",
   await page.goto("./#view=learn");
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save one to start from").click()]);
   const lesson = JSON.parse(readFileSync(await download.path(), "utf8"));
-  expect(lesson).toEqual(findLesson("replay"));
+  expect(lesson).toEqual(STARTER);
   const markup = '<img src="x" alt="x"> **<i>b</i>**';
   Object.assign(lesson.steps[0], { title: markup, text: markup });
   const file = { name: "mine.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(lesson)) };
@@ -233,3 +233,81 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
     await expect.poll(() => page.url().includes("#s=") && linkOf(page).view).toEqual(view);
   });
 }
+
+test("looking ahead or back changes no progress", async ({ page }) => {
+  await visit(page, "cut");
+  await button(page, "Next").click();
+  await page.getByRole("radio").first().check();
+  await button(page, "Lock it in").click();
+  await button(page, "Next").click();
+  await button(page, "Step 6: What to remember").click();
+  await button(page, "Step 1: Walk backwards").click();
+  await button(page, "Back").click();
+  await expect(page.locator(".trail")).toContainText("3. The trigger");
+  await button(page, "Lessons").click();
+  await expect(heading(page)).toBeFocused();
+  await expect(page.getByRole("button", { name: "Finding the cut" })).toContainText("Resume at step 3");
+  await expect(page.getByText("✓ Done")).toHaveCount(0);
+});
+
+test("a double tap shows the verdict, and Back returns to it", async ({ page }) => {
+  await visit(page, "replay", "&page=2");
+  await page.getByRole("radio").first().check();
+  await button(page, "Lock it in").dblclick({ delay: 30 });
+  await expect(page.locator(".verdict")).toContainText("You said “Only your four words”");
+  await button(page, "Next").click();
+  await expect(heading(page)).toContainText("One log");
+  await button(page, "Back").click();
+  await expect(page.locator(".verdict")).toContainText("You said “Only your four words”");
+});
+
+test("a solution that is shown takes the focus", async ({ page }) => {
+  await visit(page, "thrashing", "&page=3");
+  await button(page, "Give me a hint").click();
+  await button(page, "Show a solution").click();
+  await expect(page.locator(".verdict.right")).toBeFocused();
+});
+
+test("a lesson's address holds the playhead, until the page is turned", async ({ page }) => {
+  await visit(page, "trigger");
+  await playhead(page).fill("41");
+  await expect(page).toHaveURL(/step=42/);
+  await page.reload();
+  await expect(playhead(page)).toHaveValue("41");
+  await button(page, "Next").click();
+  await expect(page).toHaveURL(/page=2(?!.*step=)/);
+  await page.goBack();
+  await expect(playhead(page)).toHaveValue("41");
+});
+
+test("marks and figures work in every text of one's own lesson, which leaves the address with it", async ({ page }) => {
+  const lesson = structuredClone(STARTER);
+  const [marked, shown] = ["**a** `b` {setting.window}", "a b 200,000"];
+  const [{ predict }, { challenge }] = lesson.steps;
+  predict.question = predict.choices[0].text = challenge.goals[0].text = marked;
+  lesson.takeaways = [marked, "Braces {stay}"];
+  await open(page);
+  await drop(page, "mine.json", JSON.stringify(lesson));
+  await expect(page.locator(".question legend")).toHaveText(shown);
+  await page.getByRole("radio", { name: shown }).check();
+  await button(page, "Lock it in").click();
+  await expect(page.locator(".answer")).toContainText(shown);
+  await expect(page.locator(".verdict")).toContainText(shown);
+  await button(page, "Next").click();
+  await expect(page.locator(".goals")).toContainText(shown);
+  await button(page, "Skip").click();
+  await expect(page.locator(".takeaways li")).toHaveText([shown, "Braces {stay}"]);
+  await button(page, "Explore").click();
+  await expect(page).toHaveURL(/#s=(?!.*lesson=)/);
+});
+
+test("settings that are dropped on a lesson change the user's own work", async ({ page }) => {
+  await open(page, readScenario({ conversation: { turns: 9 } }));
+  await button(page, "Learn").click();
+  await page.getByRole("button", { name: "Finding the cut" }).click();
+  await expect(heading(page)).toContainText("Walk backwards");
+  await drop(page, "settings.json", '{"compaction":{"keepRecentTokens":7000}}');
+  await expect(page).toHaveURL(/#s=/);
+  await expect.poll(() => linkOf(page).scenario.policies[0].cut.keep).toBe(7000);
+  expect(linkOf(page).scenario.conversation.turns).toBe(9);
+});

@@ -1,8 +1,8 @@
 import { expect } from "@playwright/test";
-import { findLesson, TOUR } from "../../sim/lessons/catalog.ts";
+import { findLesson, LESSONS, STARTER, TOUR } from "../../sim/lessons/catalog.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { button, choose, control, open, playhead, scan, test } from "./page.ts";
+import { button, choose, control, drop, open, playhead, scan, test } from "./page.ts";
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -65,7 +65,7 @@ test("a clicker alone takes the 20-minute tour, and no page of it needs scrollin
     await expect(page.locator(".lesson-stage .part").last()).toBeInViewport({ ratio: 1 });
     await expect(page.locator(".lesson-words > :last-child")).toBeInViewport({ ratio: 1 });
   };
-  for (const { name, index } of TOUR) {
+  for (const { name, index } of TOUR.stops.slice(0, -1)) {
     const { title, predict } = findLesson(name).steps[index];
     await expect(page.getByRole("heading", { level: 1 })).toContainText(title);
     await expectInSight();
@@ -75,5 +75,49 @@ test("a clicker alone takes the 20-minute tour, and no page of it needs scrollin
     await expectInSight();
     await page.keyboard.press("PageDown");
   }
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("The tour in four lines");
+  await expectInSight();
+  await page.keyboard.press("PageDown");
+  await expect(button(page, "Take the 20-minute tour")).toBeVisible();
+  await page.keyboard.press("q");
+  expect(await scan(page)).toMatch(/#view=learn(&\w+=\w+)?$/);
+  await page.keyboard.press("PageDown");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(button(page, "Take the 20-minute tour")).toBeVisible();
 });
+
+test("a progress segment stays on the tour", async ({ page }) => {
+  await page.goto("./#view=learn&present=1");
+  await button(page, "Take the 20-minute tour").click();
+  await button(page, "Step 5: The third way").click();
+  await button(page, "Next").click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Walk backwards");
+});
+
+test("the starter lesson travels in a QR code", async ({ page }) => {
+  await page.goto("./#view=learn&present=1");
+  await expect(button(page, "Notes")).toBeVisible();
+  await drop(page, "mine.json", JSON.stringify(STARTER));
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Nearly full");
+  await page.keyboard.press("q");
+  expect(await scan(page)).toContain("lesson=2.");
+});
+
+for (const { name, lesson } of LESSONS) {
+  test(`no page of "${name}" scrolls, or cuts short a message to place a cut on`, async ({ page }) => {
+    const spills = () =>
+      [...document.querySelectorAll(".lesson-words, .lesson-stage, .stride .gist")]
+        .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
+        .map((box) => `${box.className} ${box.scrollHeight - box.clientHeight}: ${box.textContent.slice(0, 40)}`);
+    await page.goto(`./#view=learn&present=1&lesson=${name}`);
+    await expect(button(page, "Notes")).toBeVisible();
+    for (const { title, predict, challenge } of [...lesson.steps, { title: "What to remember" }]) {
+      for (let press = 0; press < (challenge ? 3 : predict ? 2 : 1); press++) {
+        await expect(page.getByRole("heading", { level: 1 })).toContainText(title);
+        await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+        expect.soft(await page.evaluate(spills), `${title}, press ${press}`).toEqual([]);
+        await page.keyboard.press("PageDown");
+      }
+    }
+  });
+}

@@ -1,13 +1,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { isAssistant, isResult, isUser } from "../../sim/conversation/conversation.ts";
 import { countRuleWords, countScriptedWords, needsTokenizer } from "../../sim/conversation/generate.ts";
 import { loadTokenizer } from "../../sim/conversation/tokenizer.ts";
-import { LESSONS } from "../../sim/lessons/catalog.ts";
+import { findLesson, LESSONS, STARTER } from "../../sim/lessons/catalog.ts";
 import { checkLesson } from "../../sim/lessons/check-lesson.ts";
 import { isTrue } from "../../sim/lessons/expression.ts";
 import { isSolved, placesCut, playStep } from "../../sim/lessons/scene.ts";
 import { walkOf, whyNotThere } from "../../sim/lessons/walk.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
 
 const play = (lesson, step, attempt = {}) => playStep(lesson, step, attempt, runScenario);
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
@@ -81,6 +83,43 @@ describe("the cuts to place", () => {
     expect(why(5)).toMatch(/keeps 24,400 tokens\. The walk back stops before/);
     expect(why(9)).toMatch(/keeps 1,000 tokens\. The walk back goes on/);
   });
+});
+
+describe("the rules that the lessons state", () => {
+  // So small a window is over its line at every check.
+  const everyCheck = () =>
+    runScenario(
+      readScenario({
+        conversation: { turns: 12 },
+        policies: [{ extends: "pi", trigger: { reserve: 199_000 }, cut: { keep: 300 } }],
+        model: "claude-opus-4-5",
+      }),
+    );
+
+  test("Pi checks after a step's last result and after a final answer, and nowhere else", async () => {
+    const [{ compactions, ledger }] = await everyCheck();
+    const { kind } = ledger.session;
+    const places = compactions.map(({ stored }) => {
+      if (isResult(kind[stored])) return "among results";
+      return isResult(kind[stored - 1]) ? "after a step" : isAssistant(kind[stored - 1]) ? "after an answer" : "other";
+    });
+    expect(new Set(places)).toEqual(new Set(["after a step", "after an answer"]));
+  });
+
+  test("a cut splits a turn unless the first kept message is the user's", async () => {
+    const [{ compactions, ledger }] = await everyCheck();
+    const pairs = compactions.map(
+      ({ firstKeptAt, midTurn }) => `${isUser(ledger.session.kind[firstKeptAt])} ${midTurn}`,
+    );
+    expect(new Set(pairs)).toEqual(new Set(["true false", "false true"]));
+    const cut = findLesson("cut");
+    expect((await play(cut, cut.steps[1])).runs[0].compactions[0].midTurn).toBe(true);
+  });
+});
+
+test("the starter lesson is the manual's example, and passes the check", async () => {
+  expect(STARTER).toEqual(JSON.parse(read("docs/lessons.md").split("```json")[1].split("```")[0]));
+  await expect(checkLesson(STARTER, runScenario)).resolves.toBeUndefined();
 });
 
 test("the facilitator's guide gives the lessons' own answers", async () => {

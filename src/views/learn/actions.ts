@@ -1,5 +1,4 @@
 import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
-import { fillIn } from "../../../sim/lessons/expression.ts";
 import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { saveJson } from "../../store/files.ts";
@@ -7,17 +6,18 @@ import { openLesson } from "../../store/lessons.ts";
 import { openActivity } from "../../store/stage.ts";
 import { getState, setFields } from "../../store/store.ts";
 import type { Keys } from "../keys.ts";
-import { isAsking, type Page, usePage } from "./page.ts";
+import { attemptAt, isAsking, isPacked, type Page, usePage } from "./page.ts";
+import { passStep } from "./progress.ts";
+
+/** Opens a page as the learner left it. */
+export const turnTo = (name: string, index: number): void => openLesson(name, index, attemptAt(name, index));
 
 /** Past either end, the tour is over. */
-export function openTourStop(stop: number): void {
-  if (TOUR[stop]) openLesson(TOUR[stop].name, TOUR[stop].index, true);
+export function openTourStop(place: number): void {
+  const stop = TOUR.stops[place];
+  if (stop) openLesson(stop.name, stop.index, { ...attemptAt(stop.name, stop.index), tour: "1" });
   else openActivity();
 }
-
-/** -1 unless the page was reached as part of the tour. */
-const tourStopOf = (page: Page): number =>
-  getState().fields.tour ? TOUR.findIndex(({ name, index }) => name === page.name && index === page.index) : -1;
 
 export const saveLesson = (lesson: Lesson): void => saveJson("cutpoint-lesson.json", lesson);
 
@@ -33,10 +33,13 @@ export function lessonBeside({ name }: Page, direction: 1 | -1): (typeof LESSONS
 
 /** Leaves this page, whatever is left undone on it. */
 export function skipPage(page: Page): void {
-  const isLast = page.index === page.lesson.steps.length - 1;
+  const { name, index, step, stop, lesson } = page;
+  const { values } = getState().fields;
   const next = lessonBeside(page, 1);
-  if (tourStopOf(page) >= 0) openTourStop(tourStopOf(page) + 1);
-  else if (page.step) setFields({ page: String(page.index + 2), answer: null, ...(!isLast && { values: null }) }, true);
+  if (step && !isPacked(name)) passStep(name, index, lesson.steps.length);
+  if (stop >= 0) openTourStop(stop + 1);
+  else if (index === lesson.steps.length - 1) openLesson(name, index + 1, values ? { values } : {});
+  else if (step) turnTo(name, index + 1);
   else if (next) openLesson(next.name);
   else openActivity();
 }
@@ -58,8 +61,8 @@ export function goBack(): void {
   if (!page) return;
   const before = lessonBeside(page, -1);
   if (page.answer !== null) setFields({ answer: null }, true);
-  else if (tourStopOf(page) >= 0) openTourStop(tourStopOf(page) - 1);
-  else if (page.index > 0) openLesson(page.name, page.index - 1);
+  else if (page.stop >= 0) openTourStop(page.stop - 1);
+  else if (page.index > 0) turnTo(page.name, page.index - 1);
   else if (before) openLesson(before.name, before.lesson.steps.length);
   else openActivity();
 }
@@ -69,8 +72,3 @@ export const LESSON_KEYS: Keys = {
   PageDown: { does: "Reveal, or go on", act: goForward },
   PageUp: { does: "Go back", act: goBack },
 };
-
-/** The speaker's notes for the page on screen; "" if it has none. */
-export function useNotes(): string {
-  return usePage(({ page }) => (page?.step?.notes ? fillIn(page.step.notes, page.played.before ?? page.played) : ""));
-}

@@ -1,5 +1,5 @@
 import "../controls/controls.css";
-import { fillIn, isTrue } from "../../../sim/lessons/expression.ts";
+import { isTrue } from "../../../sim/lessons/expression.ts";
 import type { Challenge, Switch } from "../../../sim/lessons/lesson.ts";
 import { controlName, isSolved } from "../../../sim/lessons/scene.ts";
 import { findSettings } from "../../../sim/scenario/settings.ts";
@@ -9,7 +9,9 @@ import { report } from "../../store/store.ts";
 import { Control } from "../controls/control.tsx";
 import { goForward, setValues } from "./actions.ts";
 import { type Page, usePage } from "./page.ts";
-import { Prose } from "./prose.tsx";
+import { Phrase, Prose } from "./prose.tsx";
+import { StepButton } from "./step-button.tsx";
+import { useSpareFocus } from "./use-spare-focus.ts";
 
 function settingOf(control: string | Switch, { played, values }: Page) {
   if (typeof control === "string") return findSettings(played.scenario, control).at(0);
@@ -37,6 +39,7 @@ export function ChallengeBox({ page, challenge }: { page: Page; challenge: Chall
   const hinted = usePage((state) => state.hinted);
   const { played } = page;
   const solved = isSolved(challenge, played);
+  const verdict = useSpareFocus<HTMLDivElement>(solved);
   return (
     <>
       <div class="lesson-controls">
@@ -52,23 +55,23 @@ export function ChallengeBox({ page, challenge }: { page: Page; challenge: Chall
               <span role="img" aria-label={met ? "Met:" : "Not met:"}>
                 {met ? "✓" : ""}
               </span>
-              {fillIn(text, played)}
+              <Phrase text={text} outcome={played} />
             </li>
           );
         })}
       </ul>
       <div aria-live="polite">
         {(solved || hinted) && (
-          <div class={solved ? "verdict right" : "verdict"}>
+          <div tabIndex={-1} ref={verdict} class={solved ? "verdict right" : "verdict"}>
             <b>{solved ? "✓ Solved." : "Hint"}</b>
             <Prose text={solved ? challenge.solved : challenge.hint} outcome={played} />
           </div>
         )}
       </div>
       {!solved && (
-        <button type="button" class="quiet" onClick={goForward}>
+        <StepButton class="quiet" onClick={goForward}>
           {hinted ? "Show a solution" : "Give me a hint"}
-        </button>
+        </StepButton>
       )}
     </>
   );

@@ -1,35 +1,45 @@
 import { useEffect, useRef } from "preact/hooks";
-import { LESSONS } from "../../../sim/lessons/catalog.ts";
+import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
-import { openLesson } from "../../store/lessons.ts";
 import { openActivity, openInExplore } from "../../store/stage.ts";
-import { goBack, goForward, lessonBeside, saveLesson, skipPage } from "./actions.ts";
+import { goBack, goForward, lessonBeside, openTourStop, saveLesson, skipPage, turnTo } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
 import { isAsking, type Page, usePage } from "./page.ts";
 import { Question, Verdict } from "./prediction.tsx";
-import { Prose } from "./prose.tsx";
+import { Phrase, Prose } from "./prose.tsx";
+import { StepButton } from "./step-button.tsx";
 
-function Trail({ page: { name, lesson, index } }: { page: Page }) {
+const titleOf = ({ lesson, stop }: Page, index: number): string =>
+  lesson.steps.at(index)?.title ?? (stop < 0 ? "What to remember" : TOUR.stops[stop].title);
+
+/** The segments are the lesson's pages, or on the tour its stops. */
+function Trail({ page }: { page: Page }) {
+  const { name, lesson, index, stop } = page;
   const number = LESSONS.findIndex((entry) => entry.name === name) + 1;
+  const onTour = stop >= 0;
+  const here = onTour ? stop : index;
+  const titles = onTour
+    ? TOUR.stops.map(({ title }) => title)
+    : Array.from({ length: lesson.steps.length + 1 }, (_, place) => titleOf(page, place));
   return (
     <nav class="trail" aria-label="Lesson">
       <button type="button" class="quiet" onClick={() => openActivity()}>
         Lessons
       </button>
       <span class="lesson-name">
-        / {number > 0 && `${number}. `}
+        / {onTour ? "Tour: " : number > 0 && `${number}. `}
         {lesson.title}
       </span>
       <span class="pips">
-        {[...lesson.steps.map(({ title }) => title), "What to remember"].map((title, place) => (
+        {titles.map((title, place) => (
           <button
             key={`${place}${title}`}
             type="button"
             title={title}
             aria-label={`Step ${place + 1}: ${title}`}
-            aria-current={place === index ? "step" : undefined}
-            class={place <= index ? "pip passed" : "pip"}
-            onClick={() => openLesson(name, place)}
+            aria-current={place === here ? "step" : undefined}
+            class={place <= here ? "pip passed" : "pip"}
+            onClick={() => (onTour ? openTourStop(place) : turnTo(name, place))}
           />
         ))}
       </span>
@@ -37,20 +47,24 @@ function Trail({ page: { name, lesson, index } }: { page: Page }) {
   );
 }
 
-function WayOut({ page: { lesson } }: { page: Page }) {
+function WayOut({ page: { lesson, stop, played } }: { page: Page }) {
   return (
     <>
       <ul class="takeaways">
-        {lesson.takeaways?.map((takeaway) => (
-          <li key={takeaway}>{takeaway}</li>
+        {(stop < 0 ? lesson : TOUR).takeaways?.map((takeaway) => (
+          <li key={takeaway}>
+            <Phrase text={takeaway} outcome={played} />
+          </li>
         ))}
       </ul>
       <button type="button" onClick={openInExplore}>
         Open this scenario in Explore
       </button>
-      <button type="button" class="quiet" onClick={() => saveLesson(lesson)}>
-        Save this lesson, to write your own
-      </button>
+      {stop < 0 && (
+        <button type="button" class="quiet" onClick={() => saveLesson(lesson)}>
+          Save this lesson, to write your own
+        </button>
+      )}
     </>
   );
 }
@@ -60,16 +74,15 @@ function Forward({ page }: { page: Page }) {
   const challenge = page.step?.challenge;
   const asks = isAsking(page);
   const isOpen = challenge !== undefined && !isSolved(challenge, page.played);
-  const last = lessonBeside(page, 1) ? "Next lesson" : "All lessons";
+  const last = page.stop < 0 && lessonBeside(page, 1) ? "Next lesson" : "All lessons";
   return (
-    <button
-      type="button"
+    <StepButton
       class={isOpen ? undefined : "primary"}
       disabled={asks && picked === null}
       onClick={asks ? goForward : () => skipPage(page)}
     >
       {asks ? "Lock it in" : isOpen ? "Skip" : page.step ? "Next" : last}
-    </button>
+    </StepButton>
   );
 }
 
@@ -87,7 +100,7 @@ export function LessonCard({ page }: { page: Page }) {
       <Trail page={page} />
       <div class="lesson-words" key={`${index} ${answer}`}>
         <h1 tabIndex={-1} ref={heading}>
-          {step?.title ?? "What to remember"} {kind && <span class="kind">{kind}</span>}
+          {titleOf(page, index)} {kind && <span class="kind">{kind}</span>}
         </h1>
         {step?.predict && answer !== null && <Verdict page={page} predict={step.predict} />}
         {step ? <Prose text={played.text} outcome={played} /> : <WayOut page={page} />}

@@ -1,20 +1,24 @@
 import "./lesson-list.css";
-import { LESSONS } from "../../../sim/lessons/catalog.ts";
+import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
 import { saveProgress, useProgress } from "./progress.ts";
 import { Stop } from "./stop.tsx";
+import { useSpareFocus } from "./use-spare-focus.ts";
 
 export function LessonList() {
-  const progress = useProgress((state) => state.lessons) ?? {};
+  const progress = useProgress();
+  const heading = useSpareFocus<HTMLHeadingElement>(progress);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
   return (
     <main class="lesson-list">
-      <h1>How does a coding agent forget?</h1>
+      <h1 tabIndex={-1} ref={heading}>
+        How does a coding agent forget?
+      </h1>
       <p>
         Each lesson takes about five minutes: you predict, the simulator answers, and then you fix something. Start from
-        nothing, and finish able to say exactly where the cut will fall.{" "}
+        nothing, and finish able to say why an agent misbehaves, and to mend it.{" "}
         <button type="button" onClick={() => openTourStop(0)}>
           Take the 20-minute tour
         </button>
@@ -41,7 +45,7 @@ export function LessonList() {
       <p class="teachers">
         Teaching? A lesson is one JSON file, and travels in a link.
         <FileButton label="Open your own lesson" />
-        <button type="button" onClick={() => saveLesson(LESSONS[0].lesson)}>
+        <button type="button" onClick={() => saveLesson(STARTER)}>
           Save one to start from
         </button>
         {Object.keys(progress).length > 0 && (

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { findLesson } from "../../../sim/lessons/catalog.ts";
+import { findLesson, TOUR } from "../../../sim/lessons/catalog.ts";
 import { checkLesson } from "../../../sim/lessons/check-lesson.ts";
 import type { Lesson, LessonStep, Values } from "../../../sim/lessons/lesson.ts";
 import { readLesson } from "../../../sim/lessons/read-lesson.ts";
@@ -8,7 +8,6 @@ import { unpack } from "../../../sim/scenario/packing.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { activityOf, showOnStage } from "../../store/stage.ts";
 import { getState, report, type State, setFields, useStore } from "../../store/store.ts";
-import { recordPage } from "./progress.ts";
 
 export interface Page {
   /** A built-in lesson's name, or a teacher's lesson packed. */
@@ -20,6 +19,8 @@ export interface Page {
   /** The choice or stored position committed to; "none" if the reveal came without one, and `null` before it. */
   answer: number | "none" | null;
   values: Values;
+  /** Its place among the tour's stops; -1 unless it was reached as part of the tour. */
+  stop: number;
   played: Played;
 }
 
@@ -30,7 +31,11 @@ export const usePage = create<{ page: Page | null; picked: number | null; hinted
   hinted: false,
 }));
 
-const isPacked = (name: string): boolean => name.includes(".");
+/** What was answered or set on each page, for as long as the learner stays in the lessons. */
+const attempts = new Map<string, State["fields"]>();
+export const attemptAt = (name: string, index: number) => attempts.get(`${index} ${name}`);
+
+export const isPacked = (name: string): boolean => name.includes(".");
 export const isAsking = ({ step, answer }: Page): boolean => step?.predict !== undefined && answer === null;
 
 async function lessonNamed(name: string): Promise<Lesson> {
@@ -54,7 +59,8 @@ async function pageOf(fields: State["fields"]): Promise<Page> {
   const tried = Object.fromEntries(new URLSearchParams(fields.values));
   const values = !shown.challenge ? {} : step || fields.values ? tried : shown.challenge.solution;
   const played = await playStep(lesson, shown, { revealed: !step || answer !== null, values }, runLesson);
-  return { name: fields.lesson, lesson, index, step, answer, values, played };
+  const stop = fields.tour ? TOUR.stops.findIndex((each) => each.name === fields.lesson && each.index === index) : -1;
+  return { name: fields.lesson, lesson, index, step, answer, values, stop, played };
 }
 
 /** The page on screen follows these fields of the address, so Back, Forward and links need nothing more. */
@@ -75,7 +81,9 @@ export function followLesson(): () => void {
       const isSameStep = old?.name === page.name && old.index === page.index;
       showOnStage(page.played, !isSameStep || old.answer !== page.answer);
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });
-      if (!isPacked(page.name)) recordPage(page.name, page.step ? page.index : "done");
+      const { answer, values } = fields;
+      if (page.step)
+        attempts.set(`${page.index} ${page.name}`, { ...(answer && { answer }), ...(values && { values }) });
     } catch (error) {
       if (ticket !== newest) return;
       setFields(NO_LESSON);
@@ -90,6 +98,7 @@ export function followLesson(): () => void {
   return () => {
     newest++;
     stop();
+    attempts.clear();
     usePage.setState({ page: null });
   };
 }

@@ -1,19 +1,26 @@
-import { fillIn } from "../../../sim/lessons/expression.ts";
 import type { Prediction } from "../../../sim/lessons/lesson.ts";
 import { whyNotThere } from "../../../sim/lessons/walk.ts";
 import { type Page, usePage } from "./page.ts";
-import { Prose } from "./prose.tsx";
+import { Phrase, Prose } from "./prose.tsx";
 
 interface Props {
   page: Page;
   predict: Prediction;
 }
 
+interface Judgement {
+  right: boolean;
+  said?: string;
+  why?: string;
+}
+
 export function Question({ page: { played }, predict: { question, choices } }: Props) {
   const picked = usePage((state) => state.picked);
   return (
     <fieldset class="question">
-      <legend>{fillIn(question, played)}</legend>
+      <legend>
+        <Phrase text={question} outcome={played} />
+      </legend>
       {choices?.map(({ text }, index) => (
         <label key={text}>
           <input
@@ -22,7 +29,7 @@ export function Question({ page: { played }, predict: { question, choices } }: P
             checked={index === picked}
             onChange={() => usePage.setState({ picked: index })}
           />
-          {fillIn(text, played)}
+          <Phrase text={text} outcome={played} />
         </label>
       ))}
       {!choices && <p class="hint">Click a message, or reach them with Tab and use the arrow keys.</p>}
@@ -30,14 +37,13 @@ export function Question({ page: { played }, predict: { question, choices } }: P
   );
 }
 
-function judge({ page: { answer, played }, predict: { choices } }: Props) {
+function judge({ page: { answer, played }, predict: { choices } }: Props): Judgement | null | undefined {
   const [run] = played.runs;
   const compaction = run.steps[played.step];
   if (typeof answer !== "number") return null;
   if (choices) {
     const choice = choices.at(answer);
-    const said = `You said “${fillIn(choice?.text ?? "", played.before ?? played)}”.`;
-    return choice && { right: choice.right === true, why: choice.right ? choice.why : `${said} ${choice.why ?? ""}` };
+    return choice && { right: choice.right === true, said: choice.text, why: choice.why };
   }
   if (compaction.type !== "compaction") return null;
   return { right: answer === compaction.firstKeptAt, why: whyNotThere(run, compaction, answer) };
@@ -54,12 +60,18 @@ export function Verdict(props: Props) {
     <>
       {right && (
         <p class="answer">
-          <span class="hint">{fillIn(question, asked)}</span> <b>{fillIn(right.text, asked)}</b>
+          <span class="hint">
+            <Phrase text={question} outcome={asked} />
+          </span>{" "}
+          <b>
+            <Phrase text={right.text} outcome={asked} />
+          </b>
         </p>
       )}
       {verdict && (
         <div class={`verdict ${verdict.right ? "right" : "wrong"}`}>
           <b>{verdict.right ? "✓ You called it." : "✗ Not quite."}</b>
+          {!verdict.right && verdict.said && <Phrase text={`You said “${verdict.said}”. `} outcome={asked} />}
           {verdict.why && <Prose text={verdict.why} outcome={played} />}
         </div>
       )}

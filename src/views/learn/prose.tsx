@@ -1,19 +1,30 @@
 import { fillIn } from "../../../sim/lessons/expression.ts";
 import type { Outcome } from "../../../sim/lessons/figures.ts";
+import { attempt } from "../../store/attempt.ts";
 
-/** A lesson's text with its figures filled in. It knows paragraphs, **bold** and `code`, and nothing of HTML. */
-export function Prose({ text, outcome }: { text: string; outcome: Outcome }) {
+interface Props {
+  text: string;
+  outcome: Outcome;
+}
+
+/** A line of a lesson with its figures filled in. It knows **bold** and `code`, and nothing of HTML. */
+export function Phrase({ text, outcome }: Props) {
+  // The first release allowed any braces in a takeaway.
+  const filled = attempt(() => fillIn(text, outcome)).value ?? text;
   const emphasized = (part: string, index: number) =>
     index % 2 === 0 ? part : part.startsWith("`") ? <code>{part.slice(1, -1)}</code> : <b>{part.slice(2, -2)}</b>;
+  return <span>{filled.split(/(\*\*[^*]+\*\*|`[^`]+`)/).map(emphasized)}</span>;
+}
+
+/** The same, in paragraphs. */
+export function Prose({ text, outcome }: Props) {
   return (
     <>
-      {fillIn(text, outcome)
-        .split(/\n{2,}/)
-        .map((paragraph) => (
-          <p key={paragraph} class="prose">
-            {paragraph.split(/(\*\*[^*]+\*\*|`[^`]+`)/).map(emphasized)}
-          </p>
-        ))}
+      {text.split(/\n{2,}/).map((paragraph) => (
+        <p key={paragraph} class="prose">
+          <Phrase text={paragraph} outcome={outcome} />
+        </p>
+      ))}
     </>
   );
 }

@@ -1,7 +1,9 @@
 import { render } from "preact";
 import { explainStep } from "../../../sim/analysis/explain.ts";
+import { TOUR } from "../../../sim/lessons/catalog.ts";
 import { currentStep, focusedRun, inform, type State, useStore } from "../../store/store.ts";
-import { useNotes } from "../learn/actions.ts";
+import { usePage } from "../learn/page.ts";
+import { Phrase } from "../learn/prose.tsx";
 
 function scenarioNotes(state: State): string {
   const step = currentStep(state);
@@ -10,9 +12,15 @@ function scenarioNotes(state: State): string {
 }
 
 function NotesText() {
-  const lesson = useNotes();
+  const page = usePage((state) => state.page);
   const scenario = useStore(scenarioNotes);
-  return <p>{lesson || scenario || "This page has no notes."}</p>;
+  const notes = page?.stop === TOUR.stops.length - 1 ? TOUR.notes : page?.step?.notes;
+  if (!page || !notes) return <p>{scenario || "This page has no notes."}</p>;
+  return (
+    <p>
+      <Phrase text={notes} outcome={page.played.before ?? page.played} />
+    </p>
+  );
 }
 
 /** The projector shows one window, and the speaker's own screen this one. A clicker works in either. */

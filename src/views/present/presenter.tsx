@@ -1,6 +1,6 @@
 import "./presenter.css";
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { seekCompaction } from "../../store/playback.ts";
 import { openDialog, setFields, useStore } from "../../store/store.ts";
 import { type Keys, useKeys } from "../keys.ts";
@@ -37,6 +37,24 @@ function useMagnification(): void {
   }, []);
 }
 
+/** A clicker has no Escape, and a dialog takes every key. */
+function useClickerToClose(): void {
+  const isOpen = useStore(({ dialog }) => dialog === "qr" || dialog === "keys");
+  useLayoutEffect(() => {
+    if (!isOpen) return;
+    const close = (event: KeyboardEvent) => {
+      const { key, target } = event;
+      const isTyping = target instanceof HTMLInputElement && !key.startsWith("Page");
+      if (isTyping || !(key in CLICKER_IN_LEARN || key === "q")) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      openDialog(null);
+    };
+    addEventListener("keydown", close, true);
+    return () => removeEventListener("keydown", close, true);
+  }, [isOpen]);
+}
+
 /** The bar that stands in for the header while presenting, with its keys. */
 export function Presenter({ tabs }: { tabs: ComponentChildren }) {
   const view = useStore((state) => state.fields.view);
@@ -59,6 +77,7 @@ export function Presenter({ tabs }: { tabs: ComponentChildren }) {
   }, [view]);
   useKeys(keys, 1);
   useMagnification();
+  useClickerToClose();
   const switchFor = (part: keyof typeof shown, label: string) => (
     <button type="button" class="quiet" aria-pressed={shown[part]} onClick={toggle(part)}>
       {label}
