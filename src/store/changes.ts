@@ -1,6 +1,7 @@
 // Undo, redo, and the runs from before the last change.
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { show } from "./scenario.ts";
+import { isLearning } from "./stage.ts";
 import { getState, type State, setState, useStore, type Version } from "./store.ts";
 import { newestScenario } from "./wanted.ts";
 
@@ -10,8 +11,7 @@ const versionOf = ({ scenario, focus, fields }: State): Version => ({ scenario, 
 const isSame = (a: Scenario, b: Scenario): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Another log, other locks or a lesson is another piece of work, which undo does not reach across. */
-const workOf = ({ log, fields }: State): string =>
-  [log?.mark, fields.hide, fields.lock, fields.view === "learn"].join();
+const workOf = ({ log, fields }: State): string => [log?.mark, fields.hide, fields.lock, isLearning(fields)].join();
 
 /** Every version that undo and redo can reach, oldest first. The one on screen is at `past.length`. */
 const versionsOf = (state: State): Version[] => [...state.past, versionOf(state), ...state.future.toReversed()];
@@ -28,6 +28,8 @@ function placeReturnedTo(state: State, old: State): number {
 
 function afterChange(state: State, old: State): Partial<State> {
   if (old.runs.length === 0 || workOf(state) !== workOf(old)) return { past: [], future: [], previous: null };
+  // One page of Learn is no edit of the page before.
+  if (isLearning(state.fields)) return {};
   const continuesDrag = state.revision === old.revision && state.moves === old.moves;
   if (continuesDrag) return {};
   const [versions, place] = [versionsOf(old), placeReturnedTo(state, old)];

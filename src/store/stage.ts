@@ -44,15 +44,23 @@ export function openActivity(fields: Fields = {}): void {
   setState({ fields: goingTo("learn", fields), revision: getState().revision + 1 });
 }
 
+interface Staged {
+  scenario: Scenario;
+  runs: Run[];
+  step: number;
+  /** What the charts draw faintly, to compare with. */
+  previous?: State["previous"];
+}
+
 /**
  * Shows an activity's runs, with the playhead at `step` unless the address says otherwise. `animates` starts that
  * step's animation, which should not begin again at each move of a slider.
  */
-export function showOnStage(shown: { scenario: Scenario; runs: Run[]; step: number }, animates = true): void {
+export function showOnStage(shown: Staged, animates = true): void {
   if (!activityOf(getState().fields)) return;
   getState().task?.cancel?.();
   const state = getState();
-  const { scenario, runs } = shown;
+  const { scenario, runs, previous = null } = shown;
   const { step, policy, ...fields } = state.fields;
   const focus = Math.min(indexFrom(policy) ?? 0, runs.length - 1);
   picture ??= pictureOf(state);
@@ -61,6 +69,7 @@ export function showOnStage(shown: { scenario: Scenario; runs: Run[]; step: numb
     ...AT_REST,
     scenario,
     runs,
+    previous,
     fields,
     focus,
     step: clampStep(runs[focus], indexFrom(step) ?? stagedStep),

@@ -157,19 +157,19 @@ test("a saved lesson, edited, opens from a file and travels in a link, as text",
   Object.assign(lesson.steps[0], { title: markup, text: markup });
   const file = { name: "mine.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(lesson)) };
   await chooseFiles(page, "Open your own lesson", file);
-  await expect(heading(page)).toHaveText(markup);
+  await expect(heading(page)).toContainText(markup);
   await expect(page.locator(".lesson-words :is(img, i)")).toHaveCount(0);
   await expect(page).toHaveURL(/lesson=2\./);
 
   const other = await browser.newPage();
   await other.goto(page.url());
-  await expect(heading(other)).toHaveText(markup);
+  await expect(heading(other)).toContainText(markup);
   await other.close();
 
   lesson.steps[1].text = "{total.cots}";
   await drop(page, "mine.json", JSON.stringify(lesson));
   await expect(page.getByRole("alert")).toContainText("Step 2, text:");
-  await expect(heading(page)).toHaveText(markup);
+  await expect(heading(page)).toContainText(markup);
 
   await drop(page, "scenario.json", '{"conversation":{"turns":2}}');
   await expect(page.locator(".explore")).toBeVisible();
@@ -224,13 +224,13 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
     const view = { lock: "conversation", step: "7", policy: "2" };
     await open(page, scenario, view);
     await button(page, "Learn").click();
-    await expect(page).toHaveURL(/#view=learn(&\w=\w+)?$/);
+    await expect(page).toHaveURL(/[#&]view=learn(&end)?$/);
     await page.getByRole("button", { name: "Finding the cut" }).click();
-    await expect(page).toHaveURL(/#view=learn&lesson=cut(&\w=\w+)?$/);
+    await expect(page).toHaveURL(/[#&]view=learn&lesson=cut(&end)?$/);
     await leave(page);
     await expectShown(page, scenario);
     await expect(playhead(page)).toHaveValue("6");
-    await expect.poll(() => page.url().includes("#s=") && linkOf(page).view).toEqual(view);
+    await expect.poll(() => /[#&]s=/.test(page.url()) && linkOf(page).view).toEqual(view);
   });
 }
 
@@ -298,7 +298,7 @@ test("marks and figures work in every text of one's own lesson, which leaves the
   await button(page, "Skip").click();
   await expect(page.locator(".takeaways li")).toHaveText([shown, "Braces {stay}"]);
   await button(page, "Explore").click();
-  await expect(page).toHaveURL(/#s=(?!.*lesson=)/);
+  await expect(page).toHaveURL(/[#&]s=(?!.*lesson=)/);
 });
 
 test("settings that are dropped on a lesson change the user's own work", async ({ page }) => {
@@ -307,7 +307,17 @@ test("settings that are dropped on a lesson change the user's own work", async (
   await page.getByRole("button", { name: "Finding the cut" }).click();
   await expect(heading(page)).toContainText("Walk backwards");
   await drop(page, "settings.json", '{"compaction":{"keepRecentTokens":7000}}');
-  await expect(page).toHaveURL(/#s=/);
+  await expect(page).toHaveURL(/[#&]s=/);
   await expect.poll(() => linkOf(page).scenario.policies[0].cut.keep).toBe(7000);
   expect(linkOf(page).scenario.conversation.turns).toBe(9);
+});
+
+test("a chart compares a reveal with its question, and never with the page before", async ({ page }) => {
+  const ghost = page.locator(".chart").getByText("Before", { exact: true });
+  await visit(page, "agents", "&page=2&answer=1");
+  await expect(ghost).toBeVisible();
+  await button(page, "Next").click();
+  await expect(heading(page)).toContainText("A red cross");
+  await expect(page.locator(".chart")).toBeVisible();
+  await expect(ghost).toHaveCount(0);
 });

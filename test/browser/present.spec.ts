@@ -80,7 +80,7 @@ test("a clicker alone takes the 20-minute tour, and no page of it needs scrollin
   await page.keyboard.press("PageDown");
   await expect(button(page, "Take the 20-minute tour")).toBeVisible();
   await page.keyboard.press("q");
-  expect(await scan(page)).toMatch(/#view=learn(&\w+=\w+)?$/);
+  expect(await scan(page)).toMatch(/[#&]view=learn(&end)?$/);
   await page.keyboard.press("PageDown");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(button(page, "Take the 20-minute tour")).toBeVisible();

@@ -90,8 +90,8 @@ describe("the rules that the lessons state", () => {
   const everyCheck = () =>
     runScenario(
       readScenario({
-        conversation: { turns: 12 },
-        policies: [{ extends: "pi", trigger: { reserve: 199_000 }, cut: { keep: 300 } }],
+        conversation: { turns: 40 },
+        policies: [{ extends: "pi", trigger: { reserve: 199_000 }, cut: { keep: 1000 } }],
         model: "claude-opus-4-5",
       }),
     );

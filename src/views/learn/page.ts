@@ -63,6 +63,14 @@ async function pageOf(fields: State["fields"]): Promise<Page> {
   return { name: fields.lesson, lesson, index, step, answer, values, stop, played };
 }
 
+/** The step as it opened, if a reveal or a control has since changed how its conversation is handled. */
+function changedFrom({ scenario, runs, before }: Played): State["previous"] {
+  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+  const isComparable =
+    before?.runs.length === runs.length && isSame(before.scenario.conversation, scenario.conversation);
+  return isComparable && !isSame(before.scenario, scenario) ? before : null;
+}
+
 /** The page on screen follows these fields of the address, so Back, Forward and links need nothing more. */
 const NO_LESSON = { lesson: null, page: null, answer: null, values: null, tour: null };
 const keyOf = ({ fields }: State): string => JSON.stringify(Object.keys(NO_LESSON).map((name) => fields[name]));
@@ -79,7 +87,7 @@ export function followLesson(): () => void {
       if (ticket !== newest) return;
       const old = usePage.getState().page;
       const isSameStep = old?.name === page.name && old.index === page.index;
-      showOnStage(page.played, !isSameStep || old.answer !== page.answer);
+      showOnStage({ ...page.played, previous: changedFrom(page.played) }, !isSameStep || old.answer !== page.answer);
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });
       const { answer, values } = fields;
       if (page.step)

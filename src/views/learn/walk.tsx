@@ -25,7 +25,7 @@ export function Walk({ page }: { page: Page }) {
       <div class="stride heading" aria-hidden="true">
         <span>oldest first</span>
         <span class="size">estimated tokens</span>
-        <span class="sum">{asks ? "" : "sum, walking back ↑"}</span>
+        <span class="sum">{asks ? "" : "sum ↑"}</span>
       </div>
       {strides.map(({ position, estimate, keeps }, row) => {
         const flags = asks
@@ -55,7 +55,8 @@ export function Walk({ page }: { page: Page }) {
               {formatCount(estimate)}
             </span>
             <span class={position === reachedAt && walked ? "sum reached" : "sum"}>
-              {walked && `${position === reachedAt ? "budget met: " : ""}${formatCount(keeps)}`}
+              {walked && position === reachedAt && <small>budget met: </small>}
+              {walked && formatCount(keeps)}
             </span>
           </Row>
         );
