@@ -1,15 +1,13 @@
 import { create } from "zustand";
-import { findLesson } from "../../../sim/lessons/catalog.ts";
+import { findLesson, TOUR } from "../../../sim/lessons/catalog.ts";
 import { checkLesson } from "../../../sim/lessons/check-lesson.ts";
 import type { Lesson, LessonStep, Values } from "../../../sim/lessons/lesson.ts";
 import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/lessons/scene.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
-import { NO_LESSON, runLesson } from "../../store/lessons.ts";
-import { withoutLocks } from "../../store/locks.ts";
-import { show } from "../../store/scenario.ts";
-import { getState, report, type State, setFields, setState, useStore } from "../../store/store.ts";
-import { recordPage } from "./progress.ts";
+import { runLesson } from "../../store/lessons.ts";
+import { activityOf, showOnStage } from "../../store/stage.ts";
+import { getState, report, type State, setFields, useStore } from "../../store/store.ts";
 
 export interface Page {
   /** A built-in lesson's name, or a teacher's lesson packed. */
@@ -21,6 +19,8 @@ export interface Page {
   /** The choice or stored position committed to; "none" if the reveal came without one, and `null` before it. */
   answer: number | "none" | null;
   values: Values;
+  /** Its place among the tour's stops; -1 unless it was reached as part of the tour. */
+  stop: number;
   played: Played;
 }
 
@@ -31,7 +31,11 @@ export const usePage = create<{ page: Page | null; picked: number | null; hinted
   hinted: false,
 }));
 
-const isPacked = (name: string): boolean => name.includes(".");
+/** What was answered or set on each page, for as long as the learner stays in the lessons. */
+const attempts = new Map<string, State["fields"]>();
+export const attemptAt = (name: string, index: number) => attempts.get(`${index} ${name}`);
+
+export const isPacked = (name: string): boolean => name.includes(".");
 export const isAsking = ({ step, answer }: Page): boolean => step?.predict !== undefined && answer === null;
 
 async function lessonNamed(name: string): Promise<Lesson> {
@@ -55,34 +59,39 @@ async function pageOf(fields: State["fields"]): Promise<Page> {
   const tried = Object.fromEntries(new URLSearchParams(fields.values));
   const values = !shown.challenge ? {} : step || fields.values ? tried : shown.challenge.solution;
   const played = await playStep(lesson, shown, { revealed: !step || answer !== null, values }, runLesson);
-  return { name: fields.lesson, lesson, index, step, answer, values, played };
+  const stop = fields.tour ? TOUR.stops.findIndex((each) => each.name === fields.lesson && each.index === index) : -1;
+  return { name: fields.lesson, lesson, index, step, answer, values, stop, played };
 }
 
+/** The step as it opened, if a reveal or a control has since changed how its conversation is handled. */
+function changedFrom({ scenario, runs, before }: Played): State["previous"] {
+  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+  const isComparable =
+    before?.runs.length === runs.length && isSame(before.scenario.conversation, scenario.conversation);
+  return isComparable && !isSame(before.scenario, scenario) ? before : null;
+}
+
+/** The page on screen follows these fields of the address, so Back, Forward and links need nothing more. */
+const NO_LESSON = { lesson: null, page: null, answer: null, values: null, tour: null };
 const keyOf = ({ fields }: State): string => JSON.stringify(Object.keys(NO_LESSON).map((name) => fields[name]));
 
 /** Shows the page that the address names, now and until the returned function is called. */
 export function followLesson(): () => void {
   let newest = 0;
-  let showing = false;
   const sync = async () => {
     const ticket = ++newest;
     const { fields } = getState();
-    if (fields.view !== "learn") return;
-    if (fields.lesson === undefined) return usePage.setState({ page: null });
+    if (activityOf(fields) !== "lesson") return;
     try {
       const page = await pageOf(fields);
       if (ticket !== newest) return;
       const old = usePage.getState().page;
       const isSameStep = old?.name === page.name && old.index === page.index;
-      const { scenario, runs, step } = page.played;
-      // Moving the playhead starts its animation, which must not begin again at each move of a slider.
-      const stepIn = isSameStep && old.answer === page.answer ? undefined : () => step;
-      showing = true;
-      show(scenario, { runs, log: null, focus: 0, fields: withoutLocks(getState().fields), undoable: false, stepIn });
-      showing = false;
-      setState({ step });
+      showOnStage({ ...page.played, previous: changedFrom(page.played) }, !isSameStep || old.answer !== page.answer);
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });
-      if (!isPacked(page.name)) recordPage(page.name, page.step ? page.index : "done");
+      const { answer, values } = fields;
+      if (page.step)
+        attempts.set(`${page.index} ${page.name}`, { ...(answer && { answer }), ...(values && { values }) });
     } catch (error) {
       if (ticket !== newest) return;
       setFields(NO_LESSON);
@@ -90,16 +99,14 @@ export function followLesson(): () => void {
     }
   };
   const stop = useStore.subscribe((state, before) => {
-    if (showing) return;
-    const isOtherScenario = state.scenario !== before.scenario;
-    // A file that was opened over a lesson belongs in Explore.
-    if (isOtherScenario && state.fields === before.fields) setFields({ ...NO_LESSON, view: null });
-    else if (isOtherScenario || keyOf(state) !== keyOf(before)) sync();
+    const placesPlayhead = state.fields !== before.fields && "step" in state.fields;
+    if (placesPlayhead || keyOf(state) !== keyOf(before)) sync();
   });
   sync();
   return () => {
     newest++;
     stop();
+    attempts.clear();
     usePage.setState({ page: null });
   };
 }
