@@ -1,12 +1,13 @@
 import { csvFormatRows } from "d3-dsv";
 import type { Run } from "../engine/run.ts";
 import { ownNames } from "../scenario/policy-names.ts";
+import { printable } from "./printable.ts";
 
 export type Cell = string | number | boolean | null;
 
 /** A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text. */
 const asText = (cell: Cell): string =>
-  typeof cell === "string" ? cell.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'") : String(cell ?? "");
+  typeof cell === "string" ? printable(cell).replace(/^(?=\s*[=+\-@]|[\t\r])/, "'") : String(cell ?? "");
 
 export function toCsv(rows: readonly (readonly Cell[])[]): string {
   return `${csvFormatRows(rows.map((row) => row.map(asText)))}\n`;

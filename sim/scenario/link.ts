@@ -1,5 +1,5 @@
 import { InputError } from "../input-error.ts";
-import { pack, unpack } from "./packing.ts";
+import { damagedLink, pack, unpack } from "./packing.ts";
 import { readScenario, type Scenario, withOtherModels } from "./scenario.ts";
 
 export interface Link {
@@ -8,23 +8,37 @@ export interface Link {
   view: Record<string, string>;
 }
 
-/** The part of a link after the `#`. */
+/**
+ * Links lose their ends, so a link's first field promises its last. Unlike a hash, this leaves the fields free to be
+ * edited and added to. A link that makes no promise is hand-written or of the first release, and is taken as it is.
+ */
+const FIRST = "until=end";
+const LAST = "end";
+
+/** The part of a link after the `#`. Every link is made here. */
+export const fragmentOf = (fields: Link["view"]): string => `${FIRST}&${new URLSearchParams(fields)}&${LAST}`;
+
 export function linkFragment(scenario: Scenario, view: Link["view"] = {}): string {
-  return new URLSearchParams({ s: pack(withOtherModels(scenario)), ...view }).toString();
+  return fragmentOf({ s: pack(withOtherModels(scenario)), ...view });
 }
 
 /** The fields after the `#` of a whole address or a bare fragment, forgiving what mail and chat do to a link. */
 export function linkFields(address: string): Record<string, string> {
-  const fragment = address
+  const parts = address
     .slice(address.indexOf("#") + 1)
     .replace(/\s+/g, "")
-    .replace(/[>)\]"'.,;]+$/, "");
-  return Object.fromEntries(new URLSearchParams(fragment.replaceAll("&amp;", "&").replace(/^s%3D/i, "s=")));
+    .replace(/[>)\]"'.,;:!?]+$/, "")
+    .split(/&(?:amp;)?/)
+    .map((part) => part.replace(/^(\w+)%3D/i, "$1="));
+  // A program that rewrites the fields leaves an "=" after the last.
+  const isLast = (part: string) => part === LAST || part === `${LAST}=`;
+  if (FIRST.startsWith(parts[0]) && !parts.some(isLast)) throw damagedLink();
+  return Object.fromEntries(new URLSearchParams(parts.filter((part) => part !== FIRST && !isLast(part)).join("&")));
 }
 
 export function readLink(address: string): Link {
   const { s: packed, ...view } = linkFields(address);
   if (packed === undefined)
-    throw new InputError('This link holds no scenario: that is the part that starts with "#s=".');
+    throw new InputError('This link holds no scenario: that is the part that starts with "s=".');
   return { scenario: readScenario(unpack(packed)), view };
 }

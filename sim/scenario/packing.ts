@@ -20,14 +20,15 @@ const dictionaryOf = (version: number): Uint8Array => strToU8(DICTIONARY_TEXTS.s
 
 const checkOf = (body: string): string => new Hash().text(body).hex.slice(0, CHECK_CHARS);
 const tooLarge = (): InputError => new InputError("This link holds more than 2 MB when unpacked, which is the limit.");
+export const damagedLink = (): InputError =>
+  new InputError("This link is damaged: part of it is missing or changed. Ask for it again, and copy all of it.");
 
-/** Any JSON value as text that is safe in an address: the version, a check, and the deflated JSON. */
+/** Any JSON value as text that is safe in an address: the version, the deflated JSON, and a check. */
 export function pack(value: unknown): string {
   const bytes = strToU8(JSON.stringify(value));
   if (bytes.length > MAX_UNPACKED_BYTES) throw tooLarge();
   const base64 = btoa(strFromU8(deflateSync(bytes, { level: 9, dictionary: dictionaryOf(LINK_VERSION) }), true));
   const body = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  // The check comes last so that a link never ends in "-" or "_", which chat programs leave out of it.
   return `${LINK_VERSION}.${body}${checkOf(body)}`;
 }
 
@@ -36,15 +37,12 @@ export function unpack(packed: string): unknown {
   const [, version, rest = ""] = /^(\d+)\.([\w-]*)$/.exec(packed) ?? [];
   if (Number(version) > LINK_VERSION) checkVersion(Number(version), LINK_VERSION, "link format");
   const body = rest.slice(0, -CHECK_CHARS);
-  const damaged = new InputError(
-    "This link is damaged: part of it is missing or changed. Ask for it again, and copy all of it.",
-  );
-  if (body === "" || rest.slice(-CHECK_CHARS) !== checkOf(body)) throw damaged;
+  if (body === "" || rest.slice(-CHECK_CHARS) !== checkOf(body)) throw damagedLink();
   try {
     const bytes = strToU8(atob(body.replaceAll("-", "+").replaceAll("_", "/")), true);
     return JSON.parse(inflate(bytes, dictionaryOf(Number(version))));
   } catch (error) {
-    throw error instanceof InputError ? error : damaged;
+    throw error instanceof InputError ? error : damagedLink();
   }
 }
 

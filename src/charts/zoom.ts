@@ -33,7 +33,9 @@ export function zoomBy(factor: number): void {
 
 // The zoom follows the playhead, whatever moves it. One that was chosen away from the playhead stays until a move.
 useStore.subscribe((state, old) => {
-  if (!state.zoom || state.zoom !== old.zoom) return;
+  if (!state.zoom) return;
+  // A zoom that comes with new runs is a link's, which may reach past the axis.
+  if (state.zoom !== old.zoom) return state.runs === old.runs ? undefined : zoomTo(...state.zoom);
   if (axisOf(state) !== axisOf(old)) return setState({ zoom: null });
   const [from, to] = state.zoom;
   const isInSight = (when: State) => playheadX(when) >= from && playheadX(when) <= to;

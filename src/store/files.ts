@@ -27,7 +27,7 @@ export function openText(text: string): void {
   const isToml = /^(model|tool_output)\w* *=/m.test(text);
   const hasComment = /^\s*(\{\s*)?\/[/*]/.test(text);
   if (isToml || hasComment) pasteSettings(text);
-  else if (/^\s*(?:[^\s{[]*#|s=)/.test(text)) import("./address.ts").then(({ openLink }) => openLink(text), report);
+  else if (/^\s*(?:[^\s{[]*#|s=|until=)/.test(text)) import("./address.ts").then(({ openLink }) => openLink(text), report);
   else openFiles([new File([text], "pasted text")]);
 }
 

@@ -26,14 +26,31 @@ export function withoutLocks(fields: Fields): Fields {
   return hasLocks(fields) ? rest : fields;
 }
 
+const GROUPS = ["conversation", "policy", "model", "window", "cache", "assume"];
+const fixesAll = (fields: Fields): boolean => GROUPS.every((group) => isFixed(fields, group));
+
+/** The fields under which another scenario or a log opens. A link that fixes everything gives way to neither. */
+export function liftLocks(fields: Fields): Fields {
+  if (fixesAll(fields))
+    throw new InputError("This link fixes every setting, so nothing takes its place. Open Cutpoint in a new tab for that.");
+  return withoutLocks(fields);
+}
+
 /** One control can move another's setting, as a model does the window, so a disabled control is not enough. */
 export function checkLocks(before: Scenario, after: Scenario, fields: Fields): void {
   if (!hasLocks(fields)) return;
   const values = new Map(settingsOf(after).map(({ path, value }) => [path, value]));
   const moved = settingsOf(before).find(({ path, value }) => isFixed(fields, path) && values.get(path) !== value);
   if (moved) throw new InputError(`That would change "${moved.param.label}", which this link fixes.`);
-  const [was, now] = [before, after].map(({ events }) =>
-    JSON.stringify(events.filter(({ type }) => fixesEvent(fields, type))),
-  );
-  if (was !== now) throw new InputError("That would change the conversation's events, which this link fixes.");
+  // Settings are not all: there are also messages, own code, added policies and other models' prices.
+  const fixedParts: Record<string, (scenario: Scenario) => unknown> = {
+    "the conversation's events": ({ events }) => events.filter(({ type }) => fixesEvent(fields, type)),
+    "the conversation": ({ conversation }) => isFixed(fields, "conversation") && conversation,
+    "the policies": ({ policies }) => isFixed(fields, "policy") && policies,
+    "the scenario": (scenario) => fixesAll(fields) && scenario,
+  };
+  for (const [name, partOf] of Object.entries(fixedParts)) {
+    if (JSON.stringify(partOf(before)) !== JSON.stringify(partOf(after)))
+      throw new InputError(`That would change ${name}, which this link fixes.`);
+  }
 }

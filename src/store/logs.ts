@@ -18,7 +18,7 @@ import type { Files, OnProgress, Opened } from "../workers/log-jobs.ts";
 import { proxy, startWorker } from "../workers/start.ts";
 import type { Jobs } from "../workers/worker.ts";
 import { openSettings } from "./agent-settings.ts";
-import { withoutLocks } from "./locks.ts";
+import { isFixed, liftLocks } from "./locks.ts";
 import { edit, openScenario } from "./scenario.ts";
 import { openingStep } from "./steps.ts";
 import { getState, inform, report, type ShelvedSession, setFields, setState, useStore } from "./store.ts";
@@ -68,7 +68,7 @@ function openLog(name: string, replay: Replay, others?: Replay[]): Promise<boole
   const { awaitsLog, fields } = getState();
   if (awaitsLog === log.mark || awaitsLog === ANY_LOG)
     return edit((scenario) => scenario, { log, stepIn: openingStep });
-  const { view, ...rest } = withoutLocks(fields);
+  const { view, ...rest } = liftLocks(fields);
   const change = (old: Scenario): Scenario => {
     // The title, the note and the events are about the conversation that the log replaces.
     const scenario = { ...old, title: "", note: "", events: [] };
@@ -81,7 +81,9 @@ function openLog(name: string, replay: Replay, others?: Replay[]): Promise<boole
 }
 
 export function closeLog(): void {
-  edit((scenario) => withProvider({ ...scenario, events: [] }, ""), { log: null, stepIn: openingStep });
+  if (isFixed(getState().fields, "conversation"))
+    report(new InputError("That would change the conversation, which this link fixes."));
+  else edit((scenario) => withProvider({ ...scenario, events: [] }, ""), { log: null, stepIn: openingStep });
 }
 
 export async function openSession({ file, files }: ShelvedSession): Promise<void> {
@@ -114,7 +116,7 @@ export async function tuneOn(all: readonly ShelvedSession[]): Promise<void> {
 export async function openWorkLike(logs: LoggedWork[]): Promise<void> {
   try {
     const fit = await inWorker(`Fitting to ${plural(logs.length, "session")}`, (jobs) => jobs.fitToWork(logs));
-    const { view: _view, recorded: _recorded, ...fields } = withoutLocks(getState().fields);
+    const { view: _view, recorded: _recorded, ...fields } = liftLocks(getState().fields);
     if (fit) await openScenario(withFit(getState().scenario, fit), { fields });
   } catch (error) {
     report(error);

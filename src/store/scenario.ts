@@ -3,13 +3,13 @@ import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { withControl } from "../../sim/scenario/settings.ts";
-import { checkLocks, withoutLocks } from "./locks.ts";
+import { checkLocks, liftLocks } from "./locks.ts";
 import { canRunNow, isLong, lengthOf, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
 import { clampStep, matchingStep, openingStep } from "./steps.ts";
 import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
 import { newestScenario, useWanted } from "./wanted.ts";
 
-export interface ShowOptions extends Partial<Pick<State, "log" | "awaitsLog" | "focus" | "fields" | "notice">> {
+export interface ShowOptions extends Partial<Pick<State, "log" | "awaitsLog" | "focus" | "fields" | "notice" | "zoom">> {
   /** Puts the playhead, and starts its animation. Left out, the playhead keeps its place in the conversation. */
   stepIn?(run: Run): number;
   /** False adds no entry to the browser's history. */
@@ -130,6 +130,7 @@ function shown(
   return {
     notice: null,
     awaitsLog: given.log === undefined ? old.awaitsLog : null,
+    zoom: sameConversation ? old.zoom : null,
     ...given,
     scenario,
     runs,
@@ -138,7 +139,6 @@ function shown(
     moves: old.moves + (stepIn ? 1 : 0),
     playing: old.playing && !stepIn,
     revision: old.revision + Number(undoable),
-    zoom: sameConversation ? old.zoom : null,
     inspected: null,
   };
 }
@@ -167,8 +167,8 @@ export function setSetting(path: string, value: unknown, options?: ShowOptions):
 }
 
 /** Shows another scenario from its first compaction, in place of any log and free of any locks. */
-export function openScenario(scenario: Scenario, options?: ShowOptions): Promise<boolean> {
-  const unlocked = withoutLocks(getState().fields);
+export async function openScenario(scenario: Scenario, options?: ShowOptions): Promise<boolean> {
+  const unlocked = options?.fields ?? liftLocks(getState().fields);
   const { colors, ...fields } = unlocked;
   return show(scenario, {
     log: null,
@@ -184,4 +184,4 @@ export function openScenario(scenario: Scenario, options?: ShowOptions): Promise
 export const openFirst = (notice: State["notice"] = null) =>
   openScenario(findPreset(), { undoable: false, fields: {}, notice });
 
-export const openPreset = (name: string) => openScenario(findPreset(name));
+export const openPreset = (name: string) => openScenario(findPreset(name)).catch(report);

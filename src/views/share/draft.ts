@@ -28,9 +28,9 @@ function baseOf(typed: string): string {
 
 export function linkOf(state: State, { title, note, hide, lock, trace, base }: Draft, embed?: string): string {
   const { present: _, ...shown } = withoutLocks(state.fields);
-  const fields = embed
-    ? { embed, ...(shown.axis && { axis: shown.axis }), ...(shown.colors && { colors: shown.colors }) }
-    : { ...shown, ...(hide && { hide }), ...(lock && { lock }) };
+  const { axis, colors, recorded } = shown;
+  const wanted = { ...(embed ? { embed, axis, colors, recorded } : shown), ...(hide && { hide }), ...(lock && { lock }) };
+  const fields = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== undefined));
   const scenario = { ...state.scenario, title, note };
   return addressOf({ ...state, scenario, fields, log: state.log && { ...state.log, trace } }, base && baseOf(base));
 }

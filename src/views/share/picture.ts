@@ -1,4 +1,5 @@
 import { create } from "d3";
+import { printable } from "../../../sim/output/printable.ts";
 import { download } from "../../store/files.ts";
 
 const PADDING = 12;
@@ -41,6 +42,8 @@ function linesOf(node: Text): { words: string; box: DOMRect }[] {
 
 /** A figure's plot, keys and caption as one SVG that stands alone. */
 function pictureOf(figure: HTMLElement): { svg: string; width: number; height: number } {
+  // The page lays the figure out without its controls, and has them back before it is painted.
+  figure.classList.add("pictured");
   const frame = figure.getBoundingClientRect();
   const [left, top] = [frame.left - PADDING, frame.top - PADDING];
   const [width, height] = [frame.width, frame.height].map((size) => Math.ceil(size) + 2 * PADDING);
@@ -67,7 +70,8 @@ function pictureOf(figure: HTMLElement): { svg: string; width: number; height: n
     } else node.childNodes.forEach(draw);
   };
   draw(figure);
-  return { svg: new XMLSerializer().serializeToString(picture.node() as SVGSVGElement), width, height };
+  figure.classList.remove("pictured");
+  return { svg: printable(new XMLSerializer().serializeToString(picture.node() as SVGSVGElement)), width, height };
 }
 
 export function saveSvg(figure: HTMLElement, name: string): void {
