@@ -32,7 +32,9 @@ const fixesAll = (fields: Fields): boolean => GROUPS.every((group) => isFixed(fi
 /** The fields under which another scenario or a log opens. A link that fixes everything gives way to neither. */
 export function liftLocks(fields: Fields): Fields {
   if (fixesAll(fields))
-    throw new InputError("This link fixes every setting, so nothing takes its place. Open Cutpoint in a new tab for that.");
+    throw new InputError(
+      "This link fixes every setting, so nothing takes its place. Open Cutpoint in a new tab for that.",
+    );
   return withoutLocks(fields);
 }
 
