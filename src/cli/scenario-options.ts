@@ -164,7 +164,7 @@ export function splitPair(pair: string, flag: string): [name: string, value: str
 const isFile = (name: string): boolean => name === "-" || /[/\\]|\.(json|[cm]?[jt]s)$/i.test(name) || existsSync(name);
 
 const isLink = (name?: string): name is string =>
-  name !== undefined && /#|^s=|^https?:/.test(name) && !existsSync(name);
+  name !== undefined && /#|^s=|^until=|^https?:/.test(name) && !existsSync(name);
 
 async function findScenario(name: string | undefined): Promise<Scenario> {
   if (name === undefined || PRESETS.some((preset) => preset.name === name)) return findPreset(name);

@@ -10,7 +10,7 @@ import { useWanted } from "./wanted.ts";
 const WRITE_EVERY_MS = 350;
 /** Each may take a hundred megabytes. Going back further asks for the file again. */
 const MOST_LOGS_KEPT = 8;
-const IN_ADDRESS = ["scenario", "log", "step", "focus", "fields"] satisfies (keyof State)[];
+const IN_ADDRESS = ["scenario", "log", "step", "focus", "zoom", "fields"] satisfies (keyof State)[];
 const UNWRITTEN = "cutpoint-unwritten";
 const TOO_LARGE = "This scenario is too large for a link, so the address does not hold it. Use Save to keep it.";
 
@@ -104,12 +104,17 @@ export function followAddress(): void {
     if (hasLink && (await openLink(address, { log, undoable: false }))) return;
     // Another scenario has taken the link's place, and will write its own address.
     if (hasLink && useWanted.getState().scenario) return;
-    const { runs, notice } = getState();
-    if (hasLink && runs.length > 0) write(getState());
+    const { runs, notice, fields } = getState();
+    // A reader of an embed would take any other figures for the author's. A cut link may have lost its `embed` field.
+    const isEmbed = hasLink && (self !== top || /[#&]embed=/.test(location.hash));
+    if (isEmbed && runs.length === 0) setState({ fields: { embed: "damaged" } });
+    else if (isEmbed && fields.embed) location.reload();
+    else if (hasLink && runs.length > 0) write(getState());
     else openFirst(hasLink ? notice : null);
   };
 
   useStore.subscribe((state, before) => {
+    if (state.runs.length === 0) return;
     if (state.revision !== before.revision) {
       if (timer !== undefined) write(before);
       owesEntry = true;

@@ -9,7 +9,8 @@ import { clampStep, matchingStep, openingStep } from "./steps.ts";
 import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
 import { newestScenario, useWanted } from "./wanted.ts";
 
-export interface ShowOptions extends Partial<Pick<State, "log" | "awaitsLog" | "focus" | "fields" | "notice" | "zoom">> {
+export interface ShowOptions
+  extends Partial<Pick<State, "log" | "awaitsLog" | "focus" | "fields" | "notice" | "zoom">> {
   /** Puts the playhead, and starts its animation. Left out, the playhead keeps its place in the conversation. */
   stepIn?(run: Run): number;
   /** False adds no entry to the browser's history. */

@@ -73,6 +73,27 @@ test("a damaged link gets one message, and what was on screen stays", async ({ p
   await expectShown(page, changed);
 });
 
+test("the zoom is in the address, and a link's zoom is kept within the axis", async ({ page, context }) => {
+  const ticks = (page) => page.locator(".with-axis .axis text").allTextContents();
+  await open(page, findPreset());
+  const whole = await ticks(page);
+  await page.keyboard.press("+");
+  await expect.poll(() => linkOf(page).view.zoom).toBeDefined();
+  const other = await context.newPage();
+  await other.goto(page.url());
+  expect(await ticks(page)).not.toEqual(whole);
+  await expect.poll(() => ticks(other)).toEqual(await ticks(page));
+  await open(page, findPreset(), { zoom: "0-99999" });
+  await expect.poll(() => ticks(page)).toEqual(whole);
+});
+
+test("a lesson's address that has lost its end is damaged", async ({ page }) => {
+  await page.goto("./#view=learn&lesson=cut&page=2");
+  await expect(page).toHaveURL(/&end$/);
+  await page.goto(page.url().replace(/&page=2.*/, ""));
+  await expect(page.getByRole("alert")).toContainText("damaged");
+});
+
 test("a link can hide and lock controls", async ({ page }) => {
   await open(page, findPreset(), { hide: "conversation", lock: "policy.trigger" });
   await expect(control(page, "policies.0.trigger.reserve").getByRole("slider")).toBeDisabled();

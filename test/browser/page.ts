@@ -106,8 +106,8 @@ export async function expectAccessible(page) {
 }
 
 /** Clicks a button that saves a file, and gives the file's bytes. */
-export async function saved(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).first().click()]);
+export async function saved(page, name, within = page) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(within, name).first().click()]);
   return readFile(await file.path());
 }
 

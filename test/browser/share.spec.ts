@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { readInput } from "../../sim/logs/read/read.ts";
-import { readLink } from "../../sim/scenario/link.ts";
+import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
@@ -116,7 +116,8 @@ test("a log too long for a link is shared as a file, which the link asks for", a
 
 test("charts are saved as pictures that stand alone, and data as CSV in which text stays text", async ({ page }) => {
   const name = "=1+1<b>";
-  await open(page, scenarioWith({ turns: 12 }, { policies: [{ extends: "pi", name, title: name }, "codex"] }));
+  const title = `${name}\u0001\ud800`;
+  await open(page, scenarioWith({ turns: 12 }, { policies: [{ extends: "pi", name, title }, "codex"] }));
   await share(page);
   await button(page, "Charts and data").click();
   await page.getByRole("dialog").getByRole("button", { name: "Cost" }).click();
@@ -145,6 +146,11 @@ test("a sweep's plots are saved too", async ({ page }) => {
   await share(page);
   await button(page, "Charts and data").click();
   expect(String(await saved(page, "Save as SVG"))).toMatch(/keep recent.*<circle/);
+  const tradeOff = page.getByRole("dialog").locator(".row", { hasText: "against" });
+  const svg = String(await saved(page, "Save as SVG", tradeOff));
+  expect(svg).toContain("Best is top left");
+  expect(svg).not.toMatch(/>Re-reads<|as a table/);
+  await expect(page.getByText("as a table")).toBeVisible();
 });
 
 test("the embed code shows one chart in another page", async ({ page }) => {
@@ -164,4 +170,60 @@ test("the embed code shows one chart in another page", async ({ page }) => {
 test("an embed made without its log says so", async ({ page }) => {
   await open(page, findPreset(), { embed: "context", log: "apart" });
   await expect(page.getByText("made with a session log")).toBeVisible();
+});
+
+const EVERYTHING = "conversation,policy,model,window,cache,assume";
+
+test("the clipboard and the embed code follow the locks and the title", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await open(page);
+  await share(page);
+  await page.getByText("Add a title and a note").click();
+  await page.getByLabel("Title").fill('"Mine"\u0001');
+  await page.getByLabel("Policy controls").getByText("Locked").click();
+  await expect.poll(clipboard).toContain("lock=policy");
+  expect(await clipboard()).toBe(await linkField(page).inputValue());
+
+  await button(page, "Charts and data").click();
+  await page.getByText("Embed this chart").click();
+  await button(page, "Copy the code").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Cost" }).click();
+  await expect(page.getByText("Changed since it was copied")).toBeVisible();
+  await page.setContent(await page.getByLabel("Embed code").inputValue());
+  const { scenario, view } = readLink(await page.frameLocator("iframe").getByRole("link").getAttribute("href"));
+  expect([scenario.title, view.lock]).toEqual(['"Mine"\u0001', "policy"]);
+});
+
+test("nothing changes a fully locked link", async ({ page }) => {
+  await open(page);
+  await type(page, "window", "90k");
+  await paste(page, linkFragment(findPreset("local-32k"), { lock: EVERYTHING }));
+  await expectShown(page, findPreset("local-32k"));
+  for (const name of ["Other questions", "Undo", "Add here", "/compact here"])
+    await expect(button(page, name)).toHaveCount(0);
+  await page.keyboard.press("Control+z");
+  for (const dodge of [
+    () => paste(page, 'model = "gpt-5.5"'),
+    () => paste(page, JSON.stringify(findPreset())),
+    () => drop(page, "own.json", JSON.stringify(findPreset())),
+    () => drop(page, "log.jsonl", piLog()),
+  ]) {
+    await dodge();
+    await expect(page.getByRole("alert")).toContainText(/this link fixes/i);
+    await expectShown(page, findPreset("local-32k"));
+    await button(page, "Dismiss").click();
+  }
+});
+
+test("a damaged embed shows its error alone", async ({ page, baseURL }) => {
+  const link = `${baseURL}#${linkFragment(findPreset("local-32k"), { embed: "cost" })}`;
+  await open(page);
+  await page.setContent(`<iframe src="${link.replace("#", "?whole#")}"></iframe>`);
+  const frame = page.frameLocator("iframe");
+  await expectShown(frame, findPreset("local-32k"));
+  for (const src of [link.replace("#", "?whole#").slice(0, -2), link.replace("#", "?cut#").slice(0, -40)]) {
+    await page.locator("iframe").evaluate((iframe, src) => iframe.setAttribute("src", src), src);
+    await expect(frame.locator("body")).toHaveText(/^\s*This link is damaged[^$]*copy all of it\.\s*$/);
+  }
 });

@@ -38,7 +38,7 @@ test("a preset, its link, its file and the library give one digest", async () =>
   const { digest } = json(["run", "checkout-502"]);
   expect(digest).toBe(digestOf(await runScenario(findPreset("checkout-502"))));
   const link = cutpoint(["link", "checkout-502", "--base", "https://example.org/c/"]).stdout.trim();
-  expect(link).toMatch(/^https:\/\/example\.org\/c\/#s=/);
+  expect(link).toMatch(/^https:\/\/example\.org\/c\/#until=end&s=.*&end\s*$/);
   expect(json(["run", link]).digest).toBe(digest);
   const asWindowsSaves = `\uFEFF${JSON.stringify(findPreset("checkout-502"), null, 2).replaceAll("\n", "\r\n")}`;
   expect(json(["run", file("saved.txt", asWindowsSaves)]).digest).toBe(digest);
@@ -165,4 +165,9 @@ test.each([[[]], [["--host", "127.0.0.1"]]])("serving with %j gives the page and
   } finally {
     server.kill();
   }
+});
+
+test("the CSV tells two Pi policies apart", () => {
+  const { stdout } = cutpoint(["run", "--policy", "pi", "--policy", "pi", "--set", "turns=2", "--csv"]);
+  expect([...new Set(stdout.match(/^[^,]+(?=,)/gm))]).toEqual(["policy", "pi", "pi-2"]);
 });

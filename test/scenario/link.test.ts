@@ -5,7 +5,7 @@ import { POLICIES } from "../../sim/catalog/policies.ts";
 import { Hash } from "../../sim/hash.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { conversationOf, runScenario } from "../../sim/run/run-scenario.ts";
-import { linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { fragmentOf, linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
 import secondDictionary from "../../sim/scenario/link-dictionary-2.generated.json" with { type: "json" };
 import { pack, unpack } from "../../sim/scenario/packing.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
@@ -40,7 +40,7 @@ test("a link spells out every setting, so no later default can change it", () =>
     policies: POLICIES.slice(0, 2).map(({ name }) => name),
     events: [{ type: "model", after: 9, model: "gpt-5.5" }],
   });
-  const held = unpack(linkFragment(scenario).slice(2));
+  const held = unpack(linkFields(linkFragment(scenario)).s);
   expect(held).toEqual(scenario);
   expect(held).toMatchObject({
     version: 1,
@@ -61,13 +61,34 @@ test("a link survives being wrapped, bracketed or ended with a full stop", () =>
   }
 });
 
-test("a link cut short or changed anywhere is refused", () => {
-  for (let at = 0; at < fragment.length; at++) {
-    expect(() => readLink(`#${fragment.slice(0, at)}`)).toThrow(InputError);
-    expect(() =>
-      readLink(`#${fragment.slice(0, at)}${fragment[at] === "A" ? "B" : "A"}${fragment.slice(at + 1)}`),
-    ).toThrow(InputError);
+test.each([
+  fragment,
+  linkFragment(changed(), { step: "368", policy: "2" }),
+  linkFragment(changed(), { lock: "conversation,policy", title: "the end" }),
+  fragmentOf({ view: "learn", lesson: "cut", page: "12" }),
+  fragmentOf({ view: "learn", practice: "1234" }),
+])("a link that has lost any number of characters from its end is damaged: %#", (whole) => {
+  expect(() => linkFields(`#${whole}`)).not.toThrow();
+  for (let at = 0; at < whole.length; at++) expect(() => linkFields(`#${whole.slice(0, at)}`)).toThrow("damaged");
+});
+
+test("a scenario that is changed anywhere is refused", () => {
+  const { s } = linkFields(fragment);
+  for (let at = 0; at < s.length; at++) {
+    const other = `${s.slice(0, at)}${s[at] === "A" ? "B" : "A"}${s.slice(at + 1)}`;
+    expect(() => readLink(fragment.replace(s, other))).toThrow(InputError);
   }
+});
+
+test("people and programs can add and edit fields, and write a short link by hand", () => {
+  const link = linkFragment(changed(), { step: "368" });
+  expect(readLink(`${link}&lock=policy.trigger&step=3`).view).toEqual({ step: "3", lock: "policy.trigger" });
+  const rewritten = new URLSearchParams(link);
+  rewritten.set("step", "7");
+  expect(readLink(String(rewritten)).view).toEqual({ step: "7" });
+  for (const mailed of [link.replaceAll("&", "&amp;"), link.replaceAll("=", "%3D"), `${link}!`])
+    expect(readLink(mailed).view).toEqual({ step: "368" });
+  expect(linkFields("#view=learn&lesson=cut")).toEqual({ view: "learn", lesson: "cut" });
 });
 
 test("a link from a newer version says so", () => {

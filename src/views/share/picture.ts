@@ -25,8 +25,8 @@ function styledCopy(svg: SVGSVGElement): SVGSVGElement {
   return copy;
 }
 
-/** The lines that a text has wrapped into, each with the box of its first letter. */
-function linesOf(node: Text): { words: string; box: DOMRect }[] {
+/** The lines that a text has wrapped into, each with the box of its first letter and where it ends. */
+function linesOf(node: Text): { words: string; box: DOMRect; right: number }[] {
   const lines: ReturnType<typeof linesOf> = [];
   const range = new Range();
   for (const { 0: letter, index } of node.data.matchAll(/\S\s*/gu)) {
@@ -34,8 +34,9 @@ function linesOf(node: Text): { words: string; box: DOMRect }[] {
     range.setEnd(node, index + letter.trimEnd().length);
     const box = range.getBoundingClientRect();
     const line = lines.at(-1);
-    if (line && box.y < line.box.y + line.box.height / 2) line.words += letter;
-    else lines.push({ words: letter, box });
+    if (line && box.y < line.box.y + line.box.height / 2)
+      Object.assign(line, { words: line.words + letter, right: box.right });
+    else lines.push({ words: letter, box, right: box.right });
   }
   return lines;
 }
@@ -62,9 +63,11 @@ function pictureOf(figure: HTMLElement): { svg: string; width: number; height: n
         .attr("overflow", "visible");
     } else if (node instanceof Text && node.parentElement) {
       const style = getComputedStyle(node.parentElement);
-      for (const { words, box } of linesOf(node)) {
-        const text = picture.append("text").text(words).attr("fill", style.color);
+      for (const { words, box, right } of linesOf(node)) {
+        const text = picture.append("text").text(words.trimEnd()).attr("fill", style.color);
         text.attr("x", box.x - left).attr("y", box.y - top + 0.8 * box.height);
+        // Magnified, or in another reader's fonts, a line would come out longer and run off the picture.
+        if (right > box.x) text.attr("textLength", right - box.x).attr("lengthAdjust", "spacingAndGlyphs");
         for (const name of TEXT_STYLES) text.attr(name, style.getPropertyValue(name));
       }
     } else node.childNodes.forEach(draw);

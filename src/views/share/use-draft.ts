@@ -1,6 +1,6 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { traceField } from "../../../sim/replay/trace-link.ts";
-import { getState } from "../../store/store.ts";
+import { getState, setState } from "../../store/store.ts";
 import { type Draft, draftOf } from "./draft.ts";
 
 // A teacher types it once, and shows many codes.
@@ -11,6 +11,8 @@ export function useDraft() {
   const { log } = getState();
   const fitting = useMemo(() => log?.trace ?? (log && traceField(log.replay)) ?? undefined, [log]);
   const [draft, setDraft] = useState<Draft>(() => ({ ...draftOf(getState()), trace: fitting, base: lastBase }));
+  // The link holds the playhead, so it would change while it is copied or scanned.
+  useEffect(() => setState({ playing: false }), []);
   const change = (changes: Partial<Draft>): void => {
     lastBase = changes.base ?? lastBase;
     setDraft((old) => ({ ...old, ...changes }));
