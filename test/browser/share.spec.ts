@@ -148,7 +148,7 @@ test("a sweep's plots are saved too", async ({ page }) => {
   expect(String(await saved(page, "Save as SVG"))).toMatch(/keep recent.*<circle/);
   const tradeOff = page.getByRole("dialog").locator(".row", { hasText: "against" });
   const svg = String(await saved(page, "Save as SVG", tradeOff));
-  expect(svg).toContain("Best is top left");
+  expect(svg).toContain("at their own defaults.");
   expect(svg).not.toMatch(/>Re-reads<|as a table/);
   await expect(page.getByText("as a table")).toBeVisible();
 });
@@ -200,8 +200,10 @@ test("nothing changes a fully locked link", async ({ page }) => {
   await type(page, "window", "90k");
   await paste(page, linkFragment(findPreset("local-32k"), { lock: EVERYTHING }));
   await expectShown(page, findPreset("local-32k"));
-  for (const name of ["Other questions", "Undo", "Add here", "/compact here"])
-    await expect(button(page, name)).toHaveCount(0);
+  await button(page, "Add here").click();
+  await expect(page.getByText("nothing can be added")).toBeVisible();
+  await page.keyboard.press("Escape");
+  for (const name of ["Other questions", "Undo"]) await expect(button(page, name)).toHaveCount(0);
   await page.keyboard.press("Control+z");
   for (const dodge of [
     () => paste(page, 'model = "gpt-5.5"'),
