@@ -224,13 +224,13 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
     const view = { lock: "conversation", step: "7", policy: "2" };
     await open(page, scenario, view);
     await button(page, "Learn").click();
-    await expect(page).toHaveURL(/#view=learn(&\w=\w+)?$/);
+    await expect(page).toHaveURL(/&view=learn&end$/);
     await page.getByRole("button", { name: "Finding the cut" }).click();
-    await expect(page).toHaveURL(/#view=learn&lesson=cut(&\w=\w+)?$/);
+    await expect(page).toHaveURL(/&view=learn&lesson=cut&end$/);
     await leave(page);
     await expectShown(page, scenario);
     await expect(playhead(page)).toHaveValue("6");
-    await expect.poll(() => page.url().includes("#s=") && linkOf(page).view).toEqual(view);
+    await expect.poll(() => page.url().includes("&s=") && linkOf(page).view).toEqual(view);
   });
 }
 
@@ -298,7 +298,7 @@ test("marks and figures work in every text of one's own lesson, which leaves the
   await button(page, "Skip").click();
   await expect(page.locator(".takeaways li")).toHaveText([shown, "Braces {stay}"]);
   await button(page, "Explore").click();
-  await expect(page).toHaveURL(/#s=(?!.*lesson=)/);
+  await expect(page).toHaveURL(/&s=(?!.*lesson=)/);
 });
 
 test("settings that are dropped on a lesson change the user's own work", async ({ page }) => {
@@ -307,7 +307,7 @@ test("settings that are dropped on a lesson change the user's own work", async (
   await page.getByRole("button", { name: "Finding the cut" }).click();
   await expect(heading(page)).toContainText("Walk backwards");
   await drop(page, "settings.json", '{"compaction":{"keepRecentTokens":7000}}');
-  await expect(page).toHaveURL(/#s=/);
+  await expect(page).toHaveURL(/&s=/);
   await expect.poll(() => linkOf(page).scenario.policies[0].cut.keep).toBe(7000);
   expect(linkOf(page).scenario.conversation.turns).toBe(9);
 });
