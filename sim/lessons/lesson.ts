@@ -53,6 +53,9 @@ export interface Prediction {
   question: string;
   /** Left out, the learner places the cut of the compaction at the playhead. */
   choices?: Choice[];
+  /** Only the engine's own questions have these: what is said of a cut at each position, and an unmarked walk. */
+  whys?: Record<number, string>;
+  hidesCut?: boolean;
   reveal: Scene;
 }
 

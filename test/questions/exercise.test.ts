@@ -1,0 +1,55 @@
+import { expect, it } from "vitest";
+import { POLICIES } from "../../sim/catalog/policies.ts";
+import { checkLesson } from "../../sim/lessons/check-lesson.ts";
+import { fillIn } from "../../sim/lessons/expression.ts";
+import { ask, KIND_NAMES } from "../../sim/questions/ask.ts";
+import { lessonOf, NEW_EXERCISE, readExercise, scenarioToAsk } from "../../sim/questions/exercise.ts";
+import { runScenario } from "../../sim/run/run-scenario.ts";
+import { pack, unpack } from "../../sim/scenario/packing.ts";
+import { findPreset } from "../../sim/scenario/presets.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
+
+const scenario = scenarioToAsk(findPreset(), 0);
+const [run] = await runScenario(scenario);
+const step = run.steps.indexOf(run.compactions[0]);
+const exercise = (questions) => ({ ...NEW_EXERCISE, questions });
+
+it("fits all five kinds in a QR code, and opens them as a lesson that passes its checks", async () => {
+  const text = "Think about {this} before you answer.";
+  const packed = pack(exercise(KIND_NAMES.map((kind) => ({ kind, step, text, scenario }))));
+  expect(packed.length).toBeLessThan(1000);
+  const lesson = await lessonOf(readExercise(unpack(packed)), runScenario);
+  await checkLesson(lesson, runScenario);
+  expect(fillIn(lesson.steps[0].text, null)).toContain(text);
+  const answers = lesson.steps.map(({ predict }) => predict.choices.find(({ right }) => right).text);
+  expect(answers.slice(0, 2)).toEqual(["Yes", `Before message ${run.compactions[0].firstKeptAt + 1}`]);
+});
+
+it.each(POLICIES.map(({ name }) => name))("under %s, has one right answer or a plain reason", async (policy) => {
+  const [run] = await runScenario(readScenario({ conversation: { turns: 30 }, policies: [policy] }));
+  const cuts = run.compactions.slice(0, 4).map((compaction) => run.steps.indexOf(compaction));
+  let asked = 0;
+  for (const step of [0, 7, run.steps.length - 1, ...cuts]) {
+    for (const kind of KIND_NAMES) {
+      let made = null;
+      try {
+        made = ask(run, { kind, step });
+      } catch (error) {
+        expect(error.name, error.stack).toBe("InputError");
+        continue;
+      }
+      asked++;
+      expect(JSON.stringify(made)).not.toMatch(/undefined|NaN|Infinity/);
+      if (made.predict.choices) expect(made.predict.choices.filter(({ right }) => right)).toHaveLength(1);
+    }
+  }
+  expect(asked).toBeGreaterThan(0);
+});
+
+it("refuses what it cannot ask, and says where", async () => {
+  const open = async (question) => lessonOf(readExercise(exercise([{ scenario, ...question }])), runScenario);
+  await expect(open({ kind: "cut", step: 2 })).rejects.toThrow("Question 1: Move the playhead to a compaction.");
+  await expect(open({ kind: "cut", step: 1e6 })).rejects.toThrow("no such step");
+  await expect(open({ kind: "why", step })).rejects.toThrow("kind must be one of");
+  await expect(open({ kind: "cut", step, scenario: { conversation: { turns: 9000 } } })).rejects.toThrow("100,000");
+});
