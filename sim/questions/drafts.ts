@@ -75,11 +75,13 @@ function trigger(dice: Dice, level: number, run: (change: Change) => Run): Draft
 
 /** At level 1 the budget runs out in a plain message, and at 2 perhaps in a result. At 3 it is close, and at 4 results come in pairs. */
 function cut(dice: Dice, level: number, edit = (_: ScriptedMessage[]) => ({})): Draft {
-  const { between, pick } = dice;
-  const shape = turns(dice, 2) + pick(level >= 4 ? ["ucrr", "ucrra"] : ["ucra", "ua"]);
-  const messages = script(dice, shape.slice(shape.length > 14 ? 6 : 0));
+  const { pick } = dice;
+  const last = pick(level >= 4 ? ["ucrr", "ucrra"] : ["ucra", "ua"]);
+  const messages = script(dice, `${pick(["ua", "ucra"])}${turns(dice, 1)}${last}`);
   const sizes = messages.map(({ chars = 0 }) => chars / 4);
-  const stop = pick([...messages.keys()].filter((row) => row > 0 && (level > 1 || messages[row].role !== "toolResult")));
+  const stop = pick(
+    [...messages.keys()].filter((row) => row > 0 && (level > 1 || messages[row].role !== "toolResult")),
+  );
   const sum = sizes.slice(stop).reduce((total, size) => total + size);
   const keep = sum - (level >= 3 ? pick([0, 50, sizes[stop] - 50]) : 100 * Math.floor(sizes[stop] / 200));
   const more = edit(messages);

@@ -7,6 +7,7 @@ import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { isLesson } from "../../sim/lessons/lesson.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import { isExercise } from "../../sim/questions/exercise.ts";
 import { withLoggedModel } from "../../sim/replay/logged-model.ts";
 import { markOf } from "../../sim/replay/trace-link.ts";
 import { groupSessions, mayBeLog } from "../../sim/report/session-files.ts";
@@ -124,6 +125,7 @@ export async function openWorkLike(logs: LoggedWork[]): Promise<void> {
 }
 
 async function openDocument(json: unknown): Promise<boolean> {
+  if (isExercise(json)) return (await import("./exercise.ts")).openExercise(json);
   if (isLesson(json)) return (await import("./lessons.ts")).openOwnLesson(json);
   if (whoseSettings(json)) return openSettings(json as object);
   const scenario = readScenario(json);

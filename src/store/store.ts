@@ -67,7 +67,7 @@ export interface State {
   /** The step under the pointer. */
   hover: number | null;
   inspected: Item | null;
-  dialog: "share" | "qr" | "keys" | "gallery" | null;
+  dialog: "share" | "qr" | "keys" | "gallery" | "exercise" | null;
   notice: Notice | null;
   /** Work in the background. `share` is how much of it is done, where that is known. */
   task: { label: string; share?: number; cancel?(): void } | null;

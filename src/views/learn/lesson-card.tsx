@@ -1,11 +1,13 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { LESSONS } from "../../../sim/lessons/catalog.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
+import { editExercise } from "../../store/exercise.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { openActivity, openInExplore } from "../../store/stage.ts";
 import { goBack, goForward, lessonBeside, saveLesson, skipPage } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
-import { isAsking, type Page, usePage } from "./page.ts";
+import { exerciseIn, isAsking, type Page, usePage } from "./page.ts";
 import { Question, Verdict } from "./prediction.tsx";
 import { Prose } from "./prose.tsx";
 
@@ -37,7 +39,8 @@ function Trail({ page: { name, lesson, index } }: { page: Page }) {
   );
 }
 
-function WayOut({ page: { lesson } }: { page: Page }) {
+function WayOut({ page: { name, lesson } }: { page: Page }) {
+  const exercise = exerciseIn(name);
   return (
     <>
       <ul class="takeaways">
@@ -48,8 +51,8 @@ function WayOut({ page: { lesson } }: { page: Page }) {
       <button type="button" onClick={openInExplore}>
         Open this scenario in Explore
       </button>
-      <button type="button" class="quiet" onClick={() => saveLesson(lesson)}>
-        Save this lesson, to write your own
+      <button type="button" class="quiet" onClick={() => (exercise ? editExercise(exercise) : saveLesson(lesson))}>
+        {exercise ? "Edit this exercise" : "Save this lesson, to write your own"}
       </button>
     </>
   );
@@ -74,7 +77,7 @@ function Forward({ page }: { page: Page }) {
 }
 
 /** A page's words, and whatever it asks of the learner. */
-export function LessonCard({ page }: { page: Page }) {
+export function LessonCard({ page, trail = <Trail page={page} /> }: { page: Page; trail?: ComponentChildren }) {
   const { name, index, step, answer, played } = page;
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -84,7 +87,7 @@ export function LessonCard({ page }: { page: Page }) {
   const kind = step?.challenge ? "Challenge" : isAsking(page) ? "Predict" : null;
   return (
     <div class="lesson-card">
-      <Trail page={page} />
+      {trail}
       <div class="lesson-words" key={`${index} ${answer}`}>
         <h1 tabIndex={-1} ref={heading}>
           {step?.title ?? "What to remember"} {kind && <span class="kind">{kind}</span>}

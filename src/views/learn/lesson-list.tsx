@@ -1,6 +1,8 @@
 import "./lesson-list.css";
 import { LESSONS } from "../../../sim/lessons/catalog.ts";
 import { openLesson } from "../../store/lessons.ts";
+import { openPractice, practiceSets, scoreOf } from "../../store/practice.ts";
+import { openDialog } from "../../store/store.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
 import { saveProgress, useProgress } from "./progress.ts";
@@ -8,6 +10,7 @@ import { Stop } from "./stop.tsx";
 
 export function LessonList() {
   const progress = useProgress((state) => state.lessons) ?? {};
+  const practice = practiceSets.use().at(0);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
   return (
     <main class="lesson-list">
@@ -34,12 +37,21 @@ export function LessonList() {
             />
           );
         })}
-        {/* The path goes on here: a Stop for Practice, */}
+        <Stop
+          mark="∞"
+          title="Practice"
+          about="Problems without end, which get harder as you get them right."
+          status={practice && scoreOf(practice.answers)}
+          onOpen={() => openPractice(practice?.seed)}
+        />
 
         {/* and last a Stop for the Capstone. */}
       </ol>
       <p class="teachers">
-        Teaching? A lesson is one JSON file, and travels in a link.
+        Teaching? Turn any step into a question, or write a lesson as a file.
+        <button type="button" onClick={() => openDialog("exercise")}>
+          Make an exercise
+        </button>
         <FileButton label="Open your own lesson" />
         <button type="button" onClick={() => saveLesson(LESSONS[0].lesson)}>
           Save one to start from

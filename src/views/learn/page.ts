@@ -4,6 +4,7 @@ import { checkLesson } from "../../../sim/lessons/check-lesson.ts";
 import type { Lesson, LessonStep, Values } from "../../../sim/lessons/lesson.ts";
 import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/lessons/scene.ts";
+import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/questions/exercise.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { activityOf, showOnStage } from "../../store/stage.ts";
@@ -33,10 +34,17 @@ export const usePage = create<{ page: Page | null; picked: number | null; hinted
 const isPacked = (name: string): boolean => name.includes(".");
 export const isAsking = ({ step, answer }: Page): boolean => step?.predict !== undefined && answer === null;
 
+export function exerciseIn(name: string): Exercise | null {
+  const json = isPacked(name) && unpack(name);
+  return isExercise(json) ? readExercise(json) : null;
+}
+
 async function lessonNamed(name: string): Promise<Lesson> {
   const { page } = usePage.getState();
   if (page?.name === name) return page.lesson;
   if (!isPacked(name)) return findLesson(name);
+  const exercise = exerciseIn(name);
+  if (exercise) return lessonOf(exercise, runLesson);
   const lesson = readLesson(unpack(name));
   await checkLesson(lesson, runLesson);
   return lesson;

@@ -30,7 +30,7 @@ export function Question({ page: { played }, predict: { question, choices } }: P
   );
 }
 
-function judge({ page: { answer, played }, predict: { choices } }: Props) {
+function judge({ page: { answer, played }, predict: { choices, whys } }: Props) {
   const [run] = played.runs;
   const compaction = run.steps[played.step];
   if (typeof answer !== "number") return null;
@@ -40,7 +40,7 @@ function judge({ page: { answer, played }, predict: { choices } }: Props) {
     return choice && { right: choice.right === true, why: choice.right ? choice.why : `${said} ${choice.why ?? ""}` };
   }
   if (compaction.type !== "compaction") return null;
-  return { right: answer === compaction.firstKeptAt, why: whyNotThere(run, compaction, answer) };
+  return { right: answer === compaction.firstKeptAt, why: whys?.[answer] ?? whyNotThere(run, compaction, answer) };
 }
 
 /** The question again, its answer, and how the learner's own compares. */

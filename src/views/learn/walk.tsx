@@ -16,24 +16,25 @@ export function Walk({ page }: { page: Page }) {
   const { firstKeptAt, reachedAt } = compaction;
   const places = page.step !== undefined && placesCut(page.step);
   const asks = places && isAsking(page);
+  const hides = asks || (isAsking(page) && page.step?.predict?.hidesCut);
   const guess = asks ? picked : places ? page.answer : null;
   const strides = walkOf(run, compaction);
   const largest = Math.max(...strides.map(({ estimate }) => estimate));
-  const keptFrom = asks ? picked : firstKeptAt;
+  const keptFrom = asks ? picked : hides ? null : firstKeptAt;
   return (
     <fieldset class={asks ? "walk-back asks" : "walk-back"} aria-label="The first message that is kept">
       <div class="stride heading" aria-hidden="true">
         <span>oldest first</span>
         <span class="size">estimated tokens</span>
-        <span class="sum">{asks ? "" : "sum, walking back ↑"}</span>
+        <span class="sum">{hides ? "" : "sum, walking back ↑"}</span>
       </div>
       {strides.map(({ position, estimate, keeps }, row) => {
-        const flags = asks
+        const flags = hides
           ? [position === guess && "your cut"]
           : [position === firstKeptAt && "the cut", position === guess && guess !== firstKeptAt && "your cut"];
         const flag = flags.find(Boolean);
         const state = keptFrom === null ? "" : position >= keptFrom ? "stays" : "goes";
-        const walked = !asks && position >= (reachedAt ?? firstKeptAt);
+        const walked = !hides && position >= (reachedAt ?? firstKeptAt);
         const Row = asks ? "label" : "div";
         return (
           <Row key={position} class={`stride ${state}`} data-flag={flag || undefined}>

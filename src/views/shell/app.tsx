@@ -19,6 +19,7 @@ const Presenter = lazy(async () => (await import("../present/presenter.tsx")).Pr
 const DIALOGS = {
   share: lazy(async () => (await import("../share/share-dialog.tsx")).ShareDialog),
   qr: lazy(async () => (await import("../share/qr-dialog.tsx")).QrDialog),
+  exercise: lazy(async () => (await import("../exercise/exercise-dialog.tsx")).ExerciseDialog),
   gallery: lazy(async () => (await import("../gallery/gallery.tsx")).Gallery),
   keys: lazy(async () => (await import("../present/keys-dialog.tsx")).KeysDialog),
 };

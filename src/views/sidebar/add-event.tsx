@@ -6,7 +6,7 @@ import { readValue } from "../../../sim/settings/read-values.ts";
 import { attempt } from "../../store/attempt.ts";
 import { addAtPlayhead, type NewEvent } from "../../store/events.ts";
 import { fixesEvent } from "../../store/locks.ts";
-import { useStore } from "../../store/store.ts";
+import { openDialog, useStore } from "../../store/store.ts";
 import { CompactForm } from "../facts/compact-form.tsx";
 import { closeMenu } from "../menu.tsx";
 
@@ -74,6 +74,9 @@ export function AddEvent() {
           </option>
         ))}
       </select>
+      <button type="button" onClick={() => openDialog("exercise")}>
+        Make this a question
+      </button>
     </div>
   );
 }

@@ -1,0 +1,22 @@
+import * as v from "valibot";
+import { kept } from "./kept.ts";
+import { openActivity } from "./stage.ts";
+
+const MOST_SETS = 20;
+
+const answerSchema = v.object({ picked: v.nullable(v.number()), right: v.boolean() });
+const setsSchema = v.array(v.object({ seed: v.string(), answers: v.array(answerSchema) }));
+export type Answer = v.InferOutput<typeof answerSchema>;
+
+/** The last one answered comes first. Answers stay out of the address, so that Back cannot undo one or a link carry it. */
+export const practiceSets = kept("cutpoint-practice", (json) => v.parse(setsSchema, json), []);
+
+export function saveAnswers(seed: string, answers: Answer[]): void {
+  const others = practiceSets.get().filter((set) => set.seed !== seed);
+  practiceSets.set([{ seed, answers }, ...others].slice(0, MOST_SETS));
+}
+
+export const openPractice = (seed = Math.random().toString(36).slice(2, 7)): void => openActivity({ practice: seed });
+
+export const scoreOf = (answers: readonly Answer[]): string =>
+  `${answers.filter(({ right }) => right).length} of ${answers.length} right`;

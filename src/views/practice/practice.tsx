@@ -1,0 +1,104 @@
+import "./practice.css";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { playStep } from "../../../sim/lessons/scene.ts";
+import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/questions/practice.ts";
+import { runLesson } from "../../store/lessons.ts";
+import { type Answer, openPractice, practiceSets, saveAnswers, scoreOf } from "../../store/practice.ts";
+import { openActivity, showOnStage } from "../../store/stage.ts";
+import { report, setFields, useStore } from "../../store/store.ts";
+import { useKeys } from "../keys.ts";
+import { LessonCard } from "../learn/lesson-card.tsx";
+import { LessonStage } from "../learn/lesson-stage.tsx";
+import { isAsking, type Page, usePage } from "../learn/page.ts";
+
+const standingAt = (answers: readonly Answer[], index: number) =>
+  standingAfter(answers.slice(0, index).map(({ right }) => right));
+
+async function problemPage(seed: string, answers: readonly Answer[], index: number): Promise<Page> {
+  const lesson = problemOf(seed, standingAt(answers, index));
+  const [step] = lesson.steps;
+  const answer = index < answers.length ? (answers[index].picked ?? "none") : null;
+  const played = await playStep(lesson, step, { revealed: answer !== null }, runLesson);
+  return { name: `practice ${seed}`, lesson, index, step, answer, values: {}, played };
+}
+
+function isRight({ step, played }: Page, picked: number | null): boolean {
+  const choices = step?.predict?.choices;
+  if (picked === null) return false;
+  return choices ? choices[picked].right === true : picked === played.runs[0].compactions[0].firstKeptAt;
+}
+
+function Trail({ seed, answers, index }: { seed: string; answers: Answer[]; index: number }) {
+  return (
+    <nav class="trail practice-trail" aria-label="Practice">
+      <button type="button" class="quiet" onClick={() => openActivity()}>
+        Lessons
+      </button>
+      <span class="lesson-name">/ Practice, set {seed.slice(0, 20)}</span>
+      <span class="score">
+        Problem {index + 1} · Level {standingAt(answers, index).level} of {TOP_LEVEL}
+        {answers.length > 0 && ` · ${scoreOf(answers)}`}
+      </span>
+      <button type="button" class="quiet" onClick={() => openPractice()}>
+        New set
+      </button>
+    </nav>
+  );
+}
+
+/** Problems without end. The address names the set and the problem, which is never past the first unanswered one. */
+export function Practice() {
+  const { practice: seed = "", page: wanted } = useStore((state) => state.fields);
+  const answers = practiceSets.use().find((set) => set.seed === seed)?.answers ?? [];
+  const index = Math.min(answers.length, Number(wanted) >= 1 ? Math.floor(Number(wanted)) - 1 : answers.length);
+  const { page, picked } = usePage();
+  const isShown = useStore((state) => state.scenario) === page?.played.scenario;
+  const isAnswered = index < answers.length;
+
+  useLayoutEffect(() => {
+    if (wanted !== String(index + 1)) setFields({ page: String(index + 1) });
+  }, [wanted, index]);
+  useLayoutEffect(() => {
+    let isWanted = true;
+    problemPage(seed, answers, index).then((next) => {
+      if (!isWanted) return;
+      showOnStage(next.played);
+      usePage.setState({ page: next, picked: null });
+    }, report);
+    return () => {
+      isWanted = false;
+    };
+  }, [seed, index, isAnswered]);
+  useEffect(() => () => usePage.setState({ page: null }), []);
+
+  const turnTo = (next: number) => (next < 0 ? openActivity() : setFields({ page: String(next + 1) }, true));
+  const forward = () => {
+    if (isAnswered) turnTo(index + 1);
+    else if (page?.index === index) saveAnswers(seed, [...answers, { picked, right: isRight(page, picked) }]);
+  };
+  useKeys({
+    PageDown: { does: "Reveal, or go on", act: forward },
+    PageUp: { does: "Go back", act: () => turnTo(index - 1) },
+  });
+  if (!page) return null;
+  return (
+    <main class="lesson">
+      <LessonCard page={page} trail={<Trail seed={seed} answers={answers} index={index} />} />
+      {isShown && <LessonStage page={page} />}
+      <div class="turner">
+        <button type="button" onClick={() => turnTo(index - 1)}>
+          Back
+        </button>
+        <button
+          type="button"
+          class="primary"
+          disabled={isAsking(page) && picked === null}
+          // The second tap of two would skip the verdict.
+          onClick={({ detail }) => detail < 2 && forward()}
+        >
+          {isAsking(page) ? "Lock it in" : "Next problem"}
+        </button>
+      </div>
+    </main>
+  );
+}
