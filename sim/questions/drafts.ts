@@ -6,14 +6,17 @@ import { estimateOf } from "../view/measures.ts";
 import type { Kind } from "./ask.ts";
 
 const WORDS = {
-  u: ["The build fails.", "Why is search slow?", "Here is the error.", "Fix it, please.", "Now add a test."],
+  u: ["The build fails.", "Why is search slow?", "Fix it, please.", "Now add a test."],
+  p: ["Here is the error.", "See this log."],
   c: ["I'll take a look.", "Let me check.", "One more file.", "Reading on."],
   a: ["That is the cause.", "Done.", "It passes now.", "Here is what I found."],
 };
 const FILES = ["build.log", "src/queue.ts", "src/search.ts", "server.log", "src/types.ts"];
 const FACTS = ["The pool holds 12 connections", "Port 8443 is taken", "Never touch the orders table"];
-/** A user's message, a call, its result, a final answer. */
+/** A user's message, a call, its result, a final answer; "p" is a paste. */
 const TURNS = ["ua", "ucra", "ucra", "ucrcra"];
+/** In estimated tokens. A user's message that is any longer is named a paste. */
+const SIZES: Record<string, [least: number, most: number]> = { u: [100, 300], p: [800, 2000], r: [1500, 6000] };
 const LOG_LINE = "INFO request served, status 200, in 12 ms\n";
 
 /** A small conversation, and the step of its run to ask about. */
@@ -33,11 +36,12 @@ const saying = (text: string) => ({ text, textTokens: estimateOf(text.length) })
 
 function script({ between, pick }: Dice, shape: string): ScriptedMessage[] {
   return [...shape].map((letter, place) => {
-    const chars = 4 * (letter === "r" ? between(1500, 6000, 100) : between(200, 1800, 100));
+    const [least, most] = SIZES[letter] ?? [200, 1800];
+    const chars = 4 * between(least, most, 100);
     const file = FILES[place % FILES.length];
     if (letter === "r") return { role: "toolResult", file, callTextTokens: 16, ...saying(`// ${file}`), chars };
     const words = saying(pick(WORDS[letter as keyof typeof WORDS]));
-    return { role: letter === "u" ? "user" : "assistant", ...words, chars, seconds: 5 };
+    return { role: "up".includes(letter) ? "user" : "assistant", ...words, chars, seconds: 5 };
   });
 }
 
@@ -56,7 +60,7 @@ const lastRequest = ({ steps }: Run): number => steps.findLastIndex(({ type }) =
 function trigger(dice: Dice, level: number, run: (change: Change) => Run): Draft {
   const { between, pick } = dice;
   const endsTurn = level >= 3 && pick([true, true, false]);
-  const messages = script(dice, `${turns(dice, 2)}ucr${endsTurn ? "aua" : "a"}`);
+  const messages = script(dice, `${turns(dice, 2)}ucr${endsTurn ? "apa" : "a"}`);
   const scenario = scenarioOf(messages);
   const { requests } = run({ scenario });
   const [last, next] = requests.slice(-2);

@@ -67,6 +67,6 @@ export function askFact(run: Run, index: number, chosen?: number): Question {
       right,
       (wrong) => why + naming(beliefs[wrong]),
     ),
-    reveal: { ...scene.reveal, text: `${outcome}\n\n${scene.reveal.text}`, show: [scene.reveal.show[0], "facts"] },
+    reveal: { ...scene.reveal, show: [scene.reveal.show[0], "facts"] },
   };
 }

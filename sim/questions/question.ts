@@ -26,7 +26,7 @@ export const MISCONCEPTIONS = {
 };
 
 export const naming = (misconception: keyof typeof MISCONCEPTIONS | false): string =>
-  misconception ? `\n\n**A common belief, but false:** “${MISCONCEPTIONS[misconception]}”` : "";
+  misconception ? ` **A common belief, but false:** “${MISCONCEPTIONS[misconception]}”` : "";
 
 /** Says why a question makes no sense here. */
 export function refuse(reason: string): never {

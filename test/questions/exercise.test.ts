@@ -46,6 +46,21 @@ it.each(POLICIES.map(({ name }) => name))("under %s, has one right answer or a p
   expect(asked).toBeGreaterThan(0);
 });
 
+it("gives enough of a long conversation to find each cut by hand, and moves the answer about", () => {
+  const number = (text) => Number(text.replaceAll(",", ""));
+  const places = run.compactions.map((compaction) => {
+    const { text, predict } = ask(run, { kind: "cut", step: run.steps.indexOf(compaction) });
+    const rows = [...text.matchAll(/^([\d,]+)\. (.*): \*\*([\d,]+)/gm)];
+    let [row, sum] = [rows.length, number(/([\d,]+)\*\* tokens in all/.exec(text)[1])];
+    while (sum < 20_000) sum += number(rows[--row][3]);
+    while (rows[row][2] === "a tool result") row++;
+    const place = predict.choices.findIndex(({ right }) => right);
+    expect(predict.choices[place].text).toBe(`Before message ${rows[row][1]}`);
+    return place;
+  });
+  expect(new Set(places).size).toBeGreaterThan(2);
+});
+
 it("refuses what it cannot ask, and says where", async () => {
   const open = async (question) => lessonOf(readExercise(exercise([{ scenario, ...question }])), runScenario);
   await expect(open({ kind: "cut", step: 2 })).rejects.toThrow("Question 1: Move the playhead to a compaction.");

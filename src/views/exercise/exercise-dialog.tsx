@@ -29,6 +29,10 @@ function QuestionList({ questions }: Exercise) {
     setQuestions(questions.with(from, questions[to]).with(to, questions[from]));
     list.current?.children[to].querySelector<HTMLElement>(`[data-move=${label}]`)?.focus();
   };
+  const remove = (index: number) => {
+    if (index === questions.length - 1) list.current?.closest("dialog")?.focus();
+    setQuestions(questions.toSpliced(index, 1));
+  };
   return (
     <ol ref={list}>
       {questions.map((question, index) => (
@@ -64,7 +68,7 @@ function QuestionList({ questions }: Exercise) {
           <IconButton
             icon="close"
             label={`Remove question ${index + 1}`}
-            onClick={() => setQuestions(questions.toSpliced(index, 1))}
+            onClick={() => remove(index)}
           />
         </li>
       ))}
