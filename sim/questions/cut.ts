@@ -5,6 +5,7 @@ import type { Compaction } from "../engine/steps.ts";
 import { formatCount, plural } from "../format.ts";
 import { MOST_WALKED, type Stride, walkOf, whyNotThere } from "../lessons/walk.ts";
 import { randomStream } from "../random.ts";
+import { holds } from "../view/context.ts";
 import { choicesOf, compactionAt, naming, type Question, refuse, roleAt } from "./question.ts";
 
 /** With "nothing is kept", as many as a prediction may have. */
@@ -28,7 +29,13 @@ export function sceneOf(run: Run, compaction: Compaction) {
   const row = ({ position, estimate }: Stride) =>
     `${formatCount(rowOf(position) + 1)}. ${roleAt(run, position)}: **${formatCount(estimate)}**`;
   const occasion = compaction.reason === "overflow" ? " after a rejected request" : "";
-  const opening = `${run.setup.policy.title} compacts${occasion}.${rule && ` Its rule: **${rule}**.`}`;
+  const retained = walk.slice(0, cut).filter(({ position }) => holds(compaction.context, position));
+  const whose = retained.every(({ position }) => isUser(run.ledger.session.kind[position])) ? " of the user's" : "";
+  const besides =
+    retained.length > 0
+      ? ` Apart from the cut, it holds on to ${plural(retained.length, "older message")}${whose}.`
+      : "";
+  const opening = `${run.setup.policy.title} compacts${occasion}.${rule && ` Its rule: **${rule}**.`}${besides}`;
   const sizes = [
     `It holds ${plural(walk.length, "message")}, about ${plural(walk[0]?.keeps ?? 0, "token")}. Near the cut, oldest first:`,
     listed.map(row).join("\n"),
@@ -52,6 +59,11 @@ export function sceneOf(run: Run, compaction: Compaction) {
 
 function ruledCompactionAt(run: Run, index: number): Compaction {
   const compaction = compactionAt(run, index);
+  const asked = run.steps
+    .slice(0, run.steps.indexOf(compaction))
+    .findLast(({ type }) => type === "skip" || type === "compaction");
+  if (asked?.type === "skip" && asked.cause === "deferred")
+    refuse("This cut was chosen earlier, when its summary was started.");
   return compaction.rule ? compaction : refuse("This cut states no rule from which a learner could work it out.");
 }
 

@@ -67,11 +67,13 @@ export async function lessonOf({ title, questions }: Exercise, run: Runner): Pro
   if (questions.length === 0) refuse("This exercise has no questions.");
   const steps: Lesson["steps"] = [];
   for (const question of questions) {
+    const name = `Question ${steps.length + 1}`;
     try {
       const scenario = scenarioToAsk(question.scenario, 0);
-      steps.push({ ...ask((await run(scenario))[0], question), scenario: { ...scenario } });
+      // Runs under one title are drawn as before and after.
+      steps.push({ ...ask((await run(scenario))[0], question), scenario: { ...scenario, title: name } });
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`Question ${steps.length + 1}: ${error.message}`) : error;
+      throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
     }
   }
   return { format: LESSON_FORMAT, version: LESSON_VERSION, title: title.trim() || "An exercise", scenario: {}, steps };

@@ -48,6 +48,7 @@ function runOf(change: Change): Run {
 /** A lesson of one step. Everyone with the same seed meets the same problems at each level, the five kinds in turn. */
 export function problemOf(seed: string, { level, count }: Standing): Lesson {
   const kind = KIND_NAMES[count % KIND_NAMES.length];
+  const title = `Practice ${seed.slice(0, 20)}: level ${level}, problem ${count + 1}`;
   const random = randomStream(seed, `practice ${level} ${count}`);
   // The answer is drawn first, and conversations until one has it.
   const answers = ANSWERS[kind][level - 1];
@@ -59,7 +60,7 @@ export function problemOf(seed: string, { level, count }: Standing): Lesson {
     if (index < 0 || run.steps.some(({ type }) => type === "skip")) continue;
     const step = ask(run, { kind, step: index });
     if (wanted === undefined || step.predict?.choices?.[wanted].right)
-      return { ...PRACTICE, steps: [{ ...step, ...change }] };
+      return { ...PRACTICE, title, steps: [{ ...step, ...change }] };
   }
   throw new Error(`No "${kind}" problem was found for level ${level}.`);
 }

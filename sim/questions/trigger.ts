@@ -14,10 +14,12 @@ const CHECKS = {
 /** Will it compact between the request at a step, or the last one before it, and the next? */
 export function askTrigger(run: Run, index: number): Question {
   const { steps, setup } = run;
-  const { title, timing, trigger } = setup.policy;
+  const { title, timing, trigger, meter } = setup.policy;
   const last = steps.slice(0, index + 1).findLast((step) => step.type === "request");
   if (!last?.accepted || last.kind) refuse("Move the playhead to one of the conversation's accepted requests.");
-  const { threshold, promptTokens, model } = last;
+  const { threshold, model } = last;
+  const estimated = meter.type === "estimate" ? last.meterTokens : null;
+  const promptTokens = estimated ?? last.promptTokens;
   if (threshold === null) refuse(`${title} has no threshold in tokens to work it out from.`);
   const next = steps.slice(steps.indexOf(last) + 1).find((step) => step.type !== "event");
   if (!next) refuse("No request follows this one.");
@@ -54,7 +56,7 @@ export function askTrigger(run: Run, index: number): Question {
   return {
     given: [
       `${rule} ${title} ${checks.length > 0 ? `checks its count ${formatList(checks)}` : "never checks its count"}.`,
-      `The last request sent **${formatCount(promptTokens)}** tokens. ${endsTurn ? "The turn's final answer adds" : "The answer and its tool results add"} **${formatCount(added)}**.${typed > 0 ? ` Then the user sends **${formatCount(typed)}** more.` : ""}`,
+      `The last request sent **${formatCount(promptTokens)}** tokens${estimated === null ? "" : ", by its own estimate"}. ${endsTurn ? "The turn's final answer adds" : "The answer and its tool results add"} **${formatCount(added)}**.${typed > 0 ? ` Then the user sends **${formatCount(typed)}** more.` : ""}`,
     ],
     question: `Does ${title} compact before it sends the next request?`,
     choices: choicesOf(

@@ -61,6 +61,16 @@ it("gives enough of a long conversation to find each cut by hand, and moves the 
   expect(new Set(places).size).toBeGreaterThan(2);
 });
 
+it("allows for agents that keep older messages, count by estimate or cut in the background", async () => {
+  const askOf = async (policy, kind) => {
+    const [run] = await runScenario({ ...scenario, policies: readScenario({ policies: [policy] }).policies });
+    return ask(run, { kind, step: run.steps.indexOf(run.compactions[0]) }).text;
+  };
+  expect(await askOf("codex", "fact")).toMatch(/holds on to \d+ older messages of the user's/);
+  expect(await askOf("sliding-window", "trigger")).toContain("by its own estimate");
+  await expect(askOf("background", "cut")).rejects.toThrow("chosen earlier");
+});
+
 it("refuses what it cannot ask, and says where", async () => {
   const open = async (question) => lessonOf(readExercise(exercise([{ scenario, ...question }])), runScenario);
   await expect(open({ kind: "cut", step: 2 })).rejects.toThrow("Question 1: Move the playhead to a compaction.");

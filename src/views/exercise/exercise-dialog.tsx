@@ -65,11 +65,7 @@ function QuestionList({ questions }: Exercise) {
               {label}
             </button>
           ))}
-          <IconButton
-            icon="close"
-            label={`Remove question ${index + 1}`}
-            onClick={() => remove(index)}
-          />
+          <IconButton icon="close" label={`Remove question ${index + 1}`} onClick={() => remove(index)} />
         </li>
       ))}
     </ol>

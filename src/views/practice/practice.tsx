@@ -10,6 +10,7 @@ import { useKeys } from "../keys.ts";
 import { LessonCard } from "../learn/lesson-card.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";
 import { isAsking, type Page, usePage } from "../learn/page.ts";
+import { StepButton } from "../learn/step-button.tsx";
 
 const standingAt = (answers: readonly Answer[], index: number) =>
   standingAfter(answers.slice(0, index).map(({ right }) => right));
@@ -19,7 +20,7 @@ async function problemPage(seed: string, answers: readonly Answer[], index: numb
   const [step] = lesson.steps;
   const answer = index < answers.length ? (answers[index].picked ?? "none") : null;
   const played = await playStep(lesson, step, { revealed: answer !== null }, runLesson);
-  return { name: `practice ${seed}`, lesson, index, step, answer, values: {}, played };
+  return { name: `practice ${seed}`, lesson, index, step, answer, values: {}, stop: -1, played };
 }
 
 function isRight({ step, played }: Page, picked: number | null): boolean {
@@ -89,15 +90,9 @@ export function Practice() {
         <button type="button" onClick={() => turnTo(index - 1)}>
           Back
         </button>
-        <button
-          type="button"
-          class="primary"
-          disabled={isAsking(page) && picked === null}
-          // The second tap of two would skip the verdict.
-          onClick={({ detail }) => detail < 2 && forward()}
-        >
+        <StepButton class="primary" disabled={isAsking(page) && picked === null} onClick={forward}>
           {isAsking(page) ? "Lock it in" : "Next problem"}
-        </button>
+        </StepButton>
       </div>
     </main>
   );
