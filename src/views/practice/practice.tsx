@@ -20,7 +20,7 @@ async function problemPage(seed: string, answers: readonly Answer[], index: numb
   const [step] = lesson.steps;
   const answer = index < answers.length ? (answers[index].picked ?? "none") : null;
   const played = await playStep(lesson, step, { revealed: answer !== null }, runLesson);
-  return { name: `practice ${seed}`, lesson, index, step, answer, values: {}, stop: -1, played };
+  return { name: `${index} ${seed}`, lesson, index: 0, step, answer, values: {}, stop: -1, played };
 }
 
 function isRight({ step, played }: Page, picked: number | null): boolean {
@@ -75,7 +75,8 @@ export function Practice() {
   const turnTo = (next: number) => (next < 0 ? openActivity() : setFields({ page: String(next + 1) }, true));
   const forward = () => {
     if (isAnswered) turnTo(index + 1);
-    else if (page?.index === index) saveAnswers(seed, [...answers, { picked, right: isRight(page, picked) }]);
+    else if (page?.name === `${index} ${seed}`)
+      saveAnswers(seed, [...answers, { picked, right: isRight(page, picked) }]);
   };
   useKeys({
     PageDown: { does: "Reveal, or go on", act: forward },
