@@ -1,10 +1,12 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
+import { editExercise } from "../../store/exercise.ts";
 import { openActivity, openInExplore } from "../../store/stage.ts";
 import { goBack, goForward, lessonBeside, openTourStop, saveLesson, skipPage, turnTo } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
-import { isAsking, type Page, usePage } from "./page.ts";
+import { exerciseIn, isAsking, type Page, usePage } from "./page.ts";
 import { Question, Verdict } from "./prediction.tsx";
 import { Phrase, Prose } from "./prose.tsx";
 import { StepButton } from "./step-button.tsx";
@@ -47,7 +49,8 @@ function Trail({ page }: { page: Page }) {
   );
 }
 
-function WayOut({ page: { lesson, stop, played } }: { page: Page }) {
+function WayOut({ page: { name, lesson, stop, played } }: { page: Page }) {
+  const exercise = exerciseIn(name);
   return (
     <>
       <ul class="takeaways">
@@ -61,8 +64,8 @@ function WayOut({ page: { lesson, stop, played } }: { page: Page }) {
         Open this scenario in Explore
       </button>
       {stop < 0 && (
-        <button type="button" class="quiet" onClick={() => saveLesson(lesson)}>
-          Save this lesson, to write your own
+        <button type="button" class="quiet" onClick={() => (exercise ? editExercise(exercise) : saveLesson(lesson))}>
+          {exercise ? "Edit this exercise" : "Save this lesson, to write your own"}
         </button>
       )}
     </>
@@ -87,7 +90,7 @@ function Forward({ page }: { page: Page }) {
 }
 
 /** A page's words, and whatever it asks of the learner. */
-export function LessonCard({ page }: { page: Page }) {
+export function LessonCard({ page, trail = <Trail page={page} /> }: { page: Page; trail?: ComponentChildren }) {
   const { name, index, step, answer, played } = page;
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -97,7 +100,7 @@ export function LessonCard({ page }: { page: Page }) {
   const kind = step?.challenge ? "Challenge" : isAsking(page) ? "Predict" : null;
   return (
     <div class="lesson-card">
-      <Trail page={page} />
+      {trail}
       <div class="lesson-words" key={`${index} ${answer}`}>
         <h1 tabIndex={-1} ref={heading}>
           {titleOf(page, index)} {kind && <span class="kind">{kind}</span>}

@@ -1,15 +1,23 @@
 import "./lesson-list.css";
 import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
 import { openLesson } from "../../store/lessons.ts";
+import { openPractice, practiceSets, scoreOf } from "../../store/practice.ts";
+import { openDialog } from "../../store/store.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
 import { saveProgress, useProgress } from "./progress.ts";
 import { Stop } from "./stop.tsx";
 import { useSpareFocus } from "./use-spare-focus.ts";
 
+function forgetProgress(): void {
+  saveProgress({});
+  practiceSets.set([]);
+}
+
 export function LessonList() {
   const progress = useProgress();
   const heading = useSpareFocus<HTMLHeadingElement>(progress);
+  const practice = practiceSets.use().at(0);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
   return (
     <main class="lesson-list">
@@ -38,18 +46,27 @@ export function LessonList() {
             />
           );
         })}
-        {/* The path goes on here: a Stop for Practice, */}
+        <Stop
+          mark="∞"
+          title="Practice"
+          about="Problems without end, which get harder as you get them right."
+          status={practice && scoreOf(practice.answers)}
+          onOpen={() => openPractice(practice?.seed)}
+        />
 
         {/* and last a Stop for the Capstone. */}
       </ol>
       <p class="teachers">
-        Teaching? A lesson is one JSON file, and travels in a link.
+        Teaching? Turn any step into a question, or write a lesson as a file.
+        <button type="button" onClick={() => openDialog("exercise")}>
+          Make an exercise
+        </button>
         <FileButton label="Open your own lesson" />
         <button type="button" onClick={() => saveLesson(STARTER)}>
           Save one to start from
         </button>
-        {Object.keys(progress).length > 0 && (
-          <button type="button" class="quiet" onClick={() => saveProgress({})}>
+        {(Object.keys(progress).length > 0 || practice) && (
+          <button type="button" class="quiet" onClick={forgetProgress}>
             Forget my progress
           </button>
         )}

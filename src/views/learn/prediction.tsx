@@ -37,7 +37,7 @@ export function Question({ page: { played }, predict: { question, choices } }: P
   );
 }
 
-function judge({ page: { answer, played }, predict: { choices } }: Props): Judgement | null | undefined {
+function judge({ page: { answer, played }, predict: { choices, whys } }: Props): Judgement | null | undefined {
   const [run] = played.runs;
   const compaction = run.steps[played.step];
   if (typeof answer !== "number") return null;
@@ -46,7 +46,7 @@ function judge({ page: { answer, played }, predict: { choices } }: Props): Judge
     return choice && { right: choice.right === true, said: choice.text, why: choice.why };
   }
   if (compaction.type !== "compaction") return null;
-  return { right: answer === compaction.firstKeptAt, why: whyNotThere(run, compaction, answer) };
+  return { right: answer === compaction.firstKeptAt, why: whys?.[answer] ?? whyNotThere(run, compaction, answer) };
 }
 
 /** The question again, its answer, and how the learner's own compares. */
