@@ -1,0 +1,142 @@
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { CAUSE_NAMES, CAUSES, type Cause } from "../../../sim/capstone/causes.ts";
+import { describeGoal, objectionsTo } from "../../../sim/capstone/judge.ts";
+import { KINDS } from "../../../sim/capstone/kinds.ts";
+import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/capstone/problem.ts";
+import type { Run } from "../../../sim/engine/run.ts";
+import type { Part } from "../../../sim/lessons/lesson.ts";
+import { openActivity, showOnStage } from "../../store/stage.ts";
+import { useStore } from "../../store/store.ts";
+import { Stage } from "../learn/lesson-stage.tsx";
+import { type Answer, answerTo, saveAnswer, useAnswers } from "./answers.ts";
+import { Heading } from "./heading.tsx";
+import { openProblem } from "./open.ts";
+import { Readings, SetUp } from "./set-up.tsx";
+import { Diagnosis, MendVerdict } from "./verdicts.tsx";
+
+const PARTS: Part[] = ["context", "cache", "playback", "explanation", "strips", "cost"];
+
+/** The first rejection, or else the last compaction, or else the end. */
+function tellingStep({ steps }: Run): number {
+  const rejection = steps.findIndex((step) => step.type === "request" && !step.accepted);
+  const compaction = steps.findLastIndex(({ type }) => type === "compaction");
+  return [rejection, compaction].find((step) => step >= 0) ?? steps.length - 1;
+}
+
+export function ProblemPage({ seed, index }: { seed: string; index: number }) {
+  const problem = useMemo(() => drawProblem(seed, index), [seed, index]);
+  const answer = useAnswers(({ answers }) => answerTo(answers, seed, index));
+  const [picked, setPicked] = useState<Cause | null>(null);
+  const isChanged = Object.keys(answer?.values ?? {}).length > 0;
+  const { scenario, run } = useMemo(
+    () =>
+      answer && isChanged
+        ? { scenario: withMend(problem.scenario, answer.values), run: runMend(problem, answer.values) }
+        : { scenario: problem.scenario, run: problem.broken },
+    [problem, answer?.values],
+  );
+  const placed = useStore(({ fields }) => fields.step);
+  const isShown = useStore(({ runs }) => runs[0] === run);
+  const isStaged = useStore(({ runs }) => runs[0]?.setup.conversation === run.setup.conversation);
+  useEffect(() => {
+    if (!isShown || placed) showOnStage({ scenario, runs: [run], step: tellingStep(run) }, false);
+  }, [run, isShown, placed]);
+
+  // Each button goes once it is pressed, so the focus moves to what it brought.
+  const verdict = useRef<HTMLDivElement>(null);
+  const commit = (given: Answer) => {
+    saveAnswer(given);
+    requestAnimationFrame(() => verdict.current?.focus());
+  };
+  const change = (values: Answer["values"]) => answer && saveAnswer({ ...answer, values });
+  const isSubmitted = answer?.mended !== undefined;
+  return (
+    <main class="lesson capstone">
+      <div class="lesson-card">
+        <nav class="trail" aria-label="Capstone">
+          <button type="button" class="quiet" onClick={() => openActivity()}>
+            Lessons
+          </button>
+          <span class="lesson-name">/ Capstone, set {seed}</span>
+        </nav>
+        <div class="lesson-words">
+          <Heading>{`Problem ${index + 1} of ${SET_SIZE}`}</Heading>
+          <blockquote>{problem.words}</blockquote>
+          <Readings runs={isChanged ? [problem.broken, run] : [run]} />
+          {answer ? (
+            <div tabIndex={-1} ref={isSubmitted ? undefined : verdict}>
+              <Diagnosis problem={problem} named={answer.named} />
+            </div>
+          ) : (
+            <>
+              <fieldset class="question">
+                <legend>Read the settings and the charts. What is the cause? Your first answer counts.</legend>
+                {CAUSE_NAMES.map((cause) => (
+                  <label key={cause}>
+                    <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />
+                    {CAUSES[cause].text}
+                  </label>
+                ))}
+              </fieldset>
+              <button
+                type="button"
+                class="primary"
+                disabled={!picked}
+                onClick={() => picked && commit({ seed, index, named: picked, values: {} })}
+              >
+                Name this cause
+              </button>
+            </>
+          )}
+        </div>
+      </div>
+      <section class="set-up" aria-label="Settings">
+        <h2>{answer ? "Mend it" : "The user's settings"}</h2>
+        {answer && (
+          <p>
+            The goal is <b>{describeGoal(problem)}</b>, without moving the harm elsewhere. Try what you like: only the
+            first mend that you submit counts.
+          </p>
+        )}
+        <SetUp scenario={scenario} onChange={answer && ((name, value) => change({ ...answer.values, [name]: value }))} />
+        {answer?.mended !== undefined && (
+          <div tabIndex={-1} ref={verdict} aria-live="polite">
+            <MendVerdict problem={problem} run={run} scored={answer.mended} />
+            {!answer.mended && <p>One way: {KINDS[problem.cause].remedy}</p>}
+          </div>
+        )}
+        {answer && (
+          <div class="actions">
+            {!isSubmitted && (
+              <button
+                type="button"
+                class="primary"
+                disabled={!isChanged}
+                onClick={() => commit({ ...answer, mended: objectionsTo(run, problem).length === 0 })}
+              >
+                Submit this mend
+              </button>
+            )}
+            {answer.mended === false && (
+              <button type="button" onClick={() => change(problem.mend)}>
+                Show a mend
+              </button>
+            )}
+            <button type="button" onClick={() => change({})}>
+              Undo my changes
+            </button>
+          </div>
+        )}
+      </section>
+      {isStaged && <Stage show={PARTS} />}
+      <div class="turner">
+        <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>
+          Previous problem
+        </button>
+        <button type="button" class={isSubmitted ? "primary" : undefined} onClick={() => openProblem(seed, index + 1)}>
+          {index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now"}
+        </button>
+      </div>
+    </main>
+  );
+}

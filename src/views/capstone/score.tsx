@@ -1,0 +1,56 @@
+import { CAUSES } from "../../../sim/capstone/causes.ts";
+import { causesFor, SET_SIZE } from "../../../sim/capstone/problem.ts";
+import { openActivity } from "../../store/stage.ts";
+import { Stop } from "../learn/stop.tsx";
+import { answerTo, forgetSet, useAnswers } from "./answers.ts";
+import { Heading } from "./heading.tsx";
+import { openNewSet, openProblem } from "./open.ts";
+
+export function Score({ seed }: { seed: string }) {
+  const answers = useAnswers((state) => state.answers);
+  const rows = causesFor(seed).map((cause, index) => {
+    const answer = answerTo(answers, seed, index);
+    return { cause, answer, named: answer?.named === cause, mended: answer?.mended === true };
+  });
+  const count = (counts: (row: (typeof rows)[number]) => boolean) => `${rows.filter(counts).length} of ${SET_SIZE}`;
+  const startAgain = () => {
+    forgetSet(seed);
+    openProblem(seed, 0);
+  };
+  return (
+    <main class="lesson-list capstone-score">
+      <Heading>{`You diagnosed and mended ${count(({ named, mended }) => named && mended)}`}</Heading>
+      <p>
+        In set {seed} you named the cause in {count(({ named }) => named)}, and your first mend was accepted in{" "}
+        {count(({ mended }) => mended)}. This page's address gives anyone the same set, without your answers.
+      </p>
+      <ol>
+        {rows.map(({ cause, answer, named, mended }, index) => (
+          <Stop
+            key={cause}
+            mark={index + 1}
+            title={answer ? CAUSES[cause].text : "Not answered"}
+            about={
+              answer &&
+              `${named ? "Cause named" : "Cause missed"}, ${mended ? "mend accepted" : answer.mended === false ? "mend refused" : "no mend submitted"}.`
+            }
+            status={named && mended && "✓ Solved"}
+            state={named && mended ? "done" : undefined}
+            onOpen={() => openProblem(seed, index)}
+          />
+        ))}
+      </ol>
+      <p class="teachers">
+        <button type="button" class="primary" onClick={openNewSet}>
+          Try six new problems
+        </button>
+        <button type="button" onClick={() => openActivity()}>
+          All lessons
+        </button>
+        <button type="button" class="quiet" onClick={startAgain}>
+          Forget my answers to this set
+        </button>
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,72 @@
+import "../controls/controls.css";
+import { FIGURES } from "../../../sim/capstone/figures.ts";
+import { controlsOf } from "../../../sim/capstone/problem.ts";
+import type { Run } from "../../../sim/engine/run.ts";
+import { formatCount, formatDuration } from "../../../sim/format.ts";
+import type { Scenario } from "../../../sim/scenario/scenario.ts";
+import type { ParamValue } from "../../../sim/settings/param.ts";
+import { readValue } from "../../../sim/settings/read-values.ts";
+import { report } from "../../store/store.ts";
+import { Control } from "../controls/control.tsx";
+
+/** The figures of the run complained of, and beside them those of the learner's own, once there is one. */
+export function Readings({ runs }: { runs: Run[] }) {
+  return (
+    <table class="readings" aria-label="Figures">
+      <thead>
+        <tr>
+          <th scope="col">In {formatCount(runs[0].totals.requests)} requests</th>
+          <th scope="col">Reported</th>
+          {runs.length > 1 && <th scope="col">Now</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {Object.values(FIGURES).map(({ label, format, of }) => (
+          <tr key={label}>
+            <th scope="row">{label}</th>
+            {runs.map(of).map((value, column) => (
+              <td key={column}>{Number.isNaN(value) ? "–" : format(value)}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+interface Props {
+  scenario: Scenario;
+  /** Left out while the settings may only be read. */
+  onChange?(name: string, value: ParamValue): void;
+}
+
+export function SetUp({ scenario, onChange }: Props) {
+  const { model, conversation } = scenario;
+  const output = model.overflow === "input" ? "" : `, counting the ${formatCount(model.requestedOutput)} of output asked for`;
+  return (
+    <>
+      <p class="hint">
+        The window is <b>{formatCount(model.window)} tokens</b>{output}. The system prompt takes{" "}
+        {formatCount(conversation.systemTokens)}. The cache lasts {formatDuration(model.lifetime)}, or{" "}
+        {formatDuration(model.longLifetime)} at a higher price. The work is in{" "}
+        {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}.
+      </p>
+      {controlsOf(scenario).map(([name, { param, value }]) => (
+        <Control
+          key={name}
+          name={name}
+          param={name === "trigger.reserve" ? { ...param, slider: [0, model.window] } as typeof param : param}
+          value={value}
+          locked={!onChange}
+          onChange={(given) => {
+            try {
+              onChange?.(name, readValue(param, given, param.label));
+            } catch (error) {
+              report(error);
+            }
+          }}
+        />
+      ))}
+    </>
+  );
+}

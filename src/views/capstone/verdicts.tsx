@@ -1,0 +1,37 @@
+import { CAUSES, type Cause, evidenceOn } from "../../../sim/capstone/causes.ts";
+import { objectionsTo } from "../../../sim/capstone/judge.ts";
+import type { Problem } from "../../../sim/capstone/problem.ts";
+import type { Run } from "../../../sim/engine/run.ts";
+
+export function Diagnosis({ problem: { cause, broken }, named }: { problem: Problem; named: Cause }) {
+  const isRight = named === cause;
+  return (
+    <div class={`verdict ${isRight ? "right" : "wrong"}`}>
+      <b>{isRight ? "✓ That is the cause." : "✗ Not that."}</b>
+      {!isRight && (
+        <p>
+          You said “{CAUSES[named].text}”. {evidenceOn(named, broken)}
+        </p>
+      )}
+      <p>
+        <b>{CAUSES[cause].text}.</b> {evidenceOn(cause, broken)}
+      </p>
+    </div>
+  );
+}
+
+/** Follows the settings, so that a refused mend can still be put right. `scored` is how the one submitted fared. */
+export function MendVerdict({ problem, run, scored }: { problem: Problem; run: Run; scored: boolean }) {
+  const objections = objectionsTo(run, problem);
+  const isGood = objections.length === 0;
+  return (
+    <div class={`verdict ${isGood ? "right" : "wrong"}`}>
+      <b>{isGood ? "✓ Mended." : "✗ Mend refused."}</b>
+      {isGood && <p>The complaint is answered, and the harm has not gone elsewhere.</p>}
+      {objections.map((objection) => (
+        <p key={objection}>{objection}</p>
+      ))}
+      {isGood !== scored && <p>The score counts the mend that you submitted, which was {scored ? "accepted" : "refused"}.</p>}
+    </div>
+  );
+}
