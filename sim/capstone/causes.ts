@@ -95,7 +95,10 @@ export const CAUSES = {
       const { setup, totals } = run;
       if (setup.policy.timing.afterStep) return [false, "The trigger is checked between steps, inside every turn."];
       const peak = `the prompt reaches ${formatCount(totals.peakPromptTokens)} against a threshold of ${formatCount(thresholdOf(run))}`;
-      return [!setup.policy.timing.turnEnd || totals.peakPromptTokens > thresholdOf(run), `The trigger is not checked between steps, and ${peak}.`];
+      return [
+        !setup.policy.timing.turnEnd || totals.peakPromptTokens > thresholdOf(run),
+        `The trigger is not checked between steps, and ${peak}.`,
+      ];
     },
   },
   oversized: {
@@ -103,7 +106,9 @@ export const CAUSES = {
     examine(run): Finding {
       const warning = overflow(run);
       if (warning?.code === "oversized-message") return [true, warning.message];
-      const rises = run.requests.map(({ promptTokens }, at) => promptTokens - (run.requests[at - 1]?.promptTokens ?? 0));
+      const rises = run.requests.map(
+        ({ promptTokens }, at) => promptTokens - (run.requests[at - 1]?.promptTokens ?? 0),
+      );
       const window = formatCount(run.setup.model.window);
       return [false, `No step adds more than ${formatCount(Math.max(...rises))} tokens, in a window of ${window}.`];
     },

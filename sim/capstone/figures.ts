@@ -27,7 +27,15 @@ export const FIGURES = {
   bill: { label: "Bill", format: formatDollars, of: ({ totals }) => totals.cost },
   cached: { label: "Read from the cache", format: formatPercent, of: ({ totals }) => cachedShare(totals) },
   rereads: { label: "Things read again", format: formatCount, of: ({ totals }) => totals.rereads },
-  kept: { label: "Real tokens of recent work kept", format: formatCount, of: (run) => typically(run, (cut) => cut.keptTokens) },
-  summary: { label: "Tokens in the last summary", format: formatCount, of: ({ compactions }) => compactions.at(-1)?.summary?.tokens ?? Number.NaN },
+  kept: {
+    label: "Real tokens of recent work kept",
+    format: formatCount,
+    of: (run) => typically(run, (cut) => cut.keptTokens),
+  },
+  summary: {
+    label: "Tokens in the last summary",
+    format: formatCount,
+    of: ({ compactions }) => compactions.at(-1)?.summary?.tokens ?? Number.NaN,
+  },
   facts: { label: "Older facts in the summary (assumed)", format: formatPercent, of: factsSummarized },
 } satisfies Record<string, { label: string; format(value: number): string; of(run: Run): number }>;

@@ -20,9 +20,14 @@ const LIMITS = {
   bill: (sound: number) => Math.ceil(12.5 * sound) / 10,
 };
 
-/** About two steps. */
-export const FEW_MESSAGES = 6;
-export const messagesKept = (run: Run): number => typically(run, ({ stored, firstKeptAt }) => stored - firstKeptAt);
+/** How many of the agent's steps a compaction keeps. Pi's cut keeps the last one even with a budget of 0. */
+export const stepsKept = (run: Run): number =>
+  typically(
+    run,
+    (cut) =>
+      run.requests.filter(({ accepted, stored }) => accepted && stored >= cut.firstKeptAt && stored < cut.stored)
+        .length,
+  );
 
 /** The complaint is answered when its figure is at most this. */
 export const targetOf = ({ complaint, sound }: Yardstick): number => LIMITS[complaint](FIGURES[complaint].of(sound));
@@ -60,8 +65,8 @@ export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
       `The harm went to waiting: ${plural(compactions.of(run), "compaction")}, where ${formatCount(compactions.of(sound))} would do.`,
     rereads.of(run) > 2 * worst(rereads) + 10 &&
       `The harm went to reading again: ${plural(rereads.of(run), "time")}, where ${formatCount(rereads.of(sound))} would do.`,
-    messagesKept(run) < Math.min(messagesKept(sound) / 2, FEW_MESSAGES) &&
-      `The harm went to the work in hand: a compaction keeps ${plural(messagesKept(run), "message")} word for word, where ${formatCount(messagesKept(sound))} would fit.`,
+    stepsKept(run) <= 1 &&
+      `The harm went to the work in hand: a compaction keeps ${plural(stepsKept(run), "step")} word for word, where ${formatCount(stepsKept(sound))} would fit.`,
     // Facts are few, so some go by chance. Only a shorter summary is the learner's doing.
     Number(run.setup.policy.summarizer.size) < Number(sound.setup.policy.summarizer.size) / 2 &&
       compactions.of(run) > 0 &&

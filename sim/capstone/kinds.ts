@@ -138,7 +138,12 @@ export const KINDS: Record<Cause, Kind> = {
     complaint: "bill",
     remedy: "Compact long before this window is full: a large reserve does that.",
     draw: (between) => ({
-      broken: { window: 1_000_000, "conversation.resultSize": between(3, 4), "conversation.turns": 28, "cut.keep": 40_000 },
+      broken: {
+        window: 1_000_000,
+        "conversation.resultSize": between(3, 4),
+        "conversation.turns": 28,
+        "cut.keep": 40_000,
+      },
       mend: { "trigger.reserve": 850_000 },
     }),
   },

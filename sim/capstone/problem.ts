@@ -11,7 +11,7 @@ import { readValue } from "../settings/read-values.ts";
 import type { Fix } from "../warnings/warning.ts";
 import { CAUSE_NAMES, type Cause, causesOf } from "./causes.ts";
 import { FIGURES } from "./figures.ts";
-import { FEW_MESSAGES, messagesKept, objectionsTo, targetOf, type Yardstick } from "./judge.ts";
+import { objectionsTo, stepsKept, targetOf, type Yardstick } from "./judge.ts";
 import { type Between, COMPLAINTS, drawSound, KINDS } from "./kinds.ts";
 
 export const SET_SIZE = 6;
@@ -36,7 +36,14 @@ const CONTROLS = [
 const BASE = readScenario({
   model: "claude-opus-4-5",
   assume: { rereads: true },
-  policies: [{ extends: "pi", title: "The agent", cap: { lines: 0, tools: "" }, summarizer: { fileLists: false, turnPrefixSize: 0 } }],
+  policies: [
+    {
+      extends: "pi",
+      title: "The agent",
+      cap: { lines: 0, tools: "" },
+      summarizer: { fileLists: false, turnPrefixSize: 0 },
+    },
+  ],
 });
 
 export interface Problem extends Yardstick {
@@ -106,7 +113,7 @@ function isFair(problem: Problem): boolean {
   return (
     FIGURES[complaint].of(broken) > 1.15 * targetOf(problem) &&
     (complaint === "rejected" || broken.totals.failedTurns === 0) &&
-    messagesKept(sound) >= 2 * FEW_MESSAGES &&
+    stepsKept(sound) >= 5 &&
     FIGURES.facts.of(sound) >= 0.3 &&
     objectionsTo(sound, problem).length === 0
   );

@@ -5,12 +5,12 @@ import { KINDS } from "../../../sim/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import type { Part } from "../../../sim/lessons/lesson.ts";
+import { openProblem } from "../../store/capstone.ts";
 import { openActivity, showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
-import { Stage } from "../learn/lesson-stage.tsx";
+import { LessonStage } from "../learn/lesson-stage.tsx";
 import { type Answer, answerTo, saveAnswer, useAnswers } from "./answers.ts";
 import { Heading } from "./heading.tsx";
-import { openProblem } from "./open.ts";
 import { Readings, SetUp } from "./set-up.tsx";
 import { Diagnosis, MendVerdict } from "./verdicts.tsx";
 
@@ -98,7 +98,10 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
             first mend that you submit counts.
           </p>
         )}
-        <SetUp scenario={scenario} onChange={answer && ((name, value) => change({ ...answer.values, [name]: value }))} />
+        <SetUp
+          scenario={scenario}
+          onChange={answer && ((name, value) => change({ ...answer.values, [name]: value }))}
+        />
         {answer?.mended !== undefined && (
           <div tabIndex={-1} ref={verdict} aria-live="polite">
             <MendVerdict problem={problem} run={run} scored={answer.mended} />
@@ -128,7 +131,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
           </div>
         )}
       </section>
-      {isStaged && <Stage show={PARTS} />}
+      {isStaged && <LessonStage show={PARTS} />}
       <div class="turner">
         <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>
           Previous problem

@@ -1,10 +1,10 @@
 import { CAUSES } from "../../../sim/capstone/causes.ts";
 import { causesFor, SET_SIZE } from "../../../sim/capstone/problem.ts";
+import { openNewSet, openProblem } from "../../store/capstone.ts";
 import { openActivity } from "../../store/stage.ts";
 import { Stop } from "../learn/stop.tsx";
 import { answerTo, forgetSet, useAnswers } from "./answers.ts";
 import { Heading } from "./heading.tsx";
-import { openNewSet, openProblem } from "./open.ts";
 
 export function Score({ seed }: { seed: string }) {
   const answers = useAnswers((state) => state.answers);

@@ -42,20 +42,21 @@ interface Props {
 
 export function SetUp({ scenario, onChange }: Props) {
   const { model, conversation } = scenario;
-  const output = model.overflow === "input" ? "" : `, counting the ${formatCount(model.requestedOutput)} of output asked for`;
+  const output =
+    model.overflow === "input" ? "" : `, counting the ${formatCount(model.requestedOutput)} of output asked for`;
   return (
     <>
       <p class="hint">
-        The window is <b>{formatCount(model.window)} tokens</b>{output}. The system prompt takes{" "}
-        {formatCount(conversation.systemTokens)}. The cache lasts {formatDuration(model.lifetime)}, or{" "}
-        {formatDuration(model.longLifetime)} at a higher price. The work is in{" "}
+        The window is <b>{formatCount(model.window)} tokens</b>
+        {output}. The system prompt takes {formatCount(conversation.systemTokens)}. The cache lasts{" "}
+        {formatDuration(model.lifetime)}, or {formatDuration(model.longLifetime)} at a higher price. The work is in{" "}
         {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}.
       </p>
       {controlsOf(scenario).map(([name, { param, value }]) => (
         <Control
           key={name}
           name={name}
-          param={name === "trigger.reserve" ? { ...param, slider: [0, model.window] } as typeof param : param}
+          param={name === "trigger.reserve" ? ({ ...param, slider: [0, model.window] } as typeof param) : param}
           value={value}
           locked={!onChange}
           onChange={(given) => {

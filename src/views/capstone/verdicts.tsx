@@ -31,7 +31,9 @@ export function MendVerdict({ problem, run, scored }: { problem: Problem; run: R
       {objections.map((objection) => (
         <p key={objection}>{objection}</p>
       ))}
-      {isGood !== scored && <p>The score counts the mend that you submitted, which was {scored ? "accepted" : "refused"}.</p>}
+      {isGood !== scored && (
+        <p>The score counts the mend that you submitted, which was {scored ? "accepted" : "refused"}.</p>
+      )}
     </div>
   );
 }

@@ -2,12 +2,14 @@ import "./learn.css";
 import type { ComponentType } from "preact";
 import { type Activity, activityOf } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
+import { lazy } from "../lazy.tsx";
 import { Lesson } from "./lesson.tsx";
 import { LessonList } from "./lesson-list.tsx";
 
 /** Each reads its own fields of the address, and draws through `showOnStage`. */
 const PAGES: Partial<Record<Activity, ComponentType>> = {
   lesson: Lesson,
+  capstone: lazy(async () => (await import("../capstone/capstone.tsx")).Capstone),
 };
 
 export function Learn() {

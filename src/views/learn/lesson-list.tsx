@@ -1,5 +1,6 @@
 import "./lesson-list.css";
 import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
+import { openNewSet } from "../../store/capstone.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
@@ -40,7 +41,12 @@ export function LessonList() {
         })}
         {/* The path goes on here: a Stop for Practice, */}
 
-        {/* and last a Stop for the Capstone. */}
+        <Stop
+          mark="★"
+          title="Capstone"
+          about="Six broken set-ups. Say what is wrong with each, and mend it."
+          onOpen={openNewSet}
+        />
       </ol>
       <p class="teachers">
         Teaching? A lesson is one JSON file, and travels in a link.

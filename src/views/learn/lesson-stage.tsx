@@ -19,7 +19,7 @@ import { isAsking, type Page } from "./page.ts";
 import { Walk } from "./walk.tsx";
 
 /** Charts and the playhead's parts name themselves. */
-const BODIES: Record<Part, { title?: string; body(page: Page): ComponentChildren }> = {
+const BODIES: Record<Part, { title?: string; body(page?: Page): ComponentChildren }> = {
   context: { body: () => <Chart spec={contextSize} /> },
   cache: { body: () => <Chart spec={cacheReuse} /> },
   splits: { body: () => <Chart spec={splitTurns} /> },
@@ -29,17 +29,17 @@ const BODIES: Record<Part, { title?: string; body(page: Page): ComponentChildren
   facts: { title: "What the model can still see", body: () => <FactList /> },
   handoff: { title: "The summary", body: () => <Handoff /> },
   questions: { title: "Four questions", body: () => <Questions /> },
-  code: { title: "The extension", body: ({ played }) => <pre>{played.scenario.policies[0].code}</pre> },
-  walk: { body: (page) => <Walk page={page} /> },
+  code: { title: "The extension", body: (page) => <pre>{page?.played.scenario.policies[0].code}</pre> },
+  walk: { body: (page) => page && <Walk page={page} /> },
   playback: { body: () => <Playback /> },
   explanation: { body: () => <Explanation /> },
   strips: { body: () => <Strips /> },
 };
 
 /** The parts of the simulator that a page asks for, with the one under discussion lit. */
-export function LessonStage({ page }: { page: Page }) {
+export function LessonStage({ page, show = page?.played.show }: { page?: Page; show?: Part[] }) {
   const inspected = useStore((state) => state.inspected);
-  const { show, light } = page.played;
+  const light = page?.played.light;
   return (
     <div class="lesson-stage" data-light={light}>
       {[...new Set(show)].map((part) => (
@@ -48,7 +48,7 @@ export function LessonStage({ page }: { page: Page }) {
           {BODIES[part].body(page)}
         </div>
       ))}
-      {inspected !== null && <Inspector item={inspected} inLesson hidesFate={isAsking(page)} />}
+      {inspected !== null && <Inspector item={inspected} inLesson hidesFate={page && isAsking(page)} />}
     </div>
   );
 }

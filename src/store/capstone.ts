@@ -1,4 +1,4 @@
-import { openActivity } from "../../store/stage.ts";
+import { openActivity } from "./stage.ts";
 
 /** The index after the last problem is the score's. */
 export const openProblem = (capstone: string, index: number): void =>

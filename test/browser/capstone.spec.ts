@@ -1,0 +1,73 @@
+import { expect } from "@playwright/test";
+import { CAUSES } from "../../sim/capstone/causes.ts";
+import { drawProblem } from "../../sim/capstone/problem.ts";
+import { button, control, expectAccessible, test } from "./page.ts";
+
+const SEED = "room";
+const heading = (page) => page.getByRole("heading", { level: 1 });
+
+async function name(page, cause) {
+  await page.getByRole("radio", { name: CAUSES[cause].text }).check();
+  await button(page, "Name this cause").click();
+}
+
+async function change(page, values) {
+  for (const [setting, value] of Object.entries(values)) {
+    const field = control(page, setting).locator("input, select").first();
+    if (typeof value === "boolean") await field.setChecked(value);
+    else if (typeof value === "string") await field.selectOption(value);
+    else {
+      await field.fill(String(value));
+      await field.press("Enter");
+    }
+  }
+}
+
+test("a whole set is scored by the first cause and the first mend, through reload and Back", async ({ page }) => {
+  await page.goto(`./#view=learn&capstone=${SEED}`);
+  for (let index = 0; index < 6; index++) {
+    const { cause, mend, words } = drawProblem(SEED, index);
+    await expect(page.getByText(words)).toBeVisible();
+    await expect(page.locator(".chart").first()).toBeVisible();
+    await expect(button(page, "Fix it")).toHaveCount(0);
+    await name(page, index > 0 ? cause : cause === "late" ? "reserve" : "late");
+    await expect(page.locator(".verdict")).toContainText(index > 0 ? "That is the cause" : /Not that.*You said.*\d/);
+    await change(page, index === 1 ? { ...mend, "cut.keep": 0, "summarizer.size": 0 } : mend);
+    await button(page, "Submit this mend").click();
+    await expect(page.locator(".set-up .verdict")).toContainText(index === 1 ? /refused.*The harm went/ : "Mended");
+    if (index === 1) {
+      await button(page, "Show a mend").click();
+      await page.reload();
+      await expect(page.locator(".set-up .verdict")).toContainText(/Mended.*which was refused/);
+      await expectAccessible(page);
+    }
+    await button(page, index < 5 ? "Next problem" : "See my score").click();
+  }
+  await expect(heading(page)).toHaveText("You diagnosed and mended 4 of 6");
+  await expectAccessible(page);
+  await page.goBack();
+  await expect(heading(page)).toHaveText("Problem 6 of 6");
+  await expect(page.getByRole("radio")).toHaveCount(0);
+  await page.goForward();
+  await page.reload();
+  await expect(heading(page)).toHaveText("You diagnosed and mended 4 of 6");
+});
+
+test("it opens from the list, and works by keyboard on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("./#view=learn");
+  await page.getByRole("button", { name: /Capstone/ }).press("Enter");
+  await expect(heading(page)).toBeFocused();
+  await expect(page).toHaveURL(/capstone=\d+/);
+  await expectAccessible(page);
+  for (const key of ["Tab", "Space", "ArrowDown", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expect(page.locator(":focus .verdict")).toContainText(CAUSES.floor.text);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+
+  const keep = control(page, "cut.keep").getByRole("textbox");
+  const before = await keep.inputValue();
+  await keep.fill("lots");
+  await keep.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("Keep recent");
+  await expect(keep).toHaveValue(before);
+});
