@@ -22,7 +22,7 @@ export const VIEWS: View[] = [
     isOffered: ({ shelf, fields }) => shelf.sessions.length > 1 || fields.view === "sessions",
   },
   { name: "tune", title: "Tune", Page: lazy(async () => (await import("../tune/tune.tsx")).Tune) },
-  { name: "learn", title: "Learn", Page: lazy(async () => (await import("../learn/learn.tsx")).Learn) },
+  { name: "learn", title: "Learn", Page: lazy(async () => (await import("./learn.tsx")).Learn) },
 ];
 
 export const viewOf = (state: State): View => VIEWS.find(({ name }) => name === state.fields.view) ?? VIEWS[0];

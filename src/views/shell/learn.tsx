@@ -1,10 +1,10 @@
-import "./learn.css";
+import "../learn/learn.css";
 import type { ComponentType } from "preact";
 import { type Activity, activityOf } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
 import { lazy } from "../lazy.tsx";
-import { Lesson } from "./lesson.tsx";
-import { LessonList } from "./lesson-list.tsx";
+import { Lesson } from "../learn/lesson.tsx";
+import { LessonList } from "../learn/lesson-list.tsx";
 
 /** Each reads its own fields of the address, and draws through `showOnStage`. */
 const PAGES: Partial<Record<Activity, ComponentType>> = {
