@@ -57,7 +57,7 @@ export const CAUSES = {
     },
   },
   growing: {
-    text: "The summary grows with every compaction",
+    text: "The summary grows until it takes much of the room",
     examine(run): Finding {
       const sizes = run.compactions.map(({ summary }) => formatCount(summary?.tokens ?? 0));
       const holds = growingSummary(run) !== null;

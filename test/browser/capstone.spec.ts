@@ -49,6 +49,7 @@ test("a whole set is scored by the first cause and the first mend, through reloa
   await expect(heading(page)).toHaveText("Problem 6 of 6");
   await expect(page.getByRole("radio")).toHaveCount(0);
   await page.goForward();
+  await expect(heading(page)).toHaveText("You diagnosed and mended 4 of 6");
   await page.reload();
   await expect(heading(page)).toHaveText("You diagnosed and mended 4 of 6");
 });

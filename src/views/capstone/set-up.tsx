@@ -34,6 +34,14 @@ export function Readings({ runs }: { runs: Run[] }) {
   );
 }
 
+/** Here these lack the headings that they have in Explore. */
+const LABELS: Record<string, string> = {
+  "timing.afterStep": "Check between steps",
+  "timing.turnEnd": "Check at a turn's end",
+  "summarizer.growth": "Summary growth",
+  "mask.every": "Mask in batches of",
+};
+
 interface Props {
   scenario: Scenario;
   /** Left out while the settings may only be read. */
@@ -56,7 +64,11 @@ export function SetUp({ scenario, onChange }: Props) {
         <Control
           key={name}
           name={name}
-          param={name === "trigger.reserve" ? ({ ...param, slider: [0, model.window] } as typeof param) : param}
+          param={{
+            ...param,
+            label: LABELS[name] ?? param.label,
+            ...(name === "trigger.reserve" && { slider: [0, model.window] as const }),
+          }}
           value={value}
           locked={!onChange}
           onChange={(given) => {
