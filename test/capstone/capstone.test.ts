@@ -79,7 +79,7 @@ test("a refusal says where the harm went", () => {
   expect(mending(floor, { "cut.keep": 0 })).toContain("The harm went to the work in hand");
   expect(mending(floor, { "cap.size": 200 })).toMatch(/never sees \d+ results/);
   expect(mending(late, { "trigger.reserve": 930_000 })).toContain("The harm went to waiting");
-  expect(mending(first("allowance"), { "summarizer.size": 12_000, "mask.type": "old-results" })).toContain(
+  expect(mending(first("unchecked"), { "mask.type": "old-results", "mask.protect": 30, "mask.every": 1 })).toContain(
     "The harm went to the bill",
   );
   expect(mending(breaks, { "trigger.reserve": 500_000 })).toContain("The reserve is larger than the window");
