@@ -63,7 +63,7 @@ export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
     complaint !== "compactions" &&
       compactions.of(run) > 2 * worst(compactions) + 4 &&
       `The harm went to waiting: ${plural(compactions.of(run), "compaction")}, where ${formatCount(compactions.of(sound))} would do.`,
-    rereads.of(run) > 2 * worst(rereads) + 10 &&
+    rereads.of(run) > 2 * worst(rereads) + 0.05 * sound.totals.requests &&
       `The harm went to reading again: ${plural(rereads.of(run), "time")}, where ${formatCount(rereads.of(sound))} would do.`,
     stepsKept(run) <= 1 &&
       `The harm went to the work in hand: a compaction keeps ${plural(stepsKept(run), "step")} word for word, where ${formatCount(stepsKept(sound))} would fit.`,
