@@ -24,7 +24,7 @@ test("a pause loses the cache, and another at that place replaces it", async ({ 
   await expectShown(page, { ...findPreset(), events: [{ type: "pause", after: run.steps[19].at, seconds: 900 }] });
   await expect(listed(page)).toHaveText([/Pause for 15 min/]);
   await expect(page.locator(".explanation")).toContainText("15 min");
-  await button(page, "Next step").click();
+  await button(page, "Step forward").click();
   await expect(page.locator(".explanation")).toContainText("The cache expired");
 });
 

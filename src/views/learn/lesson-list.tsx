@@ -1,5 +1,6 @@
 import "./lesson-list.css";
 import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
+import { openNewSet } from "../../store/capstone.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { openPractice, practiceSets, scoreOf } from "../../store/practice.ts";
 import { openDialog } from "../../store/store.ts";
@@ -54,7 +55,12 @@ export function LessonList() {
           onOpen={() => openPractice(practice?.seed)}
         />
 
-        {/* and last a Stop for the Capstone. */}
+        <Stop
+          mark="★"
+          title="Capstone"
+          about="Six broken set-ups. Say what is wrong with each, and mend it."
+          onOpen={openNewSet}
+        />
       </ol>
       <p class="teachers">
         Teaching? Turn any step into a question, or write a lesson as a file.
