@@ -64,8 +64,8 @@ const models = MODELS.map(({ name, asOf, model }) => [
 /** The text of docs/settings.md. */
 export const SETTINGS_REFERENCE = `${[
   "# Settings reference",
-  "`npm run docs` writes this page from the declarations in the code.",
-  `Use a name with \`--set\` or \`--vary\`, or as a path in a scenario file. A block's setting reaches every policy that has it; \`policies.1.cut.keep\` reaches the second alone. The short names are ${["model", "window", "policy", ...Object.keys(SHORT_NAMES)].map(code).join(", ")}.`,
+  "This page lists every shipped policy, model and setting. [The simulation](simulation.md#words) defines the words, and `npm run docs` writes the page from the code.",
+  `To change a setting, give its name and a value, as in \`--set cut.keep=8000\`. A name works with \`--set\` or \`--vary\`, or as a path in a scenario file. A block's setting reaches every policy that has it; \`policies.1.cut.keep\` reaches the second alone. The short names are ${["model", "window", "policy", ...Object.keys(SHORT_NAMES)].map(code).join(", ")}.`,
   "## Policies",
   table(["Name", "Idea", "Source", "Badge"], policies),
   "## Models",

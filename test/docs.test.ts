@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { SETTINGS_REFERENCE } from "../scripts/settings-reference.ts";
 import { SLOTS } from "../sim/policy/spec/registry.ts";
 import { settingsOf } from "../sim/scenario/settings.ts";
-import { cutpoint, file, scratch } from "./cli/command.ts";
+import { cutpoint, file, json, scratch } from "./cli/command.ts";
 import { piLog } from "./replay/pi-log.ts";
 import { answer, repeat, runOn, scenarioWith, traceOf, user } from "./support.ts";
 
@@ -30,22 +30,55 @@ const wordsOf = (line) =>
     (match) => match[1] ?? match[2] ?? match[3],
   );
 
+/** The ids that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  [...readFileSync(page, "utf8").matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+  );
+
+/** The samples that no command on their page runs, each with the file that does. */
+const RUN_ELSEWHERE = {
+  "npm start": "scripts/check-install.ts",
+  "npm test": ".ci/run",
+  "library.ts": "scripts/check-install.ts",
+  "own-policy.mjs": "test/docs.test.ts",
+  "last-turns.ts": "test/docs.test.ts",
+  "messages.json": "test/docs.test.ts",
+  "lesson.json": "test/lessons/lesson-file.test.ts",
+};
+
 describe.each(pages)("%s", (page) => {
   const blocks = blocksOf(page);
-  const commands = blocks
+  const lines = blocks
     .filter(({ language }) => language === "sh")
-    .flatMap(({ text }) => text.replaceAll("\\\n", " ").split("\n"))
-    .filter((line) => /^npx cutpoint [a-z]/.test(line));
+    .flatMap(({ text }) => text.replaceAll("\\\n", " ").trim().split("\n"));
+  const commands = lines.filter((line) => /^npx cutpoint [a-z]/.test(line));
 
-  test("links only to files that exist", () => {
-    const targets = [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-    expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+  test("links only to files and headings that exist", () => {
+    const links = [...readFileSync(page, "utf8").matchAll(/(?:\]\(|src=")(?!https?:)([^)"]+)/g)].map(([, link]) => link);
+    const broken = links.filter((link) => {
+      const [path, anchor] = link.split("#");
+      const target = path ? join(dirname(page), path) : page;
+      return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken).toEqual([]);
+  });
+
+  test("has no sample that nothing runs", () => {
+    expect(readFileSync(page, "utf8").match(/^ *```/gm) ?? []).toHaveLength(2 * blocks.length);
+    const used = commands.flatMap(wordsOf);
+    const files = blocks.filter(({ language, name }) => language !== "sh" && !used.includes(name));
+    const others = lines.filter((line) => !commands.includes(line));
+    const samples = [...files.map(({ name }) => name), ...others.map((line) => wordsOf(line).join(" "))];
+    expect(samples.filter((sample) => !(sample in RUN_ELSEWHERE))).toEqual([]);
   });
 
   test.each(commands)("%s", (command) => {
     file("session.jsonl", piLog());
+    mkdirSync(join(scratch, ".claude/projects/shop"), { recursive: true });
+    file(".claude/projects/shop/session.jsonl", piLog());
     for (const { name, text } of blocks) if (name) file(name, text);
-    const { status, stdout, stderr } = cutpoint(wordsOf(command).slice(2));
+    const { status, stdout, stderr } = cutpoint(wordsOf(command.replace("~/", "")).slice(2));
     expect(status, stderr).toBe(0);
     expect(stdout).not.toBe("");
     expect(stderr).not.toContain("policy-error");
@@ -59,6 +92,13 @@ test("the policy from scratch runs", () => {
     text.replace('"cutpoint"', JSON.stringify(pathToFileURL("dist/node/index.js"))),
   );
   expect(execFileSync(process.execPath, [join(scratch, placed)], { encoding: "utf8" })).toMatch(/compacts \d+ times/);
+});
+
+test("the scripted messages open the conversation", () => {
+  const { text } = blocksOf("docs/conversations.md").find(({ name }) => name === "messages.json");
+  const scenario = file("scripted.json", { conversation: { messages: JSON.parse(text), turns: 0 } });
+  const [{ requests }] = json(["run", scenario]).runs;
+  expect(requests[0].message).toBe(1);
 });
 
 test("the README lists every page", () => {

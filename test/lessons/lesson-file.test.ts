@@ -11,7 +11,7 @@ import { runScenario } from "../../sim/run/run-scenario.ts";
 import { pack, unpack } from "../../sim/scenario/packing.ts";
 
 const manual = readFileSync(new URL("../../docs/lessons.md", import.meta.url), "utf8");
-const example = () => JSON.parse(/```json\n(.*?)```/s.exec(manual)[1]);
+const example = () => JSON.parse(/```json lesson.json\n(.*?)```/s.exec(manual)[1]);
 const open = async (json) => checkLesson(readLesson(json), runScenario);
 
 test("the manual's example is a sound lesson", async () => {

@@ -118,7 +118,7 @@ describe("the rules that the lessons state", () => {
 });
 
 test("the starter lesson is the manual's example, and passes the check", async () => {
-  expect(STARTER).toEqual(JSON.parse(read("docs/lessons.md").split("```json")[1].split("```")[0]));
+  expect(STARTER).toEqual(JSON.parse(read("docs/lessons.md").split("```json lesson.json")[1].split("```")[0]));
   await expect(checkLesson(STARTER, runScenario)).resolves.toBeUndefined();
 });
 
