@@ -7,6 +7,7 @@ import { SETTINGS_REFERENCE } from "../scripts/settings-reference.ts";
 import { SLOTS } from "../sim/policy/spec/registry.ts";
 import { settingsOf } from "../sim/scenario/settings.ts";
 import { cutpoint, file, json, scratch } from "./cli/command.ts";
+import { fixture } from "./logs/helpers.ts";
 import { piLog } from "./replay/pi-log.ts";
 import { answer, repeat, runOn, scenarioWith, traceOf, user } from "./support.ts";
 
@@ -33,12 +34,15 @@ const wordsOf = (line) =>
 /** The ids that GitHub gives a page's headings. */
 const anchorsOf = (page) =>
   [...readFileSync(page, "utf8").matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
-    heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
 
-/** The samples that no command on their page runs, each with the file that does. */
+/** The samples that no command on their page runs, each with the file that does. `npm start` is run only in its parts. */
 const RUN_ELSEWHERE = {
-  "npm start": "scripts/check-install.ts",
+  "npm start": "test/cli/commands.test.ts",
   "npm test": ".ci/run",
   "library.ts": "scripts/check-install.ts",
   "own-policy.mjs": "test/docs.test.ts",
@@ -55,7 +59,9 @@ describe.each(pages)("%s", (page) => {
   const commands = lines.filter((line) => /^npx cutpoint [a-z]/.test(line));
 
   test("links only to files and headings that exist", () => {
-    const links = [...readFileSync(page, "utf8").matchAll(/(?:\]\(|src=")(?!https?:)([^)"]+)/g)].map(([, link]) => link);
+    const links = [...readFileSync(page, "utf8").matchAll(/(?:\]\(|src=")(?!https?:)([^)"]+)/g)].map(
+      ([, link]) => link,
+    );
     const broken = links.filter((link) => {
       const [path, anchor] = link.split("#");
       const target = path ? join(dirname(page), path) : page;
@@ -76,7 +82,7 @@ describe.each(pages)("%s", (page) => {
   test.each(commands)("%s", (command) => {
     file("session.jsonl", piLog());
     mkdirSync(join(scratch, ".claude/projects/shop"), { recursive: true });
-    file(".claude/projects/shop/session.jsonl", piLog());
+    file(".claude/projects/shop/session.jsonl", fixture("claude-code.jsonl"));
     for (const { name, text } of blocks) if (name) file(name, text);
     const { status, stdout, stderr } = cutpoint(wordsOf(command.replace("~/", "")).slice(2));
     expect(status, stderr).toBe(0);
