@@ -132,3 +132,11 @@ describe("a settings file", () => {
     [" \n", "empty"],
   ])("%s is refused, with the cause", (text, cause) => expect(() => pasted(text)).toThrow(cause));
 });
+
+test("Claude Code's window from the environment outranks the model's own, which outranks the general one", () => {
+  const own = { autoCompactWindow: 300_000, modelSettings: { "claude-opus-5-5": { autoCompactWindow: 200_000 } } };
+  const thresholds = [own, { ...own, env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: "150000" } }].map((file) =>
+    thresholdIn(pasted(JSON.stringify(file), OPUS).scenario),
+  );
+  expect(thresholds).toEqual([200_000 - 33_000, 150_000 - 33_000]);
+});

@@ -112,3 +112,15 @@ test("the causes are found in reporters' own set-ups, which the generator did no
     "threshold of 16,384, which is above 0",
   );
 });
+
+test("a mend may cost 40% more than the dearer of the run complained of and the sound one", () => {
+  const problem = first("floor");
+  const costing = (run, cost) => ({ ...run, totals: { ...run.totals, cost } });
+  const isTooDear = (cost, broken, sound) =>
+    objectionsTo(costing(problem.sound, cost), {
+      ...problem,
+      broken: costing(problem.broken, broken),
+      sound: costing(problem.sound, sound),
+    }).some((objection) => objection.includes("went to the bill"));
+  expect([isTooDear(13.9, 10, 5), isTooDear(13.9, 5, 10), isTooDear(14.1, 10, 5)]).toEqual([false, false, true]);
+});

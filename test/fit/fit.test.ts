@@ -99,3 +99,9 @@ test("the scenario is valid, keeps its policies, and holds rounded numbers and n
 test.each([[[]], [[replayOf([])]], [[replayOf([user(10), answer(10)])]]])("too little is refused", (replays) => {
   expect(() => fitWorkload(replays)).toThrow("There is too little to fit");
 });
+
+test("the system prompt is fitted in the generator's tokens, which the model counts as more", () => {
+  const fit = fitWorkload([replayOf(repeat(20, () => [user(600), answer(900)]))]);
+  // 10,000 logged tokens, over 1.14 for Opus 4.5, are 8,772: to two digits, 8,800.
+  expect([fit.model.scale, fit.conversation.systemTokens]).toEqual([1.14, 8800]);
+});

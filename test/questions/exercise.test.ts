@@ -8,6 +8,7 @@ import { runScenario } from "../../sim/run/run-scenario.ts";
 import { pack, unpack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
+import { scenarioWith } from "../support.ts";
 
 const scenario = scenarioToAsk(findPreset(), 0);
 const [run] = await runScenario(scenario);
@@ -77,4 +78,18 @@ it("refuses what it cannot ask, and says where", async () => {
   await expect(open({ kind: "cut", step: 1e6 })).rejects.toThrow("no such step");
   await expect(open({ kind: "why", step })).rejects.toThrow("kind must be one of");
   await expect(open({ kind: "cut", step, scenario: { conversation: { turns: 9000 } } })).rejects.toThrow("100,000");
+});
+
+it("counts the user's next message in the model's tokens, which can take it over the threshold", async () => {
+  const messages = [100, 200, 1000, 200].map((tokens, at) => ({ role: at % 2 ? "assistant" : "user", tokens }));
+  const [run] = await runScenario(
+    scenarioWith(
+      { "model.scale": 2, "model.userFraming": 0, window: 20_000, reserve: 8000 },
+      { conversation: { turns: 0, systemTokens: 5000, messages } },
+    ),
+  );
+  // 2 × (5,000 + 100 + 200) = 10,600 at the check, and 12,600 when sent, against a threshold of 12,000.
+  const { text, predict } = ask(run, { kind: "trigger", step: 0 });
+  expect(text).toContain("the user sends **2,000** more");
+  expect(predict.choices.find(({ right }) => right).text).toContain("not checked in time");
 });

@@ -56,3 +56,20 @@ test("an unlisted model's prices are solved from its logged costs, if one set ex
   expect(impliedPrices([...calls, paid(1000, 100, 9000)])).toBeNull();
   expect(impliedPrices(calls.slice(0, 1))).toBeNull();
 });
+
+test("a service's discount holds for an hour's cache writes too", () => {
+  // A batch is half price: half of $1.25 for five minutes, and half of $2 for an hour.
+  const writes = { cacheWrite: 100_000, cacheWrite1h: 40_000, service: "batch" };
+  expect(tariff.costOf(call("claude-haiku-4-5", writes))).toBeCloseTo(0.06 * 0.625 + 0.04 * 1, 9);
+});
+
+test("a stated total below the list's lowers each call's cost, and one above it raises none", async () => {
+  const replay = await replayOf(piLog());
+  const costsWith = (statedCost) => {
+    const stated = new Tariff({ ...replay, recorded: { ...replay.recorded, statedCost } });
+    return [stated.bill.cost, stated.costOf(replay.recorded.requests[0])];
+  };
+  // The calls come to $1.095. The first writes 10,000 tokens at $6.25 and answers 100 at $25, which is $0.065.
+  expect(costsWith(1.095 / 2)).toEqual([1.095 / 2, expect.closeTo(0.0325, 9)]);
+  expect(costsWith(2)).toEqual([2, expect.closeTo(0.065, 9)]);
+});

@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { opencode } from "../../sim/agents/opencode.ts";
+import { parseSettings, withAgentSettings } from "../../sim/agents/settings-file.ts";
+import { thresholdOf } from "../../sim/scenario/fitted.ts";
+import { scenarioWith } from "../support.ts";
+
+test.each([
+  [{ "agent.context": 100_000 }, 100_000 - 8000],
+  [{ "agent.output": 4000 }, 150_000 - 4000],
+])("OpenCode's lines for %j keep the other half of the user's own limit", (changes, threshold) => {
+  const scenario = scenarioWith({ policy: "opencode", "agent.context": 150_000, "agent.output": 8000, ...changes });
+  const { text } = opencode.write(changes, scenario);
+  const { policies, model } = withAgentSettings(scenarioWith(), parseSettings(text), 0).scenario;
+  expect(thresholdOf(policies[0], model)).toBe(threshold);
+});
