@@ -2,6 +2,7 @@ import { explainStep } from "../analysis/explain.ts";
 import { isUser } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import { formatCount, formatList } from "../format.ts";
+import { countMessage } from "../view/counting.ts";
 import { choicesOf, naming, type Question, refuse } from "./question.ts";
 
 const CHECKS = {
@@ -27,13 +28,14 @@ export function askTrigger(run: Run, index: number): Question {
   const compacts = next.type === "compaction";
   if (compacts && next.reason === "manual") refuse("The user asks for this compaction, so the trigger has no say.");
 
-  const { kind, tokens } = setup.conversation;
+  const { kind, chars } = setup.conversation;
   let typed = 0;
-  for (let message = last.at + 1; isUser(kind[message]); message++) typed += tokens[message] * model.scale;
+  for (let message = last.at + 1; isUser(kind[message]); message++)
+    typed += countMessage(setup.conversation, model, message, chars[message]);
   const endsTurn = typed > 0 || last.at + 1 === setup.conversation.length;
   const read = compacts ? next.tokensBefore : (next.meterTokens ?? next.promptTokens);
   const added = endsTurn ? last.output : read - promptTokens;
-  const [count, total] = [promptTokens + added, promptTokens + added + Math.round(typed)];
+  const [count, total] = [promptTokens + added, promptTokens + added + typed];
   const isChecked = endsTurn ? timing.turnEnd || timing.turnStart : timing.afterStep;
   const checked = timing.beforeRequest ? total : isChecked ? count : 0;
   if (added < 0 || checked > threshold !== compacts)

@@ -84,12 +84,12 @@ it("counts the user's next message in the model's tokens, which can take it over
   const messages = [100, 200, 1000, 200].map((tokens, at) => ({ role: at % 2 ? "assistant" : "user", tokens }));
   const [run] = await runScenario(
     scenarioWith(
-      { "model.scale": 2, "model.userFraming": 0, window: 20_000, reserve: 8000 },
+      { "model.scale": 2, window: 20_000, reserve: 8000 },
       { conversation: { turns: 0, systemTokens: 5000, messages } },
     ),
   );
-  // 2 × (5,000 + 100 + 200) = 10,600 at the check, and 12,600 when sent, against a threshold of 12,000.
+  // 2 × (5,000 + 100 + 200) = 10,600 at the check, and 12,604 when sent with its framing, against a threshold of 12,000.
   const { text, predict } = ask(run, { kind: "trigger", step: 0 });
-  expect(text).toContain("the user sends **2,000** more");
+  expect(text).toContain("the user sends **2,004** more");
   expect(predict.choices.find(({ right }) => right).text).toContain("not checked in time");
 });
