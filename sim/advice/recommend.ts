@@ -1,13 +1,12 @@
 import { runScenario } from "../run/run-scenario.ts";
-import { type PriceName, priceNameOf } from "../sweep/measures.ts";
+import type { PriceName } from "../sweep/measures.ts";
 import type { Sweep } from "../sweep/plan.ts";
-import { type Execution, runSweep } from "../sweep/run-sweep.ts";
+import type { Execution } from "../sweep/run-sweep.ts";
 import { warningsOf } from "../warnings/warnings.ts";
-import { breaches } from "./limits.ts";
-import { AS_CHEAP, inOrderOfMerit, isAsCareful, lossOf, meetsLimits, nearestMiss, type Trial } from "./merit.ts";
-import { type Candidate, candidateWith, type Search, sweepOf } from "./search.ts";
+import { AS_CHEAP, inOrderOfMerit, lossOf, meetsLimits, nearestMiss, type Trial } from "./merit.ts";
+import { type Candidate, candidateWith, type Search } from "./search.ts";
+import { Tester } from "./tester.ts";
 
-const CONFIRMED_AT_ONCE = 4;
 const MOST_BATCHES = 3;
 /** A further choice must save this share of the price of the one before, or it is only more to read. */
 const WORTH_OFFERING = 0.03;
@@ -34,98 +33,77 @@ export interface Recommendation {
   measuredOn: Sweep;
 }
 
+/** How settings did on the conversations that they are chosen on. */
+interface Searched {
+  now: Trial;
+  /** What "Fix it" would set. */
+  repairs: Trial[];
+  /** The repairs and candidates that meet the limits. */
+  sound: Trial[];
+}
+
 /** Searches the agent's own settings, then checks the best on conversations that the search never saw. */
 export async function recommend(search: Search, execution: Execution = {}): Promise<Recommendation> {
   const { limits, choose, confirm } = search;
-  const price = priceNameOf(search.present.scenario);
-  const tryOn = async (conversations: Sweep, candidates: readonly Candidate[]): Promise<Trial[]> => {
-    const subjects = [search.present, ...candidates];
-    const { references } = await runSweep(sweepOf(conversations, subjects), execution);
-    return subjects.map(({ changes, scenario }, index) => {
-      const tally = references[index];
-      return { changes, scenario, tally, breaches: breaches(limits, scenario, tally) };
-    });
-  };
+  const tester = new Tester(search, execution);
+  const { price, retried } = tester;
   const repairs = await repairsFor(search);
-  const [searched, ...trials] = await tryOn(choose, [...repairs, ...search.candidates]);
-  const sound = trials.filter(meetsLimits);
-  const measuredOn = confirm && sound.length > 0 ? confirm : choose;
-  const [present] = measuredOn === choose ? [searched] : await tryOn(measuredOn, []);
-  const retried: Trial[] = [];
+  const [now, ...trials] = await tester.tryOn(choose, [...repairs, ...search.candidates]);
+  const searched = { now, repairs: trials.slice(0, repairs.length), sound: trials.filter(meetsLimits) };
+  const measuredOn = confirm && searched.sound.length > 0 ? confirm : choose;
+  const [present] = measuredOn === choose ? [now] : await tester.tryOn(measuredOn, []);
+  const best = meetsLimits(present)
+    ? ((await carefulSaving(tester, searched, present)) ?? present)
+    : await carefulRepair(tester, searched);
 
-  /** The first that holds, not the cheapest: choosing by the fresh figures would flatter the saving. */
-  async function firstToHold(
-    ranked: Trial[],
-    holds: (trial: Trial) => boolean,
-    batches: number,
-  ): Promise<Trial | undefined> {
-    for (let from = 0; from < Math.min(ranked.length, batches * CONFIRMED_AT_ONCE); from += CONFIRMED_AT_ONCE) {
-      if (execution.signal?.aborted) return;
-      const batch = ranked.slice(from, from + CONFIRMED_AT_ONCE);
-      const checked = confirm ? (await tryOn(confirm, batch)).slice(1) : batch;
-      retried.push(...checked);
-      const found = checked.find((trial) => meetsLimits(trial) && holds(trial));
-      if (found) return found;
-    }
+  const failedRepair = searched.repairs.map((each) => sameIn(retried, each) ?? each).find((each) => !meetsLimits(each));
+  const found = { search, price, present, measuredOn, failedRepair: failedRepair ?? null };
+  if (!best) {
+    const nearest = nearestMiss(retried.length > 0 ? retried : [now, ...trials], limits, price);
+    return { ...found, verdict: "none", best: nearest, choices: [] };
   }
-  const saves = (trial: Trial, than: Trial, share: number): boolean =>
-    trial.tally.mean(price) < (1 - share) * than.tally.mean(price);
+  const choices = await choicesFrom(best, tester, searched);
+  return { ...found, verdict: best === present ? "defaults" : "change", best, choices };
+}
 
-  // A share of facts to keep is the user's own measure of care.
-  const within = (reference: Trial, slack?: number) => (trial: Trial) =>
-    limits.minFacts > 0 || isAsCareful(trial, reference, price, slack);
-  let best: Trial | undefined;
-  if (meetsLimits(present)) {
-    // Sessions differ too much in size for an interval to rule anything out.
-    const isClear = ({ tally }: Trial): boolean =>
-      choose.logs.length > 0 || -tally.difference(price).mean > (tally.difference(price).margin ?? 0);
-    const holds = (trial: Trial) =>
-      within(present, CONFIRMING_SLACK)(trial) && saves(trial, present, AS_CHEAP) && isClear(trial);
-    const cheaper = sound.filter(within(searched)).filter((trial) => saves(trial, searched, AS_CHEAP));
-    best = (await firstToHold(inOrderOfMerit(cheaper, price), holds, MOST_BATCHES)) ?? present;
-  } else if (sound.length > 0) {
-    const safestFirst = sound.toSorted((a, b) => lossOf(a) - lossOf(b));
-    const repaired = trials.slice(0, repairs.length).filter(meetsLimits);
-    const ranked = [...repaired, ...inOrderOfMerit(sound.filter(within(safestFirst[0])), price), ...safestFirst];
-    best = await firstToHold([...new Set(ranked)], () => true, Number.POSITIVE_INFINITY);
-  }
+/** The trial of the same settings, on other conversations. */
+const sameIn = (trials: readonly Trial[], trial: Trial) => trials.find(({ changes }) => changes === trial.changes);
 
-  const repair = trials
-    .slice(0, repairs.length)
-    .map((trial) => retried.find(({ changes }) => changes === trial.changes) ?? trial);
-  const found = {
-    search,
-    price,
-    present,
-    measuredOn,
-    failedRepair: repair.find((trial) => !meetsLimits(trial)) ?? null,
-  };
-  if (!best)
-    return {
-      ...found,
-      verdict: "none",
-      best: nearestMiss(retried.length > 0 ? retried : [searched, ...trials], limits, price),
-      choices: [],
-    };
+/** Where the present settings are sound: cheaper ones that lose little more. */
+function carefulSaving(tester: Tester, { now, sound }: Searched, present: Trial): Promise<Trial | undefined> {
+  const { price, search } = tester;
+  // Sessions differ too much in size for an interval to rule anything out.
+  const isClear = ({ tally }: Trial): boolean =>
+    search.choose.logs.length > 0 || -tally.difference(price).mean > (tally.difference(price).margin ?? 0);
+  const isBetter = (trial: Trial, than: Trial, slack?: number): boolean =>
+    tester.isAsCareful(trial, than, slack) && tester.saves(trial, than, AS_CHEAP);
+  const cheaper = sound.filter((trial) => isBetter(trial, now));
+  const holds = (trial: Trial): boolean => isBetter(trial, present, CONFIRMING_SLACK) && isClear(trial);
+  return tester.firstToHold(inOrderOfMerit(cheaper, price), holds, MOST_BATCHES);
+}
 
+/** Where they are not: what "Fix it" sets, then the cheapest of the safe, then any that meet the limits. */
+function carefulRepair(tester: Tester, { repairs, sound }: Searched): Promise<Trial | undefined> {
+  const safestFirst = sound.toSorted((a, b) => lossOf(a) - lossOf(b));
+  const safe = sound.filter((trial) => tester.isAsCareful(trial, safestFirst[0]));
+  const ranked = [...repairs.filter(meetsLimits), ...inOrderOfMerit(safe, tester.price), ...safestFirst];
+  return tester.firstToHold([...new Set(ranked)], () => true, Number.POSITIVE_INFINITY);
+}
+
+/** The careful choice, one that loses at most half as much more as the cheapest does, and the cheapest. */
+async function choicesFrom(best: Trial, tester: Tester, { now, sound }: Searched): Promise<Choice[]> {
   const choices: Choice[] = [{ ...best, name: "careful" }];
-  const cheapest = inOrderOfMerit(sound, price);
-  const careful = trials.find(({ changes }) => changes === choices[0].changes) ?? searched;
-  const halfway = cheapest.length > 0 ? (lossOf(careful) + lossOf(cheapest[0])) / 2 : 0;
-  const balanced = inOrderOfMerit(
-    sound.filter((trial) => lossOf(trial) <= halfway),
-    price,
-  );
-  for (const [name, ranked] of [
-    ["balanced", balanced],
-    ["cheapest", cheapest],
-  ] as const) {
+  const careful = sameIn(sound, best) ?? now;
+  const cheapest = inOrderOfMerit(sound, tester.price);
+  const moderate = sound.filter((trial) => lossOf(trial) <= (lossOf(careful) + lossOf(cheapest[0])) / 2);
+  const ranked = { balanced: inOrderOfMerit(moderate, tester.price), cheapest };
+  for (const name of ["balanced", "cheapest"] as const) {
     const last = choices[choices.length - 1];
-    const others = ranked.filter((trial) => saves(trial, careful, WORTH_OFFERING));
-    const next = await firstToHold(others, (trial) => saves(trial, last, WORTH_OFFERING), MOST_BATCHES);
+    const others = ranked[name].filter((trial) => tester.saves(trial, careful, WORTH_OFFERING));
+    const next = await tester.firstToHold(others, (trial) => tester.saves(trial, last, WORTH_OFFERING), MOST_BATCHES);
     if (next) choices.push({ ...next, name });
   }
-  return { ...found, verdict: best === present ? "defaults" : "change", best, choices };
+  return choices;
 }
 
 /** What "Fix it" sets for the first conversation, if the agent's file can say it. It is tried first, so that they agree. */

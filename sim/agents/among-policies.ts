@@ -2,7 +2,7 @@ import { findPolicy } from "../catalog/policies.ts";
 import { SLOT_NAMES } from "../policy/spec/registry.ts";
 import { blockIn, type PolicySpec } from "../policy/spec/spec.ts";
 import type { Scenario } from "../scenario/scenario.ts";
-import { dialectFor, type Outcome, type Source, withAgentSettings } from "./settings-file.ts";
+import { dialectOfFile, type Outcome, type Source, withAgentSettings } from "./settings-file.ts";
 
 /** Whether a value that was changed from the agent's own has gone back to it. */
 function losesChanges(before: PolicySpec, after: PolicySpec): boolean {
@@ -23,7 +23,7 @@ export function withSettingsAmong(
   source: Source = {},
 ): Outcome & { index: number } {
   const { policies } = scenario;
-  const { agent } = dialectFor(file, policies[focus], source.path);
+  const { agent } = dialectOfFile(file, policies[focus], source.path);
   const index = [focus, ...policies.keys()].find((each) => policies[each].name === agent) ?? focus;
   const outcome = withAgentSettings(scenario, file, index, source);
   const [before, after] = [policies[index], outcome.scenario.policies[index]];

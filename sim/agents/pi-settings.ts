@@ -10,7 +10,6 @@ import { readObject, readValue } from "../settings/read-values.ts";
 import type { Applied } from "./dialect.ts";
 import { withNamedModel } from "./keys.ts";
 
-export const PI_FIELDS = ["compaction", "defaultModel", "defaultProvider", "cacheWarming"];
 const TOKENS = tokens("Tokens", 0, "");
 
 /** Makes one of the scenario's policies what a Pi `settings.json` asks for, and says what was taken from it. */

@@ -3,8 +3,15 @@ import { leastReserve } from "../policy/pi/room.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { type Dialect, thresholdsIn, usualKey, type Values } from "./dialect.ts";
 import { asJson } from "./keys.ts";
-import { PI_FIELDS, withPiSettings } from "./pi-settings.ts";
+import { withPiSettings } from "./pi-settings.ts";
 
+const SIZES = ["reserveTokens", "keepRecentTokens"];
+const KEYS = [
+  "defaultModel",
+  "defaultProvider",
+  "cacheWarming",
+  ...["enabled", ...SIZES].map((name) => `compaction.${name}`),
+];
 const KEEP_MULTIPLES = [1, 1.5, 2, 3];
 const SMALLEST_KEEP_STEP = 1000;
 
@@ -30,18 +37,8 @@ export function piSettingsFor(changes: Values, { model, policies, cache }: Scena
 export const pi: Dialect = {
   agent: "pi",
   file: "~/.pi/agent/settings.json",
-  marks: [
-    ...PI_FIELDS.filter((field) => field !== "compaction"),
-    ...["reserveTokens", "keepRecentTokens", "modelOverrides", "enabled"].map((name) => `compaction.${name}`),
-  ],
-  reads: [
-    ...PI_FIELDS.filter((field) => field !== "compaction"),
-    "compaction.enabled",
-    ...["reserveTokens", "keepRecentTokens"].flatMap((name) => [
-      `compaction.${name}`,
-      `compaction.modelOverrides.*.${name}`,
-    ]),
-  ],
+  marks: [...KEYS, "compaction.modelOverrides"],
+  reads: [...KEYS, ...SIZES.map((name) => `compaction.modelOverrides.*.${name}`)],
   apply: withPiSettings,
   offers({ model }, minKeep) {
     const { window, warmable } = model;

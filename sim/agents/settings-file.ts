@@ -18,7 +18,7 @@ import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { passedOver, slipsIn, type Unread, unreadIn } from "./unread.ts";
 
-export const DIALECTS: readonly Dialect[] = [pi, claudeCode, codex, opencode, geminiCli];
+const DIALECTS: readonly Dialect[] = [pi, claudeCode, codex, opencode, geminiCli];
 
 export const dialectOf = (agent: string): Dialect | undefined => DIALECTS.find((each) => each.agent === agent);
 
@@ -96,7 +96,7 @@ export function whoseSettings(file: unknown, path = ""): Dialect | "anyone" | un
 }
 
 /** Settings that name only a model are those of the agent that `policy` is. */
-export function dialectFor(file: object, policy: PolicySpec, path?: string): Dialect {
+export function dialectOfFile(file: object, policy: PolicySpec, path?: string): Dialect {
   const owner = whoseSettings(file, path);
   if (typeof owner === "object") return owner;
   const namesModel = valueAt(file, "model") !== undefined;
@@ -148,7 +148,7 @@ function modelNotes(before: Scenario, { model, policies }: Scenario, file: objec
 
 /** Makes one of the scenario's policies what an agent's settings ask for, and says all that this changes and leaves out. */
 export function withAgentSettings(given: Scenario, file: object, index: number, source: Source = {}): Outcome {
-  const dialect = dialectFor(file, given.policies[index], source.path);
+  const dialect = dialectOfFile(file, given.policies[index], source.path);
   const { scenario, notes } = dialect.apply(
     given,
     source.keepsModel ? withoutModel(file) : file,

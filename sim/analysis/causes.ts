@@ -4,7 +4,7 @@ import { onceEach } from "../once-each.ts";
 import { priceOf, unitOf } from "./headline.ts";
 import { tariffOf } from "./running-cost.ts";
 
-export const CAUSE_LABELS = {
+const CAUSE_LABELS = {
   history: "history carried",
   cache: "cache rewritten",
   summaries: "summary calls",

@@ -3,14 +3,12 @@ import { formatCount, formatDuration, formatPercent, formatTimes } from "../form
 import { CAUSES, describeDifference, differenceByCause, isFullyRecorded } from "./causes.ts";
 import { factsKept } from "./facts.ts";
 import { formatPrice, priceOf } from "./headline.ts";
-import { MECHANISMS, patternIn } from "./mechanisms.ts";
+import { MECHANISMS, patternIn, titleOf } from "./mechanisms.ts";
 import { finishes, whyUnfinished } from "./unfinished.ts";
 
 /** Prices this near, and shares of facts this near, are called the same. */
 export const SAME_PRICE = 0.005;
 export const SAME_FACTS = 0.02;
-
-const titleOf = (run: Run): string => run.setup.policy.title;
 
 /** The cheapest run that finishes, and the one that it is held against: the first, or else the next cheapest. */
 function contestOf(runs: readonly Run[]): [cheapest?: Run, other?: Run] {

@@ -1,7 +1,6 @@
 import { isAssistant, isUser, Kind } from "../conversation/conversation.ts";
 import type { Live } from "../view/live.ts";
-import type { Measure } from "../view/measures.ts";
-import { ARGUMENTS, THINKING, TOKENS } from "../view/measures.ts";
+import { ARGUMENTS, type Measure, THINKING, TOKENS } from "../view/measures.ts";
 
 /** The kinds of content in a prompt, from the bottom of the stack up. */
 export const CONTENT_LABELS = {

@@ -94,16 +94,16 @@ function occasionOf(step: Compaction | Skip): string {
   return step.reason === "overflow" ? "The request was too long" : step.why || "The trigger fires";
 }
 
+/** Which way a cut moved because its walk ended on a tool result; `null` if it did not. */
+export function wayOffResult({ ledger }: Run, { reachedAt, firstKeptAt, stored }: Compaction): string | null {
+  if (reachedAt === null || reachedAt === firstKeptAt || reachedAt >= stored) return null;
+  return isResult(ledger.session.kind[reachedAt]) ? (firstKeptAt > reachedAt ? "forward" : "back") : null;
+}
+
 function explainCompaction(run: Run, compaction: Compaction): string {
-  const { reachedAt, firstKeptAt, stored, rule, summarized, turnPrefix, summary, fromHook } = compaction;
-  const atResult =
-    reachedAt !== null &&
-    reachedAt !== firstKeptAt &&
-    reachedAt < stored &&
-    isResult(run.ledger.session.kind[reachedAt]);
-  const moved = atResult
-    ? `; that lands on a tool result, so the cut moves ${firstKeptAt > reachedAt ? "forward" : "back"}`
-    : "";
+  const { rule, summarized, turnPrefix, summary, fromHook } = compaction;
+  const way = wayOffResult(run, compaction);
+  const moved = way ? `; that lands on a tool result, so the cut moves ${way}` : "";
   const ruleSentence = rule === "" ? "" : ` Its rule: ${rule}${moved}.`;
   const old = summarized + turnPrefix;
   const one = old === 1;

@@ -1,14 +1,12 @@
 import type { Run } from "../engine/run.ts";
 import type { Compaction, Moment } from "../engine/steps.ts";
 import { lastWhere } from "../last-where.ts";
-import type { Need } from "../loss/needs.ts";
-import { needOfFact } from "../loss/needs.ts";
+import { type Need, needOfFact } from "../loss/needs.ts";
 import type { Sight } from "../loss/recall.ts";
 import { fades } from "../loss/summarizing.ts";
 import { placeAfterCap } from "../loss/verbatim.ts";
 import { onceEach } from "../once-each.ts";
-import type { Context } from "../view/context.ts";
-import { holds, notesOf, rangeAt } from "../view/context.ts";
+import { type Context, holds, notesOf, rangeAt } from "../view/context.ts";
 
 /** Every cause but "faded" and "no-room" is exact. */
 export const LOSS_LABELS = {

@@ -1,10 +1,8 @@
-import type { Run } from "../engine/run.ts";
-import { liveAt } from "../engine/run.ts";
+import { liveAt, type Run } from "../engine/run.ts";
 import { formatCount, formatPercent, formatTimes, plural } from "../format.ts";
 import type { MissCause } from "../provider/provider.ts";
 import { TOKENS } from "../view/measures.ts";
-import type { Cause } from "./causes.ts";
-import { priceByCause } from "./causes.ts";
+import { type Cause, priceByCause } from "./causes.ts";
 import { MISS_LABELS } from "./explain.ts";
 import { cachedShare, priceOf } from "./headline.ts";
 
@@ -14,7 +12,7 @@ const SOON_REQUESTS = 10;
 /** A threshold this high comes only from a window of a million tokens or so. */
 const FAR_THRESHOLD = 500_000;
 
-const titleOf = (run: Run): string => run.setup.policy.title;
+export const titleOf = (run: Run): string => run.setup.policy.title;
 const meanPrompt = ({ totals }: Run): number =>
   (totals.input + totals.cacheRead + totals.cacheWrite) / Math.max(1, totals.requests - totals.rejected);
 const shareOfPrice = (run: Run, cause: Cause): number => priceByCause(run)[cause] / (priceOf(run) || 1);
@@ -70,14 +68,10 @@ function cacheMisses(run: Run): string | null {
 function summaryCalls(run: Run, other: Run): string {
   const [own, others] = [run, other].map(({ steps }) => {
     const calls = steps.flatMap((step) => ("calls" in step ? step.calls : []));
-    const read = calls.reduce((total, { cacheRead }) => total + cacheRead, 0);
+    const sum = (part: "input" | "cacheRead"): number => calls.reduce((total, call) => total + call[part], 0);
     return {
       count: calls.length,
-      cached: cachedShare({
-        input: calls.reduce((total, { input }) => total + input, 0),
-        cacheRead: read,
-        cacheWrite: 0,
-      }),
+      cached: cachedShare({ input: sum("input"), cacheRead: sum("cacheRead"), cacheWrite: 0 }),
     };
   });
   if (own.cached === 0 && others.cached > 0) {

@@ -1,5 +1,4 @@
-import type { Assumptions } from "../engine/assumptions.ts";
-import { assumptionParams } from "../engine/assumptions.ts";
+import { type Assumptions, assumptionParams } from "../engine/assumptions.ts";
 import type { Run, Setup } from "../engine/run.ts";
 import { simulate } from "../engine/simulation.ts";
 import { formatCount, formatPercent } from "../format.ts";

@@ -1,8 +1,7 @@
 import type { Run } from "../engine/run.ts";
 import type { Request } from "../engine/steps.ts";
 import type { Model } from "../provider/model.ts";
-import type { Prices } from "../provider/prices.ts";
-import { PriceList, scaled } from "../provider/prices.ts";
+import { PriceList, type Prices, scaled } from "../provider/prices.ts";
 import type { PricedCall } from "../provider/provider.ts";
 import { unitOf } from "./headline.ts";
 

@@ -1,7 +1,7 @@
-import { isResult } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import type { Compaction, Request } from "../engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
+import { wayOffResult } from "./explain.ts";
 import { cachedShare } from "./headline.ts";
 
 export type BeatName = "fill" | "trigger" | "walk" | "cut" | "summary" | "cache";
@@ -27,13 +27,10 @@ function triggerText({ setup, recorded }: Run, { reason, promptBefore, threshold
     : `The model's window takes ${plural(model.window, "token")}. ${title} acts once it counts more than ${formatCount(threshold)}, and the context now holds ${formatCount(promptBefore)}.`;
 }
 
-function cutText(run: Run, { reachedAt, firstKeptAt, stored, midTurn }: Compaction): string {
+function cutText(run: Run, compaction: Compaction): string {
+  const { firstKeptAt, stored, midTurn } = compaction;
   if (firstKeptAt >= stored) return "The cut falls after the newest message, so no recent work is kept as it was.";
-  const isMoved =
-    reachedAt !== null &&
-    reachedAt !== firstKeptAt &&
-    reachedAt < stored &&
-    isResult(run.ledger.session.kind[reachedAt]);
+  const isMoved = wayOffResult(run, compaction) !== null;
   const moved = isMoved ? "The walk ends on a tool result, which must stay with its call, so the cut moves. " : "";
   const where = midTurn
     ? "It falls in the middle of the work on one user request: a split turn."

@@ -2,6 +2,7 @@ import { isUser } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import type { Compaction } from "../engine/steps.ts";
 import { lastWhere } from "../last-where.ts";
+import { onceEach } from "../once-each.ts";
 import { estimateOf } from "../view/measures.ts";
 
 /** A run's turns, in order: the stored position where each starts, and its size by estimate, as a keep budget is. */
@@ -10,11 +11,7 @@ export interface Turns {
   sizes: number[];
 }
 
-const known = new WeakMap<Run, Turns>();
-
-export function turnsOf(run: Run): Turns {
-  const found = known.get(run);
-  if (found) return found;
+export const turnsOf = onceEach((run: Run): Turns => {
   const { kind, chars, length } = run.ledger.session;
   const [starts, sizes]: number[][] = [[], []];
   for (let at = 0; at < length; at++) {
@@ -25,9 +22,8 @@ export function turnsOf(run: Run): Turns {
     }
     sizes[sizes.length - 1] += estimateOf(chars[at]);
   }
-  known.set(run, { starts, sizes });
   return { starts, sizes };
-}
+});
 
 /** The turn of the last message before a stored position. */
 export function turnBefore(run: Run, position: number): number {

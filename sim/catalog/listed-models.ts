@@ -42,12 +42,12 @@ const listingOf = (id: string) =>
 
 /** The model with exactly this id, but for a provider's prefix and a date. A preset keeps its own figures. */
 export function listedModel(id: string): Model | null {
-  const found = listingOf(id);
-  if (!found) return matchModel(id);
+  const [preset, found] = [matchModel(id), listingOf(id)];
+  if (preset || !found) return preset;
   const { key, maker, ...listing } = found;
   // Only Anthropic writes its versions with dashes.
   const name = maker === "anthropic" ? key : key.replace(/(?<!\d\d)(?<=\d)-(?=\d(?!\d))/, ".");
-  return matchModel(id) ?? modelWith(name, listing, maker);
+  return modelWith(name, listing, maker);
 }
 
 /** `null` if the list has no price for that service. */

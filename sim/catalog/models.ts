@@ -1,5 +1,5 @@
 import { type Model, modelParams } from "../provider/model.ts";
-import { unknownName } from "../settings/nearest.ts";
+import { findNamed } from "../settings/nearest.ts";
 import { readObject, readText, readValues } from "../settings/read-values.ts";
 import { MODEL_FILES } from "./model-files.ts";
 import { modelKeys } from "./model-id.ts";
@@ -18,21 +18,14 @@ export const MODELS: readonly ModelEntry[] = MODEL_FILES.map(({ settings, ...ent
   model: { name: entry.name, ...readValues(modelParams, settings, entry.name, { listedWindow: settings.window }) },
 }));
 
-export function findModel(name: string, where = ""): Model {
-  const entry = MODELS.find((candidate) => candidate.name === name);
-  if (!entry)
-    throw unknownName(
-      "model",
-      name,
-      MODELS.map((candidate) => candidate.name),
-      where,
-    );
-  return entry.model;
-}
+export const findModel = (name: string, where = ""): Model => findNamed("model", name, MODELS, where).model;
+
+const KEYS = MODELS.map(({ name }) => modelKeys(name)[0]);
 
 /** The model that a log or a settings file means by "anthropic/claude-opus-4-5-20251101", if we have it. */
 export function matchModel(id: string): Model | null {
-  return MODELS.find(({ name }) => modelKeys(id).includes(modelKeys(name)[0]))?.model ?? null;
+  const keys = modelKeys(id);
+  return MODELS.find((_, index) => keys.includes(KEYS[index]))?.model ?? null;
 }
 
 /** A model's name, or an object with its name and the settings that differ. A new name needs a `window`. */

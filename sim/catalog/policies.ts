@@ -1,8 +1,7 @@
 import type { BlockSpec } from "../policy/block.ts";
 import { SLOT_NAMES, SLOTS, type SlotName } from "../policy/spec/registry.ts";
-import type { PolicySpec } from "../policy/spec/spec.ts";
-import { findBlock, MAX_POLICY_TITLE_CHARS } from "../policy/spec/spec.ts";
-import { unknownName } from "../settings/nearest.ts";
+import { findBlock, MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../policy/spec/spec.ts";
+import { findNamed } from "../settings/nearest.ts";
 import { readObject, readText, readValues } from "../settings/read-values.ts";
 import { POLICY_FILES } from "./policy-files.ts";
 
@@ -41,15 +40,7 @@ export const POLICIES: readonly PolicyEntry[] = POLICY_FILES.map((file) => ({
 }));
 
 export function findPolicy(name: string, where = ""): PolicySpec {
-  const entry = POLICIES.find((candidate) => candidate.name === name);
-  if (!entry)
-    throw unknownName(
-      "policy",
-      name,
-      POLICIES.map((candidate) => candidate.name),
-      where,
-    );
-  return entry.policy;
+  return findNamed("policy", name, POLICIES, where).policy;
 }
 
 /** A policy's name, or an object of blocks, which may start from a named policy with `extends`. */

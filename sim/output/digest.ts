@@ -10,36 +10,15 @@ export function digestOf(runs: readonly Run[]): string {
 
 export function addToDigest(hash: Hash, { requests, compactions, totals, error, recorded }: Run): void {
   if (recorded) return;
-  for (const { message, promptTokens, accepted, cacheRead, cacheWrite, output } of requests) {
-    hash
-      .number(message ?? -1)
-      .number(promptTokens)
-      .number(Number(accepted));
-    hash.number(cacheRead).number(cacheWrite).number(output);
+  const add = (...values: (number | boolean | null)[]): void => {
+    for (const value of values) hash.number(Number(value ?? -1));
+  };
+  for (const { message, promptTokens, accepted, cacheRead, cacheWrite, output } of requests)
+    add(message, promptTokens, accepted, cacheRead, cacheWrite, output);
+  for (const each of compactions) {
+    hash.text(each.reason);
+    add(each.afterRequests, each.tokensBefore, each.firstKept, each.isSplitTurn);
+    add(each.summarized, each.turnPrefix, each.fromHook, each.summaryChars);
   }
-  for (const {
-    reason,
-    afterRequests,
-    tokensBefore,
-    firstKept,
-    isSplitTurn,
-    summarized,
-    turnPrefix,
-    fromHook,
-    summaryChars,
-  } of compactions) {
-    hash
-      .text(reason)
-      .number(afterRequests)
-      .number(tokensBefore)
-      .number(firstKept ?? -1);
-    hash
-      .number(Number(isSplitTurn))
-      .number(summarized)
-      .number(turnPrefix)
-      .number(Number(fromHook))
-      .number(summaryChars);
-  }
-  hash.number(totals.requests).number(totals.failedTurns).number(totals.cost).number(totals.prefillSeconds);
-  hash.number(Number(error !== null));
+  add(totals.requests, totals.failedTurns, totals.cost, totals.prefillSeconds, error !== null);
 }

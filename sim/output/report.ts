@@ -1,31 +1,31 @@
-import type { Cause } from "../analysis/causes.ts";
-import { isFullyRecorded, priceByCause } from "../analysis/causes.ts";
+import { type Cause, isFullyRecorded, priceByCause } from "../analysis/causes.ts";
 import { factsKept } from "../analysis/facts.ts";
 import type { Run } from "../engine/run.ts";
 import type { Compaction, Request } from "../engine/steps.ts";
 import { warningsOf } from "../warnings/warnings.ts";
 import { digestOf } from "./digest.ts";
-import type { ReleasedTotals } from "./released-totals.ts";
-import { releasedTotals } from "./released-totals.ts";
+import { type ReleasedTotals, releasedTotals } from "./released-totals.ts";
 
 type RequestFields =
   "message" | "promptTokens" | "accepted" | "input" | "cacheRead" | "cacheWrite" | "output" | "cost" | "time" | "miss";
-type CompactionFields =
-  | "reason"
-  | "afterRequests"
-  | "tokensBefore"
-  | "firstKept"
-  | "isSplitTurn"
-  | "summarized"
-  | "turnPrefix"
-  | "fromHook"
-  | "summaryChars";
+const COMPACTION_FIELDS = [
+  "reason",
+  "afterRequests",
+  "tokensBefore",
+  "firstKept",
+  "isSplitTurn",
+  "summarized",
+  "turnPrefix",
+  "fromHook",
+  "summaryChars",
+] as const;
+type ReportedCompaction = Pick<Compaction, (typeof COMPACTION_FIELDS)[number]>;
 
 /** A run as plain JSON. Scripts rely on these names. */
 export interface RunReport {
   policy: string;
   requests: (Pick<Request, RequestFields> & { kind?: Request["kind"] })[];
-  compactions: Pick<Compaction, CompactionFields>[];
+  compactions: ReportedCompaction[];
   totals: ReleasedTotals;
   /** The price by cause, and the share of facts kept at the end; each `null` if it is not known. */
   causes: Record<Cause, number> | null;
@@ -47,27 +47,8 @@ function runReport(run: Run): RunReport {
       },
     ),
     compactions: run.compactions.map(
-      ({
-        reason,
-        afterRequests,
-        tokensBefore,
-        firstKept,
-        isSplitTurn,
-        summarized,
-        turnPrefix,
-        fromHook,
-        summaryChars,
-      }) => ({
-        reason,
-        afterRequests,
-        tokensBefore,
-        firstKept,
-        isSplitTurn,
-        summarized,
-        turnPrefix,
-        fromHook,
-        summaryChars,
-      }),
+      (compaction) =>
+        Object.fromEntries(COMPACTION_FIELDS.map((name) => [name, compaction[name]])) as ReportedCompaction,
     ),
     totals: releasedTotals(run.totals),
     causes: isFullyRecorded(run) ? priceByCause(run) : null,

@@ -22,6 +22,7 @@ export class Tariff {
   private readonly lists = new Map<string | null, PriceList[] | null>();
   /** Below 1 where the log states a total that is less than its calls come to. */
   private discount = 1;
+  readonly bill: Bill;
 
   /** `own` is the log's model as the user has it, which is how an unlisted one gets a price. */
   constructor(
@@ -31,6 +32,7 @@ export class Tariff {
     const { statedCost } = replay.recorded;
     const itemized = statedCost === undefined ? null : this.sum(callsOf(replay.recorded).filter(({ payer }) => !payer));
     if (statedCost !== undefined && itemized) this.discount = Math.min(1, statedCost / itemized);
+    this.bill = this.addUp();
   }
 
   costOf(call: Call): number | null {
@@ -46,7 +48,7 @@ export class Tariff {
     return scaled(prices, (this.costOf(call) ?? 0) / (costAt(prices, call) || 1));
   }
 
-  get bill(): Bill {
+  private addUp(): Bill {
     const { recorded, conversation } = this.replay;
     const calls = callsOf(recorded);
     const [own, delegated] = [undefined, "sub-agent"].map((payer) => calls.filter((call) => call.payer === payer));

@@ -8,13 +8,14 @@ import { callsOf, type Replay } from "../logs/replay.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { Tariff } from "./bill.ts";
 import { ownModel, windowQuestion } from "./logged-model.ts";
-import { missCosts } from "./misses.ts";
+import { missCostsAt } from "./misses.ts";
 
 /** What a session cost, what its cache misses added, and what its sub-agents spent beside it. */
 export function billSentence(scenario: Scenario, replay: Replay): string {
-  const { cost, subAgents } = new Tariff(replay, ownModel(scenario, replay)).bill;
+  const tariff = new Tariff(replay, ownModel(scenario, replay));
+  const { cost, subAgents } = tariff.bill;
   const work = `${plural(replay.totals.requests, "request")} and ${plural(replay.totals.compactions, "compaction")}`;
-  const misses = missCosts(scenario, replay);
+  const misses = missCostsAt(tariff, replay);
   const [count, extra] = (["count", "cost"] as const).map((name) => misses.reduce((sum, miss) => sum + miss[name], 0));
   const missed = extra > 0 ? `, ${formatDollars(extra)} of it for ${plural(count, "cache miss", "cache misses")}` : "";
   const own =

@@ -1,6 +1,7 @@
 import { listedModel, modelWith } from "../catalog/listed-models.ts";
 import { formatCount } from "../format.ts";
-import { callsOf, type Replay } from "../logs/replay.ts";
+import { callsOf, promptOf, type Replay } from "../logs/replay.ts";
+import { onceEach } from "../once-each.ts";
 import type { CacheSettings, Model } from "../provider/model.ts";
 import { type Scenario, withOtherModels } from "../scenario/scenario.ts";
 import { impliedPrices } from "./implied-prices.ts";
@@ -30,12 +31,9 @@ export function loggedRetention({ recorded }: Replay): CacheSettings["retention"
 }
 
 /** The window that the agent had, and whether that is a guess from the size of its prompts. */
-export function loggedWindow(replay: Replay): { window: number; isGuess: boolean } {
+function loggedWindow(replay: Replay): { window: number; isGuess: boolean } {
   const { contextWindow, recorded, model } = replay;
-  const peak = recorded.requests.reduce(
-    (most, each) => Math.max(most, each.input + each.cacheRead + each.cacheWrite),
-    replay.totals.peakPromptTokens,
-  );
+  const peak = recorded.requests.reduce((most, each) => Math.max(most, promptOf(each)), replay.totals.peakPromptTokens);
   if (contextWindow) return { window: Math.max(contextWindow, peak), isGuess: false };
   const listed = model ? listedModel(model)?.window : undefined;
   const wasFull = recorded.compactions.some(({ reason }) => reason === "threshold" || (!listed && reason !== "manual"));
@@ -46,7 +44,7 @@ export function loggedWindow(replay: Replay): { window: number; isGuess: boolean
 }
 
 /** The model that a log ran on, with its window and cache as the log shows them; `null` if it tells nothing of one. */
-export function loggedModel(replay: Replay): Model | null {
+export const loggedModel = onceEach((replay: Replay): Model | null => {
   const { model: id, recorded, totals } = replay;
   if (id === null && recorded.requests.length === 0) return null;
   const { window } = loggedWindow(replay);
@@ -62,7 +60,7 @@ export function loggedModel(replay: Replay): Model | null {
   if (hasNoCache(replay)) return { ...model, cache: "none" };
   if (model.cache !== "block" || model.prefillRate > 0 || recorded.requests.length === 0) return model;
   return { ...model, blockSize: LOGGED_BLOCK_SIZE, cachesOutput: replay.agent === "codex" };
-}
+});
 
 /** The log's model with any figures that the user has changed, whichever model the what-if is on. */
 export function ownModel(scenario: Scenario, replay: Replay): Model {

@@ -1,5 +1,6 @@
 import { MODELS } from "../catalog/models.ts";
 import { promptOf, type RecordedRequest, type Replay } from "../logs/replay.ts";
+import { onceEach } from "../once-each.ts";
 import { lifetimeOf, type Model } from "../provider/model.ts";
 import type { MissCause } from "../provider/provider.ts";
 import type { Scenario } from "../scenario/scenario.ts";
@@ -36,7 +37,7 @@ export function lifetimesOf(replay: Replay, model: Model): number[] {
 }
 
 /** For each recorded request, why it missed the cache; `null` where it hit. */
-export function recordedMisses(replay: Replay): (RecordedMiss | null)[] {
+export const recordedMisses = onceEach((replay: Replay): (RecordedMiss | null)[] => {
   const { requests } = replay.recorded;
   const model = loggedModel(replay) ?? MODELS[0].model;
   const [lifetimes, follows] = [lifetimesOf(replay, model), followCompactions(replay)];
@@ -59,7 +60,7 @@ export function recordedMisses(replay: Replay): (RecordedMiss | null)[] {
       lostTokens: Math.max(0, lostTokens),
     };
   });
-}
+});
 
 function causeOf(request: RecordedRequest, expired: boolean, shrank: boolean, belowMinimum: boolean): MissCause {
   if (request.modelChanged) return "model";
@@ -83,8 +84,7 @@ export function missCostOf(tariff: Tariff, request: RecordedRequest, { lostToken
 }
 
 /** The cache misses that the session paid for, by cause, dearest first. */
-export function missCosts(scenario: Scenario, replay: Replay): MissCost[] {
-  const tariff = new Tariff(replay, ownModel(scenario, replay));
+export function missCostsAt(tariff: Tariff, replay: Replay): MissCost[] {
   const byCause = new Map<MissCause, MissCost>();
   recordedMisses(replay).forEach((miss, index) => {
     const request = replay.recorded.requests[index];
@@ -94,3 +94,6 @@ export function missCosts(scenario: Scenario, replay: Replay): MissCost[] {
   });
   return [...byCause.values()].sort((a, b) => b.cost - a.cost);
 }
+
+export const missCosts = (scenario: Scenario, replay: Replay): MissCost[] =>
+  missCostsAt(new Tariff(replay, ownModel(scenario, replay)), replay);

@@ -1,5 +1,6 @@
 // What a folder of sessions comes to, in the words that the command line and the page share.
 import { formatCount, formatDollars, formatPercent, plural } from "../format.ts";
+import { promptOf } from "../logs/replay.ts";
 import type { MissCause } from "../provider/provider.ts";
 import { noSpending, SPENDING_LABELS, SPENDING_PARTS, type Spending } from "./spending.ts";
 import type { SessionRow } from "./survey.ts";
@@ -16,7 +17,7 @@ const MISS_REASONS: Partial<Record<MissCause, string>> = {
   reset: "mostly unexplained",
 };
 
-export const spentBy = ({ cost, subAgents }: SessionRow): number => (cost ?? 0) + (subAgents.cost ?? 0);
+const spentBy = ({ cost, subAgents }: SessionRow): number => (cost ?? 0) + (subAgents.cost ?? 0);
 const total = (sessions: readonly SessionRow[], of: (session: SessionRow) => number): number =>
   sessions.reduce((sum, session) => sum + of(session), 0);
 
@@ -64,10 +65,8 @@ export function spendingRows(sessions: readonly SessionRow[]) {
   }));
 }
 
-const tokensOf = ({ usage }: SessionRow): number => usage.input + usage.cacheRead + usage.cacheWrite;
-
 export const dearestFirst = <Row extends SessionRow>(sessions: readonly Row[]): Row[] =>
-  sessions.toSorted((a, b) => spentBy(b) - spentBy(a) || tokensOf(b) - tokensOf(a));
+  sessions.toSorted((a, b) => spentBy(b) - spentBy(a) || promptOf(b.usage) - promptOf(a.usage));
 
 export const formatSpent = (session: SessionRow): string =>
   session.cost === null ? "unknown" : formatDollars(spentBy(session));
@@ -77,7 +76,7 @@ export const formatDay = ({ startedAt }: SessionRow): string =>
 /** What most of a session's money went on, and what lay behind that. */
 export function whyDear(session: SessionRow): string {
   const { spending, requests, peakPromptTokens, mainMiss } = session;
-  if (spentBy(session) === 0) return `${plural(tokensOf(session), "token")} sent`;
+  if (spentBy(session) === 0) return `${plural(promptOf(session.usage), "token")} sent`;
   const main = SPENDING_PARTS.reduce((most, part) => (spending[part] > spending[most] ? part : most));
   const share = `${formatPercent(spending[main] / spentBy(session))} ${SPENDING_LABELS[main]}`;
   if (main === "history")

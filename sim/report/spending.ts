@@ -1,5 +1,4 @@
 import { callsOf, promptOf, type Replay } from "../logs/replay.ts";
-import type { MissCause } from "../provider/provider.ts";
 import { costAt, type Tariff } from "../replay/bill.ts";
 import { missCostOf, recordedMisses } from "../replay/misses.ts";
 
@@ -27,13 +26,12 @@ export const noSpending = (): Spending => ({
  * What a session's money went on; the parts add up to its bill and its sub-agents'. History is the part of each prompt
  * that was sent before, at the cache's price. What it cost above that is a miss, or a compaction's doing.
  */
-export function spendingOf(replay: Replay, tariff: Tariff): { spending: Spending; mainMiss: MissCause | null } {
+export function spendingOf(replay: Replay, tariff: Tariff): Spending {
   const { requests } = replay.recorded;
   const { cost, subAgents } = tariff.bill;
   const spending = { ...noSpending(), subAgents: subAgents.cost ?? 0 };
-  if (cost === null) return { spending, mainMiss: null };
+  if (cost === null) return spending;
   const misses = recordedMisses(replay);
-  const byCause = new Map<MissCause, number>();
 
   for (const call of callsOf(replay.recorded).filter(({ payer }) => !payer)) {
     const prices = tariff.pricesOf(call);
@@ -51,15 +49,8 @@ export function spendingOf(replay: Replay, tariff: Tariff): { spending: Spending
     if (miss.cause === "no-cache")
       spending.history += Math.min(promptOf(requests[index - 1]), request.input) * prices.input;
     else if (miss.cause === "compaction") spending.compactions += extra;
-    else {
-      spending.misses += extra;
-      byCause.set(miss.cause, (byCause.get(miss.cause) ?? 0) + extra);
-    }
+    else spending.misses += extra;
   }
   spending.fresh = cost - spending.history - spending.misses - spending.compactions - spending.output;
-  const [mainMiss = null] = [...byCause]
-    .filter(([, extra]) => extra > 0)
-    .sort((a, b) => b[1] - a[1])
-    .map(([cause]) => cause);
-  return { spending, mainMiss };
+  return spending;
 }

@@ -3,6 +3,7 @@ import { damageIn } from "../logs/notes.ts";
 import type { LogFormat, Replay, Usage } from "../logs/replay.ts";
 import type { MissCause } from "../provider/provider.ts";
 import { type Bill, Tariff } from "../replay/bill.ts";
+import { missCostsAt } from "../replay/misses.ts";
 import { withoutSeen, withSubAgents } from "./session-files.ts";
 import { type Spending, spendingOf } from "./spending.ts";
 import { type Effects, effectsOn } from "./trials.ts";
@@ -83,15 +84,19 @@ export class Survey implements Surveyed {
     const { format, model, startedAt = null } = replay;
     const { requests, compactions, peakPromptTokens, usage } = replay.totals;
     const { bill } = tariff;
-    const figures = { requests, compactions, peakPromptTokens, usage, ...bill, ...spendingOf(replay, tariff) };
-    const effects = bill.cost ? effectsOn(replay) : {};
+    const mainMiss =
+      bill.cost === null
+        ? null
+        : missCostsAt(tariff, replay).find(({ cause, cost }) => cause !== "compaction" && cost > 0);
+    const figures = { requests, compactions, peakPromptTokens, usage, ...bill, spending: spendingOf(replay, tariff) };
     this.sessions.push({
       file,
       format,
       model,
       startedAt,
       ...figures,
-      effects,
+      mainMiss: mainMiss?.cause ?? null,
+      effects: bill.cost ? effectsOn(replay) : {},
       work: workOfLog(replay),
       warnings: damageIn(whole),
     });

@@ -45,7 +45,7 @@ export const TRIALS = {
         : null,
   },
 };
-export type TrialName = keyof typeof TRIALS;
+type TrialName = keyof typeof TRIALS;
 export const TRIAL_NAMES = Object.keys(TRIALS) as TrialName[];
 
 /** USD saved, which may be below zero, and the compactions added. */
@@ -67,18 +67,13 @@ export function effectsOn(replay: Replay): Effects {
   const run = (scenario: Scenario) =>
     simulate(setupOf(scenario, scenario.policies[0], conversation), { record: false });
   const before = run(base);
-  const effects = trials.flatMap(({ name, changed }) => {
+  if (!finishes(before)) return {};
+  const effects: Effects = {};
+  for (const { name, changed } of trials) {
     const after = run(changed);
-    if (!finishes(before) || !finishes(after)) return [];
-    return [
-      [
-        name,
-        {
-          saving: before.totals.cost - after.totals.cost,
-          compactions: after.totals.compactions - before.totals.compactions,
-        },
-      ],
-    ];
-  });
-  return Object.fromEntries(effects);
+    const [was, now] = [before.totals, after.totals];
+    if (finishes(after))
+      effects[name] = { saving: was.cost - now.cost, compactions: now.compactions - was.compactions };
+  }
+  return effects;
 }

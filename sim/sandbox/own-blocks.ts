@@ -1,13 +1,12 @@
 import type { Check, Trigger } from "../policy/parts.ts";
-import type { Plugins } from "../policy/spec/plugins.ts";
-import { firstKeptIn } from "../policy/spec/plugins.ts";
+import { firstKeptIn, type Plugins } from "../policy/spec/plugins.ts";
 import type { Live } from "../view/live.ts";
 import { storedText } from "../view/stored-text.ts";
 import type { Bridge } from "./bridge.ts";
+import { wrongAnswer } from "./code-error.ts";
 import { remarkOnFields } from "./ignored-names.ts";
 import { clip, type Output } from "./output.ts";
 import type { LiveFacts, Offer } from "./protocol.ts";
-import { wrongAnswer } from "./wrong-answer.ts";
 
 export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>, show: ShowLive): Trigger {
   const ask = (entry: "fires" | "explain", check: Check): unknown => {

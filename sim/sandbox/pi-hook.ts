@@ -2,16 +2,21 @@ import { matchModel } from "../catalog/models.ts";
 import { Kind } from "../conversation/conversation.ts";
 import { allAssumptions } from "../engine/assumptions.ts";
 import type { Setup } from "../engine/run.ts";
-import type { BeforeCompact, BeforeCompactEvent, BeforeCompactResult, Summary } from "../policy/parts.ts";
-import { summaryIn } from "../policy/parts.ts";
+import {
+  type BeforeCompact,
+  type BeforeCompactEvent,
+  type BeforeCompactResult,
+  type Summary,
+  summaryIn,
+} from "../policy/parts.ts";
 import { rangesOf } from "../view/context.ts";
 import type { Bridge } from "./bridge.ts";
+import { wrongAnswer } from "./code-error.ts";
 import { remarkOnFields } from "./ignored-names.ts";
 import type { Output } from "./output.ts";
 import { PiSession, SESSION_START } from "./pi-session.ts";
 import type { HookFacts, Services } from "./protocol.ts";
 import { piModel, SimulatedModel } from "./simulated-model.ts";
-import { wrongAnswer } from "./wrong-answer.ts";
 
 type FileOps = ReturnType<Services["fileOps"]>;
 

@@ -28,3 +28,15 @@ export function unknownName(what: string, name: string, known: readonly string[]
   const choices = known.length > 1 && known.length <= MAX_LISTED ? ` The choices are ${known.join(", ")}.` : "";
   return new InputError(`${missing} Did you mean "${nearest(name, known)}"?${choices}`);
 }
+
+export function findNamed<Entry extends { name: string }>(
+  what: string,
+  name: string,
+  entries: readonly Entry[],
+  where = "",
+): Entry {
+  const entry = entries.find((each) => each.name === name);
+  if (entry) return entry;
+  const known = entries.map((each) => each.name);
+  throw unknownName(what, name, known, where);
+}

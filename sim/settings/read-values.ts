@@ -2,16 +2,7 @@ import * as v from "valibot";
 import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { quote, unknownName } from "./nearest.ts";
-import {
-  defaultsOf,
-  isWhole,
-  type NumberParam,
-  type Param,
-  type Params,
-  type ParamValue,
-  tidy,
-  type ValuesOf,
-} from "./param.ts";
+import { isWhole, type NumberParam, type Param, type Params, type ParamValue, tidy, type ValuesOf } from "./param.ts";
 
 const MAX_TEXT_CHARS = 1000;
 const NUMBER = /^(-?(?:\d{1,3}(?:,\d{3})+|\d+)?(?:\.\d+)?)\s*([km%]?)$/i;
@@ -99,7 +90,7 @@ export function readValues<Declared extends Params>(
   others: readonly string[] = [],
 ): ValuesOf<Declared> {
   const given = readObject(raw ?? {}, path, [...Object.keys(params), ...others]);
-  const values: Record<string, unknown> = defaultsOf(params);
+  const values: Record<string, unknown> = {};
   for (const [name, param] of Object.entries(params)) {
     values[name] =
       given[name] === undefined ? (base[name] ?? param.default) : readValue(param, given[name], `${path}.${name}`);

@@ -1,8 +1,7 @@
 import { cachedShare } from "../analysis/headline.ts";
 import { formatCount, formatPercent } from "../format.ts";
 import type { MissCause } from "../provider/provider.ts";
-import type { Diagnosis } from "./warning.ts";
-import { isReplaced } from "./warning.ts";
+import { type Diagnosis, isReplaced } from "./warning.ts";
 
 const LEAST_MISSES = 10;
 const LEAST_SHARE = 0.2;

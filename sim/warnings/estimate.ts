@@ -2,8 +2,7 @@ import { liveAt, type Run } from "../engine/run.ts";
 import { formatCount } from "../format.ts";
 import { wholeSession } from "../view/context.ts";
 import { ESTIMATE, TOKENS } from "../view/measures.ts";
-import type { Diagnosis, Warning } from "./warning.ts";
-import { isReplaced } from "./warning.ts";
+import { type Diagnosis, isReplaced, type Warning } from "./warning.ts";
 
 // English and code run 1.2 to 1.8 times over a quarter of their characters, by the model; Chinese runs 2.2 and more.
 const FAR = 2;

@@ -3,8 +3,7 @@ import { liveAt, type Run } from "../engine/run.ts";
 import type { Request } from "../engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
 import { inputLimit } from "../provider/provider.ts";
-import type { Diagnosis, Warning } from "./warning.ts";
-import { isReplaced } from "./warning.ts";
+import { type Diagnosis, isReplaced, type Warning } from "./warning.ts";
 
 type Cause = { because: string; code?: string } & Pick<Warning, "advice" | "fix">;
 

@@ -5,8 +5,7 @@ import { leastReserve, usualKeep } from "../policy/pi/room.ts";
 import { createBlocks } from "../policy/spec/create.ts";
 import type { Model } from "../provider/model.ts";
 import { trueOverEstimate } from "./estimate.ts";
-import type { Diagnosis, Warning } from "./warning.ts";
-import { isReplaced } from "./warning.ts";
+import { type Diagnosis, isReplaced, type Warning } from "./warning.ts";
 
 const roundDown = (tokens: number): number => Math.floor(tokens / 500) * 500;
 

@@ -10,6 +10,16 @@ import { findPreset } from "../../sim/scenario/presets.ts";
 import { print, printJson, table, tell } from "./output.ts";
 import { eachSession, isFolder, readLogFile, tellSkipped } from "./sessions.ts";
 
+const HEADINGS = [
+  "log",
+  "priced as",
+  "prompt after compaction",
+  "billed",
+  "cache reads",
+  "cost",
+  "cost, told of resets",
+];
+
 export function addAccuracy(program: Command): void {
   program
     .command("accuracy")
@@ -43,15 +53,6 @@ export function addAccuracy(program: Command): void {
         ...[cacheRead, cost, costWithResets].map(formatError),
       ]);
       if (options.json) printJson({ logs });
-      else
-        print(
-          table(
-            [
-              ["log", "priced as", "prompt after compaction", "billed", "cache reads", "cost", "cost, told of resets"],
-              ...rows,
-            ],
-            3,
-          ),
-        );
+      else print(table([HEADINGS, ...rows], 3));
     });
 }

@@ -1,13 +1,10 @@
 import { type Command, Option } from "commander";
 import { MISS_LABELS } from "../../sim/analysis/explain.ts";
 import { formatCount, formatDollars, plural } from "../../sim/format.ts";
-import type { Replay } from "../../sim/logs/replay.ts";
 import { replayToTrace } from "../../sim/logs/trace.ts";
 import { toCsv } from "../../sim/output/csv.ts";
 import { Tariff } from "../../sim/replay/bill.ts";
-import { withLoggedModel } from "../../sim/replay/logged-model.ts";
-import { missCosts } from "../../sim/replay/misses.ts";
-import { findPreset } from "../../sim/scenario/presets.ts";
+import { type MissCost, missCostsAt } from "../../sim/replay/misses.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
 
@@ -18,7 +15,8 @@ export function addInspect(program: Command): void {
     .action(async (path: string, options: OutputOptions & { trace?: boolean }) => {
       const replay = await readLogFile(path);
       const { usage, skippedLines, ...counts } = replay.totals;
-      const { cost, subAgents, unpriced } = new Tariff(replay).bill;
+      const tariff = new Tariff(replay);
+      const { cost, subAgents, unpriced } = tariff.bill;
       const flat = { ...counts, ...usage, skippedLines };
       const bill = { cost: cost ?? "", subAgentRequests: subAgents.requests, subAgentCost: subAgents.cost ?? "" };
       if (options.trace) printJson(replayToTrace(replay));
@@ -32,7 +30,7 @@ export function addInspect(program: Command): void {
         ]);
         const delegated = [`sub-agents, in ${plural(subAgents.requests, "request")}`, formatCost(subAgents.cost)];
         print(table([...rows, ["cost", formatCost(cost)], ...(subAgents.requests > 0 ? [delegated] : [])]));
-        printMisses(replay, cost !== null);
+        printMisses(missCostsAt(tariff, replay), cost !== null);
       }
       if (unpriced.length > 0) tell(`No price is known for ${unpriced.join(" or ")}. cutpoint run --input takes one.`);
       for (const note of replay.notes) tell(note);
@@ -41,8 +39,7 @@ export function addInspect(program: Command): void {
 
 const formatCost = (cost: number | null): string => (cost === null ? "unknown" : formatDollars(cost));
 
-function printMisses(replay: Replay, isPriced: boolean): void {
-  const misses = missCosts(withLoggedModel(findPreset(), replay), replay);
+function printMisses(misses: readonly MissCost[], isPriced: boolean): void {
   const rows = misses.map(({ cause, count, cost }) => [
     MISS_LABELS[cause],
     formatCount(count),

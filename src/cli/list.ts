@@ -29,26 +29,15 @@ export function addList(program: Command): void {
       const listing: Listing = options.settings
         ? settingsListing(options.settings === true ? POLICIES[0].name : options.settings)
         : { presets: named(PRESETS), policies: named(POLICIES), models: named(MODELS), lessons: named(LESSONS) };
-      const groups = Object.entries(listing).filter(([, entries]) => entries.length > 0);
+      const groups = Object.entries(listing);
+      const rows = groups.flatMap(([kind, entries]) => entries.map(({ name, title }) => [kind, name, title]));
       if (options.json) printJson(listing);
-      else if (options.csv) {
-        process.stdout.write(
-          toCsv([
-            ["kind", "name", "title"],
-            ...groups.flatMap(([kind, entries]) => entries.map(({ name, title }) => [kind, name, title])),
-          ]),
-        );
-      } else
-        print(
-          groups
-            .map(
-              ([kind, entries]) =>
-                `${kind}\n${table(
-                  entries.map(({ name, title }) => [`  ${name}`, title]),
-                  2,
-                )}`,
-            )
-            .join("\n\n"),
-        );
+      else if (options.csv) process.stdout.write(toCsv([["kind", "name", "title"], ...rows]));
+      else print(groups.map(groupText).join("\n\n"));
     });
+}
+
+function groupText([kind, entries]: [string, Listing[string]]): string {
+  const rows = entries.map(({ name, title }) => [`  ${name}`, title]);
+  return `${kind}\n${table(rows, 2)}`;
 }

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../sim/input-error.ts";
-import { readObject } from "../../sim/logs/read/read.ts";
+import { replayOfDocument } from "../../sim/logs/read/read.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { withSubAgents } from "../../sim/report/session-files.ts";
 
@@ -47,7 +47,7 @@ export async function withDatabase<Result>(
         ]),
       );
       for (const row of rowsOf("part")) messages.get(row.message_id)?.parts.push(JSON.parse(String(row.data)));
-      const replay = readObject({ info: { time: { created: time_created } }, messages: [...messages.values()] });
+      const replay = replayOfDocument({ info: { time: { created: time_created } }, messages: [...messages.values()] });
       return replay && withSubAgents(replay, children.get(id)?.flatMap((child) => read(child) ?? []) ?? []);
     };
     const roots = sessions.filter(({ parent_id }) => !children.has(parent_id));

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import type { Command } from "commander";
-import { formatCount, formatDollars, formatPercent, plural } from "../../sim/format.ts";
+import { formatCount, formatDollars, formatPercent } from "../../sim/format.ts";
 import { toCsv } from "../../sim/output/csv.ts";
 import {
   dearestFirst,
@@ -16,7 +16,7 @@ import {
   whyDear,
 } from "../../sim/report/overview.ts";
 import { type SessionRow, Survey } from "../../sim/report/survey.ts";
-import { addOutputOptions, type OutputOptions, print, printJson, showProgress, table, tell } from "./output.ts";
+import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { eachSession, usualPlaces } from "./sessions.ts";
 
 const MOST_SESSIONS_SHOWN = 3;
@@ -28,11 +28,7 @@ export function addReport(program: Command): void {
     .action(async (given: string[], options: OutputOptions) => {
       const paths = given.length > 0 ? given : usualPlaces().filter(existsSync);
       const survey = new Survey();
-      await eachSession(paths, survey.skipped, (file, replay) => {
-        survey.add(file, replay);
-        showProgress(plural(survey.sessions.length, "session"));
-      });
-      showProgress("");
+      await eachSession(paths, survey.skipped, (file, replay) => survey.add(file, replay));
       const { sessions, skipped } = survey;
       const faults = [
         ...skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`),

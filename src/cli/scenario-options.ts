@@ -167,8 +167,7 @@ const isLink = (name?: string): name is string =>
   name !== undefined && /#|^s=|^until=|^https?:/.test(name) && !existsSync(name);
 
 async function findScenario(name: string | undefined): Promise<Scenario> {
-  if (name === undefined || PRESETS.some((preset) => preset.name === name)) return findPreset(name);
-  if (!isFile(name)) return findPreset(name);
+  if (name === undefined || PRESETS.some((preset) => preset.name === name) || !isFile(name)) return findPreset(name);
   if (/\.(toml|jsonc)$/i.test(name)) throw new InputError(`${name}: ${NOT_A_SCENARIO}`);
   return readJsonFile(name, (json) => {
     if (whoseSettings(json)) throw new InputError(NOT_A_SCENARIO);

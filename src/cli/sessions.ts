@@ -59,12 +59,7 @@ export const tellSkipped = (skipped: readonly SkippedFile[]): void => {
 /** Each session of a folder that must have some. Files that cannot be read are named. */
 export async function eachInFolder(path: string, use: (replay: Replay) => void): Promise<void> {
   const skipped: SkippedFile[] = [];
-  let count = 0;
-  await eachSession([path], skipped, (_, replay) => {
-    use(replay);
-    showProgress(plural(++count, "session"));
-  });
-  showProgress("");
+  const count = await eachSession([path], skipped, (_, replay) => use(replay));
   tellSkipped(skipped);
   if (count === 0) throw new InputError(`${path}: There are no session logs in this folder.`);
 }
@@ -96,12 +91,7 @@ export function readLogFile(path: string): Promise<Replay> {
   });
 }
 
-/** Hands over every session under some paths, oldest file first, and adds to `skipped` what cannot be read. */
-export async function eachSession(
-  paths: readonly string[],
-  skipped: SkippedFile[],
-  take: (file: string, replay: Replay) => void,
-): Promise<void> {
+function oldestFirst(paths: readonly string[], skipped: SkippedFile[]): string[] {
   for (const path of paths)
     if (path !== "-" && !existsSync(path)) throw new InputError(`${path}: there is no such file or folder.`);
   const found = paths.flatMap((path) =>
@@ -111,27 +101,34 @@ export async function eachSession(
   const changed = new Map(
     [...files.values()].map((file) => [file, statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0]),
   );
-  const oldestFirst = [...changed.keys()].sort().sort((a, b) => (changed.get(a) ?? 0) - (changed.get(b) ?? 0));
-
-  for (const [file, subAgentFiles] of groupSessions(oldestFirst)) {
-    await orSkipped(file, skipped, async () => {
-      if (DATABASE_PATH.test(file)) return withSystemErrors(() => takeDatabase(file, skipped, take));
-      const replay = await readSession(file, subAgentFiles, readLog, skipped);
-      if (replay) take(file, replay);
-      else if (paths.includes(file)) throw new InputError(NOT_A_LOG);
-    });
-  }
+  return [...changed.keys()].sort().sort((a, b) => (changed.get(a) ?? 0) - (changed.get(b) ?? 0));
 }
 
-function takeDatabase(
-  file: string,
+/** Hands over and counts every session under some paths, oldest file first. What cannot be read joins `skipped`. */
+export async function eachSession(
+  paths: readonly string[],
   skipped: SkippedFile[],
-  take: (file: string, replay: Replay) => void,
-): Promise<void> {
-  return withDatabase(file, async (sessions) => {
-    for (const { id, read } of sessions) {
-      const replay = await orSkipped(`${file}#${id}`, skipped, async () => read());
-      if (replay) take(`${file}#${id}`, replay);
-    }
-  });
+  use: (file: string, replay: Replay) => void,
+): Promise<number> {
+  let count = 0;
+  const take = (file: string, replay: Replay | null): void => {
+    if (!replay) return;
+    use(file, replay);
+    showProgress(plural(++count, "session"));
+  };
+  const takeDatabase = (file: string) =>
+    withDatabase(file, async (sessions) => {
+      for (const { id, read } of sessions)
+        take(`${file}#${id}`, await orSkipped(`${file}#${id}`, skipped, async () => read()));
+    });
+  for (const [file, subAgentFiles] of groupSessions(oldestFirst(paths, skipped))) {
+    await orSkipped(file, skipped, async () => {
+      if (DATABASE_PATH.test(file)) return withSystemErrors(() => takeDatabase(file));
+      const replay = await readSession(file, subAgentFiles, readLog, skipped);
+      if (!replay && paths.includes(file)) throw new InputError(NOT_A_LOG);
+      take(file, replay);
+    });
+  }
+  showProgress("");
+  return count;
 }

@@ -148,14 +148,14 @@ function readDocument(bytes: Uint8Array): Input {
     throw new InputError("The lines of this log end in CR alone. Save it with LF or CRLF line endings.");
   }
   const value = parseJson(text);
-  const replay = Array.isArray(value) ? readRecordList(value) : readObject(asFields(value));
+  const replay = Array.isArray(value) ? readRecordList(value) : replayOfDocument(asFields(value));
   if (replay) return { type: "replay", replay };
   // In a log a damaged character changes no figure. In a scenario or a lesson it is someone's words.
   if (text.includes("\uFFFD")) throw notUtf8();
   return { type: "json", value };
 }
 
-export function readObject(document: Fields): Replay | null {
+export function replayOfDocument(document: Fields): Replay | null {
   if (isTrace(document)) return traceToReplay(document);
   for (const read of DOCUMENT_FORMATS) {
     const log = read(document);
