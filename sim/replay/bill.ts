@@ -53,10 +53,12 @@ export class Tariff {
     const calls = callsOf(recorded);
     const [own, delegated] = [undefined, "sub-agent"].map((payer) => calls.filter((call) => call.payer === payer));
     const isUnlogged = calls.length === 0 && conversation.kind.includes(Kind.Answer);
-    const unpriced = [...own, ...delegated].filter((call) => !call.junk && this.costOf(call) === null);
+    const [cost, delegatedCost] = [this.sum(own), this.sum(delegated)];
+    const inDoubt = cost === null || delegatedCost === null ? [...own, ...delegated] : [];
+    const unpriced = inDoubt.filter((call) => !call.junk && this.costOf(call) === null);
     return {
-      cost: recorded.statedCost ?? (isUnlogged ? null : this.sum(own)),
-      subAgents: { requests: delegated.filter(({ purpose }) => !purpose).length, cost: this.sum(delegated) },
+      cost: recorded.statedCost ?? (isUnlogged ? null : cost),
+      subAgents: { requests: delegated.filter(({ purpose }) => !purpose).length, cost: delegatedCost },
       unpriced: [...new Set(unpriced.map(({ model }) => model ?? "an unnamed model"))],
     };
   }

@@ -18,6 +18,7 @@ import { runScenario } from "../../sim/run/run-scenario.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../sim/scenario/events.ts";
 import { ownNames } from "../../sim/scenario/policy-names.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { quote, unknownName } from "../../sim/settings/nearest.ts";
 import { WARNING_CODES } from "../../sim/warnings/warning.ts";
 import { warningsOf } from "../../sim/warnings/warnings.ts";
@@ -35,44 +36,43 @@ export function addRun(program: Command): void {
     "exit 1 if a run has one of these warnings, separated by commas",
     collect,
   );
-  addOutputOptions(command).action(
-    async (name: string | undefined, options: ScenarioOptions & OutputOptions & { failOn?: string[] }) => {
-      const fatal = readCodes(options.failOn ?? []);
-      const { scenario, replay } = await loadScenario(name, options);
-      const isLong = (replay?.conversation.length ?? MESSAGES_A_TURN * scenario.conversation.turns) > MOST_EXPLAINED;
-      const record = options.json || options.csv || !isLong || "trouble";
-      const runs = await runScenario(
-        scenario,
-        { replay: replay ?? undefined, record },
-        await importTrimmers(options.trimmer),
-      );
-      const recorded = replay && hasRecordedRun(replay) ? [recordedRun(scenario, replay)] : [];
-      const sentences = (): string[] => {
-        if (replay && recorded[0])
-          return [billSentence(scenario, replay), whatIfSentence(recorded[0], runs), billBasis(scenario, replay)];
-        return [runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0]), whyOf(runs), reversalsOf(runs)];
-      };
-      if (options.json) printJson(replay && recorded[0] ? replayReport(runs, recorded[0], replay) : reportOf(runs));
-      else if (options.csv) process.stdout.write(requestsCsv(runs));
-      else print(`${sentences().filter(Boolean).join("\n")}\n\n${totalsTable([...recorded, ...runs])}`);
-      if (scenario.model.name === UNLISTED && !isPriced(scenario.model))
-        tell(`The log's model is not listed. For dollars, give ${PRICE_FLAGS}. --window gives its window.`);
-      if (recorded.length > 0)
-        tell("A replay keeps the conversation fixed: it cannot know what the model would have done.");
-      for (const event of scenario.events) {
-        const never = whyNever(event, runs[0].setup.conversation);
-        if (never) tell(`${quote(describeEvent(event))} after message ${formatCount(event.after)} ${never}.`);
-      }
-      const names = ownNames(scenario.policies);
-      for (const [index, run] of runs.entries()) {
-        for (const line of codeReportOf(run)?.output ?? []) tell(line);
-        for (const { code, message, advice } of warningsOf(run)) {
-          tell(`${names[index]}: ${message} ${advice} [${code}]`);
-          if (fatal.includes(code)) process.exitCode = 1;
-        }
-      }
-    },
-  );
+  addOutputOptions(command).action(runPolicies);
+}
+
+async function runPolicies(name: string | undefined, options: ScenarioOptions & OutputOptions & { failOn?: string[] }) {
+  const fatal = readCodes(options.failOn ?? []);
+  const { scenario, replay } = await loadScenario(name, options);
+  const isLong = (replay?.conversation.length ?? MESSAGES_A_TURN * scenario.conversation.turns) > MOST_EXPLAINED;
+  const record = options.json || options.csv || !isLong || "trouble";
+  const tools = await importTrimmers(options.trimmer);
+  const runs = await runScenario(scenario, { replay: replay ?? undefined, record }, tools);
+  const log = replay && hasRecordedRun(replay) ? { replay, run: recordedRun(scenario, replay) } : null;
+
+  if (options.json) printJson(log ? replayReport(runs, log.run, log.replay) : reportOf(runs));
+  else if (options.csv) process.stdout.write(requestsCsv(runs));
+  else {
+    const sentences = log
+      ? [billSentence(scenario, log.replay), whatIfSentence(log.run, runs), billBasis(scenario, log.replay)]
+      : [runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0]), whyOf(runs), reversalsOf(runs)];
+    print(`${sentences.filter(Boolean).join("\n")}\n\n${totalsTable(log ? [log.run, ...runs] : runs)}`);
+  }
+  if (scenario.model.name === UNLISTED && !isPriced(scenario.model))
+    tell(`The log's model is not listed. For dollars, give ${PRICE_FLAGS}. --window gives its window.`);
+  if (log) tell("A replay keeps the conversation fixed: it cannot know what the model would have done.");
+  tellFaults(scenario, runs);
+  if (runs.flatMap((each) => warningsOf(each)).some(({ code }) => fatal.includes(code))) process.exitCode = 1;
+}
+
+function tellFaults({ events, policies }: Scenario, runs: readonly Run[]): void {
+  for (const event of events) {
+    const never = whyNever(event, runs[0].setup.conversation);
+    if (never) tell(`${quote(describeEvent(event))} after message ${formatCount(event.after)} ${never}.`);
+  }
+  const names = ownNames(policies);
+  for (const [index, run] of runs.entries()) {
+    for (const line of codeReportOf(run)?.output ?? []) tell(line);
+    for (const { code, message, advice } of warningsOf(run)) tell(`${names[index]}: ${message} ${advice} [${code}]`);
+  }
 }
 
 /** A what-if that is anchored to an unknown bill has an unknown cost too. */

@@ -50,8 +50,11 @@ async function errorsOf(agent, sessions) {
 function timed(program, args, env = {}) {
   const rounds = Array.from({ length: ROUNDS }, () => {
     const start = performance.now();
-    const { status, stderr } = spawnSync(program, args, { env: { PATH: process.env.PATH, ...env }, encoding: "utf8" });
-    if (status !== 0) throw new Error(stderr);
+    const { status, stderr, error } = spawnSync(program, args, {
+      env: { PATH: process.env.PATH, ...env },
+      encoding: "utf8",
+    });
+    if (status !== 0) throw error ?? new Error(stderr);
     return { seconds: (performance.now() - start) / 1000, megabytes: Number(/KB (\d+)/.exec(stderr)?.[1]) / 1024 };
   });
   return { ...rounds.at(-1), seconds: Math.min(...rounds.map(({ seconds }) => seconds)) };
