@@ -1,19 +1,13 @@
-import {
-  type ConversationEvent,
-  isAssistant,
-  isUser,
-  Kind,
-  placeOf,
-  ROLE_NAMES,
-  Role,
-  roleOf,
-} from "../conversation/conversation.ts";
+import type { ConversationEvent } from "../conversation/conversation.ts";
+import { isAssistant, isUser, Kind, placeOf, ROLE_NAMES, Role, roleOf } from "../conversation/conversation.ts";
 import type { LossAssumptions } from "../loss/assumptions.ts";
 import { Recall } from "../loss/recall.ts";
 import { quote } from "../settings/nearest.ts";
-import { holds, type Note } from "../view/context.ts";
+import type { Note } from "../view/context.ts";
+import { holds } from "../view/context.ts";
 import type { Live } from "../view/live.ts";
-import { type Mark, Origin, type Session } from "../view/session.ts";
+import type { Mark, Session } from "../view/session.ts";
+import { Origin } from "../view/session.ts";
 import { argumentsOf, storedText } from "../view/stored-text.ts";
 import { CodeError } from "./code-error.ts";
 import type { ContentBlock, PiEntry, PiMessage } from "./protocol.ts";
