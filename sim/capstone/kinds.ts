@@ -1,3 +1,4 @@
+import type { Dice } from "../questions/dice.ts";
 import type { Fix } from "../warnings/warning.ts";
 import type { Cause } from "./causes.ts";
 
@@ -21,8 +22,7 @@ export const COMPLAINTS = {
 };
 export type Complaint = keyof typeof COMPLAINTS;
 
-/** A multiple of `grain` from `least` to `most`. */
-export type Between = (least: number, most: number, grain?: number) => number;
+type Between = Dice["between"];
 
 interface Kind {
   complaint: Complaint;

@@ -2,17 +2,17 @@ import type { Conversation } from "../conversation/conversation.ts";
 import { generateConversation } from "../conversation/generate.ts";
 import type { Run } from "../engine/run.ts";
 import { simulate } from "../engine/simulation.ts";
+import { diceOf } from "../questions/dice.ts";
 import { randomStream } from "../random.ts";
 import { readScenario, type Scenario } from "../scenario/scenario.ts";
 import { type Setting, settingsOf, withFix } from "../scenario/settings.ts";
 import { setupOf } from "../scenario/setup.ts";
-import { tidy } from "../settings/param.ts";
 import { readValue } from "../settings/read-values.ts";
 import type { Fix } from "../warnings/warning.ts";
 import { CAUSE_NAMES, type Cause, causesOf } from "./causes.ts";
 import { FIGURES } from "./figures.ts";
 import { objectionsTo, stepsKept, targetOf, type Yardstick } from "./judge.ts";
-import { type Between, COMPLAINTS, drawSound, KINDS } from "./kinds.ts";
+import { COMPLAINTS, drawSound, KINDS } from "./kinds.ts";
 
 export const SET_SIZE = 6;
 const MOST_DRAWS = 300;
@@ -89,10 +89,8 @@ export function causesFor(seed: string): Cause[] {
 export function drawProblem(seed: string, index: number): Problem {
   const cause = causesFor(seed)[index];
   const { complaint, draw } = KINDS[cause];
-  const random = randomStream(seed, `capstone ${index}`);
-  const between: Between = (least, most, grain = 1) =>
-    tidy(least + grain * Math.floor(random() * (Math.round((most - least) / grain) + 1)));
-  const words = COMPLAINTS[complaint][between(0, COMPLAINTS[complaint].length - 1)];
+  const { between, pick } = diceOf(randomStream(seed, `capstone ${index}`));
+  const words = pick(COMPLAINTS[complaint]);
   for (let draws = 0; draws < MOST_DRAWS; draws++) {
     const settings = drawSound(between);
     const { broken: fault, mend } = draw(between, settings.window);

@@ -1,28 +1,15 @@
-import { InputError } from "../input-error.ts";
 import { findSettings } from "../scenario/settings.ts";
 import { quote, unknownName } from "../settings/nearest.ts";
 import { fillIn, isTrue } from "./expression.ts";
 import { CHART_PARTS, type Challenge, type Lesson, type LessonStep, type Part, type Prediction } from "./lesson.ts";
 import { stepAtPlace } from "./place.ts";
+import { refuse, within } from "./refuse.ts";
 import { type Attempt, controlName, isSolved, type Played, playStep, type Runner, scenarioWith } from "./scene.ts";
 import { MOST_WALKED, walkOf } from "./walk.ts";
 
 const SHOW_THE_FUTURE: readonly Part[] = [...CHART_PARTS, "playback", "questions"];
 
 type Play = (attempt: Attempt) => Promise<Played>;
-
-/** Puts a field's name before whatever is wrong with it. */
-async function within<Result>(field: string, check: () => Result | Promise<Result>, joint = ": "): Promise<Result> {
-  try {
-    return await check();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${field}${joint}${error.message}`) : error;
-  }
-}
-
-function refuse(message: string): never {
-  throw new InputError(message);
-}
 
 async function checkTexts(texts: Record<string, string | undefined>, played: Played): Promise<void> {
   for (const [field, text = ""] of Object.entries(texts))

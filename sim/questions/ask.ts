@@ -1,10 +1,11 @@
 import type { Run } from "../engine/run.ts";
 import type { Step } from "../engine/steps.ts";
 import type { LessonStep } from "../lessons/lesson.ts";
+import { refuse } from "../lessons/refuse.ts";
 import { askCache } from "./cache.ts";
 import { askCut, askSplit } from "./cut.ts";
 import { askFact } from "./fact.ts";
-import { type Question, refuse } from "./question.ts";
+import type { Question } from "./question.ts";
 import { askTrigger } from "./trigger.ts";
 
 export const KINDS = {

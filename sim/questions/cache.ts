@@ -2,9 +2,10 @@ import { explainStep } from "../analysis/explain.ts";
 import { liveAt, type Run } from "../engine/run.ts";
 import type { Step } from "../engine/steps.ts";
 import { formatCount, formatDuration, plural } from "../format.ts";
+import { refuse } from "../lessons/refuse.ts";
 import { lifetimeOf } from "../provider/model.ts";
 import { describeEvent } from "../scenario/events.ts";
-import { choicesOf, naming, type Question, refuse } from "./question.ts";
+import { choicesOf, naming, type Question } from "./question.ts";
 
 function happening(step: Step): string[] {
   if (step.type === "event") return step.event.type === "pause" ? [] : [`Then: ${describeEvent(step.event)}.`];

@@ -3,10 +3,11 @@ import { isUser } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import type { Compaction } from "../engine/steps.ts";
 import { formatCount, plural } from "../format.ts";
+import { refuse } from "../lessons/refuse.ts";
 import { MOST_WALKED, type Stride, walkOf, whyNotThere } from "../lessons/walk.ts";
 import { randomStream } from "../random.ts";
 import { holds } from "../view/context.ts";
-import { choicesOf, compactionAt, naming, type Question, refuse, roleAt } from "./question.ts";
+import { choicesOf, compactionAt, naming, type Question, roleAt } from "./question.ts";
 
 /** With "nothing is kept", as many as a prediction may have. */
 const MOST_OFFERED = 5;

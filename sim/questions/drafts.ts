@@ -4,6 +4,7 @@ import type { Change } from "../lessons/lesson.ts";
 import type { Random } from "../random.ts";
 import { estimateOf } from "../view/measures.ts";
 import type { Kind } from "./ask.ts";
+import { type Dice, diceOf } from "./dice.ts";
 
 const WORDS = {
   u: ["The build fails.", "Why is search slow?", "Fix it, please.", "Now add a test."],
@@ -22,13 +23,6 @@ const LOG_LINE = "INFO request served, status 200, in 12 ms\n";
 /** A small conversation, and the step of its run to ask about. */
 export interface Draft extends Change {
   stepIn(run: Run): number;
-}
-
-class Dice {
-  constructor(readonly random: Random) {}
-  between = (least: number, most: number, step = 1): number =>
-    least + step * Math.floor(this.random() * ((most - least) / step + 1));
-  pick = <Item>(items: readonly Item[]): Item => items[this.between(0, items.length - 1)];
 }
 
 /** Words carry an estimate of their tokens, so that a problem opens without the tokenizer. */
@@ -127,4 +121,4 @@ function fact(dice: Dice, level: number): Draft {
 const DRAFTS = { trigger, cut: (dice: Dice, level: number) => cut(dice, level), cache, fact };
 
 export const draftOf = (kind: Kind, level: number, random: Random, run: (change: Change) => Run): Draft =>
-  DRAFTS[kind === "split" ? "cut" : kind](new Dice(random), level, run);
+  DRAFTS[kind === "split" ? "cut" : kind](diceOf(random), level, run);

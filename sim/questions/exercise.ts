@@ -1,13 +1,12 @@
 import * as v from "valibot";
 import { planTurns } from "../conversation/turns.ts";
 import { formatCount } from "../format.ts";
-import { InputError } from "../input-error.ts";
 import { LESSON_FORMAT, LESSON_VERSION, type Lesson } from "../lessons/lesson.ts";
+import { refuse, within } from "../lessons/refuse.ts";
 import type { Runner } from "../lessons/scene.ts";
 import { readScenario, type Scenario, withOtherModels } from "../scenario/scenario.ts";
 import { checkVersion, readList, readObject, readText, readWith } from "../settings/read-values.ts";
 import { type Asked, ask, KIND_NAMES } from "./ask.ts";
-import { refuse } from "./question.ts";
 
 const FORMAT = "cutpoint-exercise";
 const VERSION = 1;
@@ -68,13 +67,11 @@ export async function lessonOf({ title, questions }: Exercise, run: Runner): Pro
   const steps: Lesson["steps"] = [];
   for (const question of questions) {
     const name = `Question ${steps.length + 1}`;
-    try {
+    await within(name, async () => {
       const scenario = scenarioToAsk(question.scenario, 0);
       // Runs under one title are drawn as before and after.
       steps.push({ ...ask((await run(scenario))[0], question), scenario: { ...scenario, title: name } });
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
-    }
+    });
   }
   return { format: LESSON_FORMAT, version: LESSON_VERSION, title: title.trim() || "An exercise", scenario: {}, steps };
 }

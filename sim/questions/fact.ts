@@ -2,10 +2,11 @@ import { factFates, LOSS_LABELS } from "../analysis/facts.ts";
 import { isResult } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import { formatCount } from "../format.ts";
+import { refuse } from "../lessons/refuse.ts";
 import { needOfFact } from "../loss/needs.ts";
 import { placeAfterCap } from "../loss/verbatim.ts";
 import { sceneOf } from "./cut.ts";
-import { choicesOf, compactionAt, naming, type Question, refuse, roleAt } from "./question.ts";
+import { choicesOf, compactionAt, naming, type Question, roleAt } from "./question.ts";
 
 /** The facts that the model has word for word as a compaction begins, by their numbers. */
 export function factsAtStake(run: Run, index: number): number[] {

@@ -9,7 +9,7 @@ import { ask, KIND_NAMES, type Kind } from "./ask.ts";
 import { draftOf } from "./drafts.ts";
 
 export const TOP_LEVEL = 4;
-export const RIGHT_A_LEVEL = 5;
+const RIGHT_A_LEVEL = 5;
 const MOST_DRAFTS = 500;
 
 /** By level, the choices that are right equally often. A cut has too many places for one guess to win. */

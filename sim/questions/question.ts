@@ -1,8 +1,8 @@
 import { isResult, isUser } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import type { Compaction, Step } from "../engine/steps.ts";
-import { InputError } from "../input-error.ts";
 import type { Choice, Light, Part, Prediction } from "../lessons/lesson.ts";
+import { refuse } from "../lessons/refuse.ts";
 
 /** What the engine asks of a run, in plain text with the run's numbers filled in. */
 export interface Question extends Omit<Prediction, "reveal"> {
@@ -27,11 +27,6 @@ export const MISCONCEPTIONS = {
 
 export const naming = (misconception: keyof typeof MISCONCEPTIONS | false): string =>
   misconception ? ` **A common belief, but false:** “${MISCONCEPTIONS[misconception]}”` : "";
-
-/** Says why a question makes no sense here. */
-export function refuse(reason: string): never {
-  throw new InputError(reason);
-}
 
 export function choicesOf<Name extends string>(
   texts: Record<Name, string>,

@@ -2,7 +2,8 @@ import { explainStep } from "../analysis/explain.ts";
 import { isUser } from "../conversation/conversation.ts";
 import type { Run } from "../engine/run.ts";
 import { formatCount, formatList } from "../format.ts";
-import { choicesOf, naming, type Question, refuse } from "./question.ts";
+import { refuse } from "../lessons/refuse.ts";
+import { choicesOf, naming, type Question } from "./question.ts";
 
 const CHECKS = {
   turnStart: "just before a user's message is added",

@@ -3,6 +3,7 @@ import { costFormat, formatPrice, unitOf } from "../../sim/analysis/headline.ts"
 import { COST_LABELS, COST_PARTS, runningCostOf } from "../../sim/analysis/running-cost.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatDollars, formatTokens } from "../../sim/format.ts";
+import { onceEach } from "../../sim/once-each.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, type Point, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
@@ -26,12 +27,10 @@ const AXIS_FORMATS = {
   seconds: "seconds",
   tokens: formatTokens,
 } as const;
-const known = new WeakMap<Run, ReturnType<typeof runningCostOf>>();
+const runningCost = onceEach(runningCostOf);
 
 export function costPartsAt(run: Run, step: number): number[] {
-  const running = known.get(run) ?? runningCostOf(run);
-  known.set(run, running);
-  return COST_PARTS.map((part) => running[part].at(step) ?? 0);
+  return COST_PARTS.map((part) => runningCost(run)[part].at(step) ?? 0);
 }
 
 function listParts(run: Run, step: number): string {

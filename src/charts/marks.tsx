@@ -63,7 +63,7 @@ export function Line({ points, color, stepped, dash, width = 1.5 }: SeriesProps 
   return <path d={d} fill="none" stroke={color} stroke-width={width} stroke-dasharray={dash} stroke-linejoin="round" />;
 }
 
-export function Area({ points, color, stepped, base }: SeriesProps & { base: number }) {
+function Area({ points, color, stepped, base }: SeriesProps & { base: number }) {
   const d = points.length > 0 ? `${pathThrough(points, stepped)}V${base}H${pixelText(points[0][0])}z` : "";
   return <path d={d} fill={color} />;
 }

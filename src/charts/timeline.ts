@@ -2,6 +2,7 @@ import { bisectCenter, bisectLeft, bisectRight } from "d3";
 import { Kind } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
+import { onceEach } from "../../sim/once-each.ts";
 import type { Frame, Scale } from "./spec.ts";
 
 export type Axis = "request" | "time";
@@ -44,19 +45,18 @@ function notableSteps({ steps }: Run): number[] {
   return notable;
 }
 
-const known = { request: new WeakMap<Run, Timeline>(), time: new WeakMap<Run, Timeline>() };
-
 function layOut(run: Run, axis: Axis): Timeline {
   const xs = axis === "time" ? Float64Array.from(run.steps, (step) => step.time) : requestNumbers(run);
   const last = Math.max(1, xs.at(-1) ?? 0);
   return { run, xs, end: axis === "time" ? Math.max(last, run.totals.seconds) : last + 1, notable: notableSteps(run) };
 }
 
-export function timelineOf(run: Run, axis: Axis): Timeline {
-  const timeline = known[axis].get(run) ?? layOut(run, axis);
-  known[axis].set(run, timeline);
-  return timeline;
-}
+const ALONG = {
+  request: onceEach((run: Run) => layOut(run, "request")),
+  time: onceEach((run: Run) => layOut(run, "time")),
+};
+
+export const timelineOf = (run: Run, axis: Axis): Timeline => ALONG[axis](run);
 
 export function extentOf(runs: readonly Run[], axis: Axis): [number, number] {
   return [axis === "time" ? 0 : 1, Math.max(...runs.map((run) => timelineOf(run, axis).end))];

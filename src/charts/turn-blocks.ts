@@ -1,6 +1,7 @@
 import { bisector, bisectRight } from "d3";
 import { turnsOf } from "../../sim/analysis/turns.ts";
 import type { Step } from "../../sim/engine/steps.ts";
+import { onceEach } from "../../sim/once-each.ts";
 import { pixelText } from "./pixels.ts";
 import type { Frame, Scale } from "./spec.ts";
 import type { Timeline } from "./timeline.ts";
@@ -17,18 +18,11 @@ const stepStoring = bisector((step: Step) => step.stored).left;
 export const placeOf = ({ run, xs }: Timeline, position: number): number =>
   xs[Math.min(xs.length - 1, stepStoring(run.steps, position))];
 
-const known = new WeakMap<Timeline, number[]>();
-
 /** Where on the axis each turn starts, and then where the last ends. */
-export function edgesOf(timeline: Timeline): number[] {
-  const { run, xs } = timeline;
-  const edges = known.get(timeline) ?? [
-    ...turnsOf(run).starts.map((start) => placeOf(timeline, start)),
-    xs[xs.length - 1] + 1,
-  ];
-  known.set(timeline, edges);
-  return edges;
-}
+export const edgesOf = onceEach((timeline: Timeline): number[] => [
+  ...turnsOf(timeline.run).starts.map((start) => placeOf(timeline, start)),
+  timeline.xs[timeline.xs.length - 1] + 1,
+]);
 
 /** The turns in view. Of those that share a block, the longest shows. */
 export function blocksOf(timeline: Timeline, { x, left, right }: Frame): Block[] {

@@ -6,6 +6,7 @@ import type { Run } from "../../sim/engine/run.ts";
 import { plural } from "../../sim/format.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { focusedPolicy, useStore } from "../store/store.ts";
+import { Picker } from "../views/picker.tsx";
 import { createView, followCode, goToLine, holds, markLine, replaceCode } from "./code-mirror.ts";
 import { Draft } from "./draft.ts";
 import { keepPlaceThroughFaults } from "./keep-place.ts";
@@ -109,22 +110,15 @@ export function Editor() {
   };
 
   return (
-    <div class="editor">
+    <div class="editor stack">
       <div class="editor-bar">
-        <select
-          aria-label="Example"
-          value={EXAMPLES.find((example) => example.code === code)?.name ?? ""}
-          onChange={({ currentTarget }) => use(EXAMPLES[currentTarget.selectedIndex - 1].code)}
-        >
-          <option value="" disabled>
-            Start from an example
-          </option>
-          {EXAMPLES.map(({ name, title }) => (
-            <option key={name} value={name}>
-              {title}
-            </option>
-          ))}
-        </select>
+        <Picker
+          label="Example"
+          prompt="Start from an example"
+          options={EXAMPLES}
+          value={EXAMPLES.find((example) => example.code === code)?.name}
+          onPick={(name) => use(EXAMPLES.find((example) => example.name === name)?.code ?? code)}
+        />
         <button type="button" class="quiet" disabled={code === ""} onClick={() => use("")}>
           Remove the code
         </button>

@@ -1,5 +1,5 @@
 // Undo, redo, and the runs from before the last change.
-import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { isSame } from "./is-same.ts";
 import { show } from "./scenario.ts";
 import { isLearning } from "./stage.ts";
 import { getState, type State, setState, useStore, type Version } from "./store.ts";
@@ -8,7 +8,6 @@ import { newestScenario } from "./wanted.ts";
 const MOST_UNDONE = 100;
 
 const versionOf = ({ scenario, focus, fields }: State): Version => ({ scenario, focus, fields });
-const isSame = (a: Scenario, b: Scenario): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Another log, other locks or a lesson is another piece of work, which undo does not reach across. */
 const workOf = ({ log, fields }: State): string => [log?.mark, fields.hide, fields.lock, isLearning(fields)].join();

@@ -1,6 +1,8 @@
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { addressOf, openLink } from "./address.ts";
 import { attempt } from "./attempt.ts";
+import { isSame } from "./is-same.ts";
+import { kept } from "./kept.ts";
 import { openFirst } from "./scenario.ts";
 import { isLearning, ownWork } from "./stage.ts";
 import { getState, type OpenLog, openDialog, type State, setState, useStore } from "./store.ts";
@@ -11,7 +13,7 @@ const WRITE_EVERY_MS = 350;
 /** Each may take a hundred megabytes. Going back further asks for the file again. */
 const MOST_LOGS_KEPT = 8;
 const IN_ADDRESS = ["scenario", "log", "step", "focus", "zoom", "fields"] satisfies (keyof State)[];
-const UNWRITTEN = "cutpoint-unwritten";
+
 const TOO_LARGE = "This scenario is too large for a link, so the address does not hold it. Use Save to keep it.";
 
 let typed: ((scenario: Scenario) => Scenario) | null = null;
@@ -23,24 +25,12 @@ export function setUnsentEdit(change: typeof typed): void {
 
 const addressIfAny = (state: State): string | null => attempt(() => addressOf(state)).value ?? null;
 
-/** Addresses, by the history entry that should have held them. */
-type Unwritten = Map<number | undefined, string | null>;
+/** An entry can no longer be written once Back or a reload has left it, so its last address waits here for a return. */
+const unwritten = kept("cutpoint-unwritten", (json) => [...new Map(json as [number, string][])], [], "sessionStorage");
 
-function loadUnwritten(): Unwritten {
-  try {
-    return new Map(JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "[]"));
-  } catch {
-    // A sandboxed frame has no storage.
-    return new Map();
-  }
-}
-
-function saveUnwritten(unwritten: Unwritten): void {
-  try {
-    sessionStorage.setItem(UNWRITTEN, JSON.stringify([...unwritten]));
-  } catch {
-    // Without storage, a reload opens what the address holds.
-  }
+function setUnwritten(entry: number, address: string | null): void {
+  const others = unwritten.get().filter(([each]) => each !== entry);
+  unwritten.set(address === null ? others : [...others, [entry, address]]);
 }
 
 /** Opens what the address holds, and from then on keeps the two in step. */
@@ -57,9 +47,9 @@ export function followAddress(): void {
     if (logs.size > MOST_LOGS_KEPT) logs.delete([...logs.keys()][0]);
     return id;
   };
-  // An entry can no longer be written once Back or a reload has left it, so its last changes wait here for a return.
-  const unwritten = loadUnwritten();
-  let entry: number | undefined;
+  let entry: number = history.state?.entry ?? Math.random();
+  /** While an address is opening, the screen is still another entry's, and must not be taken for this one's. */
+  let opening = 0;
 
   const forgetWrite = () => {
     clearTimeout(timer);
@@ -73,20 +63,22 @@ export function followAddress(): void {
     if (address === null && !wasTooLarge) setState({ notice: { tone: "error", text: TOO_LARGE } });
     wasTooLarge = address === null;
     if (address === null) return;
-    if (method === "replaceState") unwritten.delete(entry);
-    entry = Math.random();
+    if (method === "pushState") entry = Math.random();
+    else setUnwritten(entry, null);
     try {
       // Learn's address holds none of the user's own work, so its entry does, for after a reload.
       const work = isLearning(state.fields) ? addressIfAny(ownWork(state)) : null;
-      history[method]({ entry, work, log: state.log && idOf(state.log) }, "", address);
+      const held = { entry, work, log: state.log && idOf(state.log) };
+      // A write that changes nothing is still a navigation, which would race with a Back or Forward that is on its way.
+      if (address !== location.href || !isSame(held, history.state)) history[method](held, "", address);
     } catch {
       // A browser may refuse a long address, or any in a sandboxed frame. Share still gives the link.
     }
   };
   const keepUnwritten = () => {
     const state = getState();
-    if (entry !== undefined && (timer !== undefined || typed))
-      unwritten.set(entry, addressIfAny({ ...state, scenario: typed?.(state.scenario) ?? state.scenario }));
+    if (timer !== undefined || typed)
+      setUnwritten(entry, addressIfAny({ ...state, scenario: typed?.(state.scenario) ?? state.scenario }));
   };
   const leave = () => {
     keepUnwritten();
@@ -94,12 +86,13 @@ export function followAddress(): void {
     forgetWrite();
     openDialog(null);
   };
-  const read = async () => {
-    leave();
-    entry = history.state?.entry;
+  const writeSoon = () => {
+    if (opening === 0 && getState().runs.length > 0) timer ??= setTimeout(() => write(getState()), WRITE_EVERY_MS);
+  };
+  const open = async () => {
     const log = logs.get(history.state?.log) ?? null;
     const hasLink = location.hash.length > 1;
-    const address = unwritten.get(entry) ?? location.hash;
+    const address = new Map(unwritten.get()).get(entry) ?? location.hash;
     if (history.state?.work && getState().runs.length === 0) await openLink(history.state.work, { undoable: false });
     if (hasLink && (await openLink(address, { log, undoable: false }))) return;
     // Another scenario has taken the link's place, and will write its own address.
@@ -110,7 +103,15 @@ export function followAddress(): void {
     if (isEmbed && runs.length === 0) setState({ fields: { embed: "damaged" } });
     else if (isEmbed && fields.embed) location.reload();
     else if (hasLink && runs.length > 0) write(getState());
-    else openFirst(hasLink ? notice : null);
+    else await openFirst(hasLink ? notice : null);
+  };
+  const read = async () => {
+    leave();
+    entry = history.state?.entry ?? Math.random();
+    const { fields } = getState();
+    opening++;
+    await open().finally(() => opening--);
+    if (getState().fields !== fields) writeSoon();
   };
 
   useStore.subscribe((state, before) => {
@@ -119,15 +120,10 @@ export function followAddress(): void {
       if (timer !== undefined) write(before);
       owesEntry = true;
       timer = setTimeout(() => write(getState()));
-    } else if (IN_ADDRESS.some((key) => state[key] !== before[key])) {
-      timer ??= setTimeout(() => write(getState()), WRITE_EVERY_MS);
-    }
+    } else if (IN_ADDRESS.some((key) => state[key] !== before[key])) writeSoon();
   });
   addEventListener("popstate", read);
-  addEventListener("pagehide", () => {
-    keepUnwritten();
-    saveUnwritten(unwritten);
-  });
+  addEventListener("pagehide", keepUnwritten);
   // A first visit is drawn before this file is fetched.
   if (location.hash.length <= 1 && getState().runs.length > 0) write(getState());
   else read();

@@ -1,10 +1,15 @@
 import { create } from "zustand";
 
 /** A value in the browser's storage, which every tab follows. `read` throws if what is stored is of no use. */
-export function kept<Value>(key: string, read: (json: unknown) => Value, otherwise: Value) {
+export function kept<Value>(
+  key: string,
+  read: (json: unknown) => Value,
+  otherwise: Value,
+  area: "localStorage" | "sessionStorage" = "localStorage",
+) {
   const load = (): { value: Value } => {
     try {
-      return { value: read(JSON.parse(localStorage.getItem(key) ?? "")) };
+      return { value: read(JSON.parse(window[area].getItem(key) ?? "")) };
     } catch {
       return { value: otherwise };
     }
@@ -17,7 +22,7 @@ export function kept<Value>(key: string, read: (json: unknown) => Value, otherwi
     set(value: Value): void {
       store.setState({ value });
       try {
-        localStorage.setItem(key, JSON.stringify(value));
+        window[area].setItem(key, JSON.stringify(value));
       } catch {
         // Where storage is blocked or full, it lasts as long as the tab.
       }

@@ -11,7 +11,7 @@ export const runLesson: Runner = async (scenario) => {
 };
 
 export function openLesson(lesson: string, index = 0, fields: Record<string, string> = {}): void {
-  openActivity({ lesson, ...(index > 0 && { page: String(index + 1) }), ...fields });
+  openActivity({ lesson, ...fields }, index);
 }
 
 /** Opens a teacher's lesson, once the simulator has confirmed it. From then on the address holds all of it. */

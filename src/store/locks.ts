@@ -2,6 +2,7 @@ import type { ConversationEvent } from "../../sim/conversation/conversation.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { settingsOf } from "../../sim/scenario/settings.ts";
+import { isSame } from "./is-same.ts";
 import type { State } from "./store.ts";
 
 type Fields = State["fields"];
@@ -52,7 +53,7 @@ export function checkLocks(before: Scenario, after: Scenario, fields: Fields): v
     "the scenario": (scenario) => fixesAll(fields) && scenario,
   };
   for (const [name, partOf] of Object.entries(fixedParts)) {
-    if (JSON.stringify(partOf(before)) !== JSON.stringify(partOf(after)))
+    if (!isSame(partOf(before), partOf(after)))
       throw new InputError(`That would change ${name}, which this link fixes.`);
   }
 }

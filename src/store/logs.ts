@@ -29,6 +29,8 @@ import { getState, inform, report, type ShelvedSession, setFields, setState, use
 const ANY_LOG = "apart";
 const MOST_FILES_NAMED = 3;
 
+const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
 /** The model and cache last seen with each log, by its mark; with none, under "". */
 const providers = new Map<string, Pick<Scenario, "model" | "cache">>();
 function rememberProvider({ log, awaitsLog, scenario: { model, cache } } = getState()): void {
@@ -92,7 +94,7 @@ export function closeLog(): void {
 export async function openSession({ file, files }: ShelvedSession): Promise<void> {
   try {
     const replay = await inWorker(`Reading ${file}`, (jobs, onProgress) => jobs.readSession(files, onProgress));
-    if (replay) await openLog(file.slice(file.lastIndexOf("/") + 1), replay);
+    if (replay) await openLog(baseName(file), replay);
   } catch (error) {
     report(new InputError(`${file}: ${(error as Error).message}`));
   }
@@ -107,7 +109,7 @@ export async function tuneOn(all: readonly ShelvedSession[]): Promise<void> {
       jobs.readLogs(files, onProgress),
     );
     const [{ file }] = sessions;
-    if (!replays || !(await openLog(file.slice(file.lastIndexOf("/") + 1), replays[0], replays.slice(1)))) return;
+    if (!replays || !(await openLog(baseName(file), replays[0], replays.slice(1)))) return;
     setFields({ view: "tune" });
     if (note) inform(note);
   } catch (error) {
@@ -140,7 +142,7 @@ function shelve(files: Files, { sessions, skipped }: Opened): void {
   const groups = groupSessions([...files.keys()]);
   const filesOf = (file: string): Files =>
     new Map([file, ...(groups.get(file) ?? [])].map((path) => [path, files.get(path) as File]));
-  const keyOf = ({ file, startedAt }: SessionRow): string => `${file.slice(file.lastIndexOf("/") + 1)} ${startedAt}`;
+  const keyOf = ({ file, startedAt }: SessionRow): string => `${baseName(file)} ${startedAt}`;
   const added = new Set(sessions.map(keyOf));
   const { shelf } = getState();
   setState({

@@ -1,6 +1,7 @@
 import { findPolicy } from "../../sim/catalog/policies.ts";
 import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
 import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import { isSame } from "./is-same.ts";
 import { edit, type ShowOptions } from "./scenario.ts";
 import { focusedPolicy, getState } from "./store.ts";
 import { newestScenario } from "./wanted.ts";
@@ -22,7 +23,7 @@ export function addPolicy(name: string): void {
 /** A policy takes the place of the one in focus, unless that would push a different one out of a comparison. */
 function placeFor(policy: PolicySpec, policies: readonly PolicySpec[], focus: number): number {
   if (policies.length === 1 || policies[focus].name === policy.name) return focus;
-  const same = policies.findIndex((other) => JSON.stringify(other) === JSON.stringify(policy));
+  const same = policies.findIndex((other) => isSame(other, policy));
   if (same >= 0) return same;
   return policies.length < MAX_POLICIES ? policies.length : focus;
 }

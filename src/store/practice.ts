@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { kept } from "./kept.ts";
-import { openActivity } from "./stage.ts";
+import { newSeed, openActivity } from "./stage.ts";
 
 const MOST_SETS = 20;
 
@@ -16,7 +16,7 @@ export function saveAnswers(seed: string, answers: Answer[]): void {
   practiceSets.set([{ seed, answers }, ...others].slice(0, MOST_SETS));
 }
 
-export const openPractice = (seed = Math.random().toString(36).slice(2, 7)): void => openActivity({ practice: seed });
+export const openPractice = (seed = newSeed()): void => openActivity({ practice: seed });
 
 export const scoreOf = (answers: readonly Answer[]): string =>
   `${answers.filter(({ right }) => right).length} of ${answers.length} right`;

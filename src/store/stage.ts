@@ -40,9 +40,13 @@ function goingTo(view: string | undefined, { view: _view, present: _present, ...
 }
 
 /** Opens an activity with these fields and no others, or with none the list. Back undoes it. */
-export function openActivity(fields: Fields = {}): void {
-  setState({ fields: goingTo("learn", fields), revision: getState().revision + 1 });
+export function openActivity(fields: Fields = {}, index = 0): void {
+  const page = index > 0 && { page: String(index + 1) };
+  setState({ fields: goingTo("learn", { ...fields, ...page }), revision: getState().revision + 1 });
 }
+
+/** Names a set of problems, in few enough digits to call out to a room. */
+export const newSeed = (): string => String(10_000 + Math.floor(90_000 * Math.random()));
 
 interface Staged {
   scenario: Scenario;

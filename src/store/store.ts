@@ -26,7 +26,7 @@ export interface ShelvedSession extends SessionRow {
 /** Something in a strip: a stored message by its position, the system prompt, or a note such as the summary. */
 export type Item = number | "system" | Note;
 
-export interface Notice {
+interface Notice {
   tone: "error" | "info";
   text: string;
 }

@@ -1,7 +1,8 @@
-import { type ScaleLinear, scaleLinear, sum } from "d3";
+import { scaleLinear, sum } from "d3";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { lastWhere } from "../../sim/last-where.ts";
+import { onceEach } from "../../sim/once-each.ts";
 import type { Note, Range } from "../../sim/view/context.ts";
 import { isRange, rangesOf, wholeSession } from "../../sim/view/context.ts";
 import type { Live } from "../../sim/view/live.ts";
@@ -27,7 +28,7 @@ export interface Band extends Span, Positions {
   pad: number;
 }
 
-export interface Block extends Span {
+interface Block extends Span {
   item: "system" | Note;
   tokens: number;
 }
@@ -60,15 +61,10 @@ export function rulerOf(runs: readonly Run[], width: number, named = 0): Ruler {
 const weigh = (live: Live, pad: number, from: number, to: number): number =>
   live.sum(TOKENS, from, to) + pad * (to - from);
 
-const scales = new WeakMap<Band, ScaleLinear<number, number>>();
-
 /** From the weight of a placed band's first so many messages to where they end. */
-function scaleOf(band: Band): ScaleLinear<number, number> {
-  const { live, pad, from, to, x0, x1 } = band;
-  const scale = scales.get(band) ?? scaleLinear([0, weigh(live, pad, from, to)], [x0, x1]);
-  scales.set(band, scale);
-  return scale;
-}
+const scaleOf = onceEach(({ live, pad, from, to, x0, x1 }: Band) =>
+  scaleLinear([0, weigh(live, pad, from, to)], [x0, x1]),
+);
 
 /** Where a message of a band starts. */
 export const xIn = (band: Band, index: number): number => scaleOf(band)(weigh(band.live, band.pad, band.from, index));

@@ -72,3 +72,19 @@ test("it opens from the list, and works by keyboard on a phone", async ({ page }
   await expect(page.getByRole("alert")).toContainText("Keep recent");
   await expect(keep).toHaveValue(before);
 });
+
+test("the list resumes the set that is under way, until it is forgotten", async ({ page }) => {
+  await page.goto(`./#view=learn&capstone=${SEED}`);
+  const { cause, mend } = drawProblem(SEED, 0);
+  await name(page, cause);
+  await change(page, mend);
+  await button(page, "Submit this mend").click();
+  await button(page, "Lessons").click();
+  await page.getByRole("button", { name: /Capstone.*Resume at problem 2/ }).click();
+  await expect(page).toHaveURL(/capstone=room&page=2/);
+  await button(page, "New set").click();
+  await expect(page).toHaveURL(/capstone=\d+$/);
+  await button(page, "Lessons").click();
+  await button(page, "Forget my progress").click();
+  await expect(page.getByText("Resume at problem")).toBeHidden();
+});

@@ -45,3 +45,11 @@ test("an error names its control, and goes when the old value is typed again", a
   await control(page, "policies.0.cut.keep").getByRole("textbox").fill("20,000");
   await expect(page.getByRole("alert")).toBeHidden();
 });
+
+test("an open message leaves Add here in reach", async ({ page }) => {
+  await open(page, findPreset());
+  await page.keyboard.press("m");
+  await expect(page.getByRole("dialog", { name: "Message" })).toBeVisible();
+  await openMenu(page);
+  await expect(button(page, "Pause here")).toBeVisible();
+});

@@ -12,7 +12,11 @@ test("Share copies a link that opens the same picture at the same step", async (
   await open(page);
   await type(page, "policies.0.trigger.reserve", "40k");
   await playhead(page).fill("77");
+  await page.evaluate(() => navigator.clipboard.writeText("mine"));
   await button(page, "Share").click();
+  await expect(button(page, "Copy the link")).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("mine");
+  await button(page, "Copy the link").click();
   await expect(page.getByRole("dialog").getByRole("status")).toHaveText("Copied.");
   const link = await page.evaluate(() => navigator.clipboard.readText());
   await expect(page).toHaveURL(link);
@@ -146,4 +150,40 @@ test("a scenario too large for the address says so", async ({ page }) => {
 test("a sweep's link that varies nothing shows the usual sweep", async ({ page }) => {
   await open(page, withSetting(findPreset(), "turns", 3), { view: "tune", vary: "", seeds: "2" });
   await expect(page.locator("[data-point]")).toHaveCount(100);
+});
+
+test("an address that is slow to open is not overwritten by the page before, so a reload opens it", async ({
+  page,
+}) => {
+  await open(page, findPreset());
+  await page.waitForLoadState("networkidle");
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/assets/*.js", (route) => released.then(() => route.continue()));
+  const slow = { ...changed, policies: [{ ...changed.policies[0], code: "export default () => {};" }] };
+  await open(page, slow);
+  await expect(page.getByText("Loading what this scenario needs")).toBeVisible();
+  await button(page, "Step forward").click();
+  const reloaded = page.reload();
+  await page.waitForEvent("framenavigated");
+  release();
+  await reloaded;
+  await expectShown(page, slow);
+});
+
+test("Back leaves an entry that is already right as it is", async ({ page }) => {
+  await page.clock.install();
+  await open(page);
+  await expect.poll(() => linkOf(page)).not.toBeNull();
+  await type(page, "policies.0.trigger.reserve", "40k");
+  await expect.poll(() => linkOf(page).scenario).toEqual(changed);
+  await page.evaluate(() => {
+    history.replaceState = () => (document.title = "rewritten");
+  });
+  await page.goBack();
+  await expectShown(page, findPreset());
+  await page.clock.runFor(1000);
+  expect(await page.title()).not.toBe("rewritten");
 });

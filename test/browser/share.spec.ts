@@ -182,6 +182,7 @@ test("the clipboard and the embed code follow the locks and the title", async ({
   await page.getByText("Add a title and a note").click();
   await page.getByLabel("Title").fill('"Mine"\u0001');
   await page.getByLabel("Policy controls").getByText("Locked").click();
+  await button(page, "Copy the link").click();
   await expect.poll(clipboard).toContain("lock=policy");
   expect(await clipboard()).toBe(await linkField(page).inputValue());
 

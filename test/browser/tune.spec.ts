@@ -55,7 +55,6 @@ test("Codex's own file sets it up, under its own names, and its advice is for th
   await drop(page, "config.toml", 'model = "gpt-6.2-sol"\nmodel_auto_compact_token_limit = 400_000\n');
   const limit = page.getByRole("textbox", { name: "model_auto_compact_token_limit" });
   await expect(limit).toHaveValue("400,000");
-  await unfold(page, "Model");
   await expect(page.getByText("Codex CLI takes it to be 500,000.")).toBeVisible();
   await page.reload();
   await button(page, "Tune").click();

@@ -5,12 +5,12 @@ import { KINDS } from "../../../sim/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import type { Part } from "../../../sim/lessons/lesson.ts";
-import { openProblem } from "../../store/capstone.ts";
-import { openActivity, showOnStage } from "../../store/stage.ts";
+import { type Answer, answerTo, capstoneAnswers, openProblem, saveAnswer } from "../../store/capstone.ts";
+import { showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
+import { Heading, Trail } from "../learn/frame.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";
-import { type Answer, answerTo, saveAnswer, useAnswers } from "./answers.ts";
-import { Heading } from "./heading.tsx";
+
 import { Readings, SetUp } from "./set-up.tsx";
 import { Diagnosis, MendVerdict } from "./verdicts.tsx";
 
@@ -25,7 +25,7 @@ function tellingStep({ steps }: Run): number {
 
 export function ProblemPage({ seed, index }: { seed: string; index: number }) {
   const problem = useMemo(() => drawProblem(seed, index), [seed, index]);
-  const answer = useAnswers(({ answers }) => answerTo(answers, seed, index));
+  const answer = answerTo(capstoneAnswers.use(), seed, index);
   const [picked, setPicked] = useState<Cause | null>(null);
   const isChanged = Object.keys(answer?.values ?? {}).length > 0;
   const { scenario, run } = useMemo(
@@ -53,12 +53,11 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
   return (
     <main class="lesson capstone">
       <div class="lesson-card">
-        <nav class="trail" aria-label="Capstone">
-          <button type="button" class="quiet" onClick={() => openActivity()}>
-            Lessons
+        <Trail label="Capstone" name={`Capstone, set ${seed}`}>
+          <button type="button" class="quiet" onClick={() => openProblem()}>
+            New set
           </button>
-          <span class="lesson-name">/ Capstone, set {seed}</span>
-        </nav>
+        </Trail>
         <div class="lesson-words">
           <Heading>{`Problem ${index + 1} of ${SET_SIZE}`}</Heading>
           <blockquote>{problem.words}</blockquote>
@@ -109,7 +108,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
           </div>
         )}
         {answer && (
-          <div class="actions">
+          <div class="row">
             {!isSubmitted && (
               <button
                 type="button"

@@ -1,13 +1,12 @@
 import { CAUSES } from "../../../sim/capstone/causes.ts";
 import { causesFor, SET_SIZE } from "../../../sim/capstone/problem.ts";
-import { openNewSet, openProblem } from "../../store/capstone.ts";
+import { answerTo, capstoneAnswers, forgetSet, openProblem } from "../../store/capstone.ts";
 import { openActivity } from "../../store/stage.ts";
+import { Heading } from "../learn/frame.tsx";
 import { Stop } from "../learn/stop.tsx";
-import { answerTo, forgetSet, useAnswers } from "./answers.ts";
-import { Heading } from "./heading.tsx";
 
 export function Score({ seed }: { seed: string }) {
-  const answers = useAnswers((state) => state.answers);
+  const answers = capstoneAnswers.use();
   const rows = causesFor(seed).map((cause, index) => {
     const answer = answerTo(answers, seed, index);
     return { cause, answer, named: answer?.named === cause, mended: answer?.mended === true };
@@ -40,8 +39,8 @@ export function Score({ seed }: { seed: string }) {
           />
         ))}
       </ol>
-      <p class="teachers">
-        <button type="button" class="primary" onClick={openNewSet}>
+      <p class="teachers row">
+        <button type="button" class="primary" onClick={() => openProblem()}>
           Try six new problems
         </button>
         <button type="button" onClick={() => openActivity()}>

@@ -5,33 +5,17 @@ import type { Run } from "../../../sim/engine/run.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { ParamValue } from "../../../sim/settings/param.ts";
-import { readValue } from "../../../sim/settings/read-values.ts";
-import { report } from "../../store/store.ts";
-import { Control } from "../controls/control.tsx";
+import { CheckedControl } from "../controls/checked-control.tsx";
+import { TextTable } from "../text-table.tsx";
 
 /** The figures of the run complained of, and beside them those of the learner's own, once there is one. */
 export function Readings({ runs }: { runs: Run[] }) {
-  return (
-    <table class="readings" aria-label="Figures">
-      <thead>
-        <tr>
-          <th scope="col">In {formatCount(runs[0].totals.requests)} requests</th>
-          <th scope="col">Reported</th>
-          {runs.length > 1 && <th scope="col">Now</th>}
-        </tr>
-      </thead>
-      <tbody>
-        {Object.values(FIGURES).map(({ label, format, of }) => (
-          <tr key={label}>
-            <th scope="row">{label}</th>
-            {runs.map(of).map((value, column) => (
-              <td key={column}>{Number.isNaN(value) ? "–" : format(value)}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
+  const heads = [`In ${formatCount(runs[0].totals.requests)} requests`, "Reported", "Now"].slice(0, runs.length + 1);
+  const rows = Object.values(FIGURES).map(({ label, format, of }) => [
+    label,
+    ...runs.map(of).map((value) => (Number.isNaN(value) ? "–" : format(value))),
+  ]);
+  return <TextTable label="Figures" rows={[heads, ...rows]} />;
 }
 
 /** Here these lack the headings that they have in Explore. */
@@ -61,7 +45,7 @@ export function SetUp({ scenario, onChange }: Props) {
         {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}.
       </p>
       {controlsOf(scenario).map(([name, { param, value }]) => (
-        <Control
+        <CheckedControl
           key={name}
           name={name}
           param={{
@@ -71,13 +55,7 @@ export function SetUp({ scenario, onChange }: Props) {
           }}
           value={value}
           locked={!onChange}
-          onChange={(given) => {
-            try {
-              onChange?.(name, readValue(param, given, param.label));
-            } catch (error) {
-              report(error);
-            }
-          }}
+          onChange={(given) => onChange?.(name, given)}
         />
       ))}
     </>

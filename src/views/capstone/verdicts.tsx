@@ -2,12 +2,12 @@ import { CAUSES, type Cause, evidenceOn } from "../../../sim/capstone/causes.ts"
 import { objectionsTo } from "../../../sim/capstone/judge.ts";
 import type { Problem } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
+import { Verdict } from "../learn/frame.tsx";
 
 export function Diagnosis({ problem: { cause, broken }, named }: { problem: Problem; named: Cause }) {
   const isRight = named === cause;
   return (
-    <div class={`verdict ${isRight ? "right" : "wrong"}`}>
-      <b>{isRight ? "✓ That is the cause." : "✗ Not that."}</b>
+    <Verdict isRight={isRight} says={["That is the cause.", "Not that."]}>
       {!isRight && (
         <p>
           You said “{CAUSES[named].text}”. {evidenceOn(named, broken)}
@@ -16,7 +16,7 @@ export function Diagnosis({ problem: { cause, broken }, named }: { problem: Prob
       <p>
         <b>{CAUSES[cause].text}.</b> {evidenceOn(cause, broken)}
       </p>
-    </div>
+    </Verdict>
   );
 }
 
@@ -25,8 +25,7 @@ export function MendVerdict({ problem, run, scored }: { problem: Problem; run: R
   const objections = objectionsTo(run, problem);
   const isGood = objections.length === 0;
   return (
-    <div class={`verdict ${isGood ? "right" : "wrong"}`}>
-      <b>{isGood ? "✓ Mended." : "✗ Mend refused."}</b>
+    <Verdict isRight={isGood} says={["Mended.", "Mend refused."]}>
       {isGood && <p>The complaint is answered, and the harm has not gone elsewhere.</p>}
       {objections.map((objection) => (
         <p key={objection}>{objection}</p>
@@ -34,6 +33,6 @@ export function MendVerdict({ problem, run, scored }: { problem: Problem; run: R
       {isGood !== scored && (
         <p>The score counts the mend that you submitted, which was {scored ? "accepted" : "refused"}.</p>
       )}
-    </div>
+    </Verdict>
   );
 }

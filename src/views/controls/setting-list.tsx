@@ -2,22 +2,23 @@ import "./controls.css";
 import type { ComponentChildren } from "preact";
 import { memo } from "preact/compat";
 import { useEffect, useState } from "preact/hooks";
+import { onceEach } from "../../../sim/once-each.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
+import { isSame } from "../../store/is-same.ts";
 import { hasLocks, names } from "../../store/locks.ts";
 import { setSetting } from "../../store/scenario.ts";
 import { useStore } from "../../store/store.ts";
 import { useNewestScenario } from "../../store/wanted.ts";
 import { Control } from "./control.tsx";
 
-const known = new WeakMap<Scenario, Setting[]>();
+const settingsIn = onceEach((scenario: Scenario) => settingsOf(scenario));
 
 /** The scenario's settings, without those that the address's `hide` field names. */
 export function useSettings(): Setting[] {
-  const scenario = useNewestScenario();
+  const settings = settingsIn(useNewestScenario());
   const hidden = useStore((state) => state.fields.hide);
-  const settings = known.get(scenario) ?? settingsOf(scenario);
-  known.set(scenario, settings);
+
   return hidden ? settings.filter(({ path }) => !names(hidden, path)) : settings;
 }
 
@@ -33,9 +34,7 @@ const SettingControl = memo(
   ),
   // A menu's declaration is made afresh for each scenario, and redrawing its options would slow every slider.
   (old, now) =>
-    old.value === now.value &&
-    old.locked === now.locked &&
-    (old.param === now.param || JSON.stringify(old.param) === JSON.stringify(now.param)),
+    old.value === now.value && old.locked === now.locked && (old.param === now.param || isSame(old.param, now.param)),
 );
 
 /** Controls that edit the scenario on screen. Those that the address's `lock` field names are shown but fixed. */

@@ -109,7 +109,7 @@ function HandOut({ exercise }: { exercise: Exercise }) {
           ) : (
             <p role="alert">{mistake}</p>
           )}
-          <Reach link={link} base={draft.base} onBase={(base) => change({ base })} />
+          <Reach link={link} draft={draft} change={change} />
         </section>
       </details>
     </>

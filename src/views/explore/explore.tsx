@@ -29,10 +29,9 @@ function Stage({ isInStory }: { isInStory: boolean }) {
           <Explanation />
         </>
       )}
-      <div class="stage-strips">
-        <Strips />
-        {inspected !== null && <Inspector item={inspected} />}
-      </div>
+
+      <Strips />
+      {inspected !== null && <Inspector item={inspected} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { findPreset, PRESETS } from "../../../sim/scenario/presets.ts";
 import { redo, undo } from "../../store/changes.ts";
+import { isSame } from "../../store/is-same.ts";
 import { hasLocks } from "../../store/locks.ts";
 import { openPreset } from "../../store/scenario.ts";
 import { openDialog, useStore } from "../../store/store.ts";
@@ -32,7 +33,7 @@ export function Question() {
   const isLocked = useStore(({ fields }) => hasLocks(fields));
   const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
   const original = useMemo(() => preset && findPreset(preset.name), [preset]);
-  const isEdited = preset && JSON.stringify(original) !== JSON.stringify(scenario);
+  const isEdited = preset && !isSame(original, scenario);
   const isStale = isEdited && scenario.note === original?.note;
   return (
     <div class="preset">

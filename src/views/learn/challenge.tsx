@@ -4,9 +4,7 @@ import type { Challenge, Switch } from "../../../sim/lessons/lesson.ts";
 import { controlName, isSolved } from "../../../sim/lessons/scene.ts";
 import { findSettings } from "../../../sim/scenario/settings.ts";
 import { choice, type ParamValue } from "../../../sim/settings/param.ts";
-import { readValue } from "../../../sim/settings/read-values.ts";
-import { report } from "../../store/store.ts";
-import { Control } from "../controls/control.tsx";
+import { CheckedControl } from "../controls/checked-control.tsx";
 import { goForward, setValues } from "./actions.ts";
 import { type Page, usePage } from "./page.ts";
 import { Phrase, Prose } from "./prose.tsx";
@@ -24,14 +22,8 @@ function LessonControl({ control, page }: { control: string | Switch; page: Page
   const name = controlName(control);
   const setting = settingOf(control, page);
   if (!setting) return null;
-  const change = (value: ParamValue) => {
-    try {
-      setValues({ ...page.values, [name]: readValue(setting.param, value, setting.param.label) });
-    } catch (error) {
-      report(error);
-    }
-  };
-  return <Control name={name} param={setting.param} value={setting.value} onChange={change} />;
+  const change = (value: ParamValue) => setValues({ ...page.values, [name]: value });
+  return <CheckedControl name={name} param={setting.param} value={setting.value} onChange={change} />;
 }
 
 /** The controls that matter, and goals that the simulator ticks off as they are met. */
@@ -42,7 +34,7 @@ export function ChallengeBox({ page, challenge }: { page: Page; challenge: Chall
   const verdict = useSpareFocus<HTMLDivElement>(solved);
   return (
     <>
-      <div class="lesson-controls">
+      <div class="lesson-controls stack">
         {challenge.controls.map((control) => (
           <LessonControl key={controlName(control)} control={control} page={page} />
         ))}

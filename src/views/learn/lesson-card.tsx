@@ -1,13 +1,15 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
 import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { editExercise } from "../../store/exercise.ts";
-import { openActivity, openInExplore } from "../../store/stage.ts";
-import { goBack, goForward, lessonBeside, openTourStop, saveLesson, skipPage, turnTo } from "./actions.ts";
+import { openInExplore } from "../../store/stage.ts";
+import { useStore } from "../../store/store.ts";
+import { goForward, lessonBeside, openTourStop, saveLesson, skipPage, turnTo } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
+import { Heading, Trail } from "./frame.tsx";
+import { LessonStage } from "./lesson-stage.tsx";
 import { exerciseIn, isAsking, type Page, usePage } from "./page.ts";
-import { Question, Verdict } from "./prediction.tsx";
+import { Answer, Question } from "./prediction.tsx";
 import { Phrase, Prose } from "./prose.tsx";
 import { StepButton } from "./step-button.tsx";
 
@@ -15,7 +17,7 @@ const titleOf = ({ lesson, stop }: Page, index: number): string =>
   lesson.steps.at(index)?.title ?? (stop < 0 ? "What to remember" : TOUR.stops[stop].title);
 
 /** The segments are the lesson's pages, or on the tour its stops. */
-function Trail({ page }: { page: Page }) {
+export function LessonTrail({ page }: { page: Page }) {
   const { name, lesson, index, stop } = page;
   const number = LESSONS.findIndex((entry) => entry.name === name) + 1;
   const onTour = stop >= 0;
@@ -24,14 +26,7 @@ function Trail({ page }: { page: Page }) {
     ? TOUR.stops.map(({ title }) => title)
     : Array.from({ length: lesson.steps.length + 1 }, (_, place) => titleOf(page, place));
   return (
-    <nav class="trail" aria-label="Lesson">
-      <button type="button" class="quiet" onClick={() => openActivity()}>
-        Lessons
-      </button>
-      <span class="lesson-name">
-        / {onTour ? "Tour: " : number > 0 && `${number}. `}
-        {lesson.title}
-      </span>
+    <Trail label="Lesson" name={(onTour ? "Tour: " : number > 0 ? `${number}. ` : "") + lesson.title}>
       <span class="pips">
         {titles.map((title, place) => (
           <button
@@ -45,7 +40,7 @@ function Trail({ page }: { page: Page }) {
           />
         ))}
       </span>
-    </nav>
+    </Trail>
   );
 }
 
@@ -72,7 +67,7 @@ function WayOut({ page: { name, lesson, stop, played } }: { page: Page }) {
   );
 }
 
-function Forward({ page }: { page: Page }) {
+export function Forward({ page }: { page: Page }) {
   const picked = usePage((state) => state.picked);
   const challenge = page.step?.challenge;
   const asks = isAsking(page);
@@ -89,38 +84,40 @@ function Forward({ page }: { page: Page }) {
   );
 }
 
-/** A page's words, and whatever it asks of the learner. */
-export function LessonCard({ page, trail = <Trail page={page} /> }: { page: Page; trail?: ComponentChildren }) {
-  const { name, index, step, answer, played } = page;
-  const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => {
-    heading.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [name, index, answer]);
-  const kind = step?.challenge ? "Challenge" : isAsking(page) ? "Predict" : null;
-  return (
-    <div class="lesson-card">
-      {trail}
-      <div class="lesson-words" key={`${index} ${answer}`}>
-        <h1 tabIndex={-1} ref={heading}>
-          {titleOf(page, index)} {kind && <span class="kind">{kind}</span>}
-        </h1>
-        {step?.predict && answer !== null && <Verdict page={page} predict={step.predict} />}
-        {step ? <Prose text={played.text} outcome={played} /> : <WayOut page={page} />}
-        {step?.predict && answer === null && <Question page={page} predict={step.predict} />}
-        {step?.challenge && <ChallengeBox page={page} challenge={step.challenge} />}
-      </div>
-    </div>
-  );
+interface Props {
+  page: Page;
+  trail: ComponentChildren;
+  /** The button that goes on. */
+  forward: ComponentChildren;
+  onBack(): void;
 }
 
-export function Turner({ page }: { page: Page }) {
+/** A page's words and whatever it asks of the learner, beside its picture. */
+export function LessonCard({ page, trail, forward, onBack }: Props) {
+  const { name, index, step, answer, played } = page;
+  const isShown = useStore((state) => state.scenario) === played.scenario;
+  const kind = step?.challenge ? "Challenge" : isAsking(page) ? "Predict" : null;
   return (
-    <div class="turner">
-      <button type="button" onClick={goBack}>
-        Back
-      </button>
-      <Forward page={page} />
-    </div>
+    <main class="lesson">
+      <div class="lesson-card">
+        {trail}
+        <div class="lesson-words" key={`${name} ${index} ${answer}`}>
+          <Heading>
+            {titleOf(page, index)} {kind && <span class="kind">{kind}</span>}
+          </Heading>
+          {step?.predict && answer !== null && <Answer page={page} predict={step.predict} />}
+          {step ? <Prose text={played.text} outcome={played} /> : <WayOut page={page} />}
+          {step?.predict && answer === null && <Question page={page} predict={step.predict} />}
+          {step?.challenge && <ChallengeBox page={page} challenge={step.challenge} />}
+        </div>
+      </div>
+      {isShown && <LessonStage page={page} />}
+      <div class="turner">
+        <button type="button" onClick={onBack}>
+          Back
+        </button>
+        {forward}
+      </div>
+    </main>
   );
 }

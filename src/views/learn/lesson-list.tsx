@@ -1,22 +1,25 @@
 import "./lesson-list.css";
 import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
-import { openNewSet } from "../../store/capstone.ts";
+import { capstoneAnswers, openProblem, problemDue } from "../../store/capstone.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { openPractice, practiceSets, scoreOf } from "../../store/practice.ts";
 import { openDialog } from "../../store/store.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
-import { saveProgress, useProgress } from "./progress.ts";
+import { lessonProgress, NO_PROGRESS } from "./progress.ts";
 import { Stop } from "./stop.tsx";
 import { useSpareFocus } from "./use-spare-focus.ts";
 
 function forgetProgress(): void {
-  saveProgress({});
+  lessonProgress.set(NO_PROGRESS);
+  capstoneAnswers.set([]);
   practiceSets.set([]);
 }
 
 export function LessonList() {
-  const progress = useProgress();
+  const progress = lessonProgress.use().lessons;
+  const answers = capstoneAnswers.use();
+  const due = problemDue(answers);
   const heading = useSpareFocus<HTMLHeadingElement>(progress);
   const practice = practiceSets.use().at(0);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
@@ -59,10 +62,11 @@ export function LessonList() {
           mark="★"
           title="Capstone"
           about="Six broken set-ups. Say what is wrong with each, and mend it."
-          onOpen={openNewSet}
+          status={due ? `Resume at problem ${due.index + 1}` : answers.length > 0 && "Start a new set"}
+          onOpen={() => openProblem(due?.seed, due?.index)}
         />
       </ol>
-      <p class="teachers">
+      <p class="teachers row">
         Teaching? Turn any step into a question, or write a lesson as a file.
         <button type="button" onClick={() => openDialog("exercise")}>
           Make an exercise
@@ -71,7 +75,7 @@ export function LessonList() {
         <button type="button" onClick={() => saveLesson(STARTER)}>
           Save one to start from
         </button>
-        {(Object.keys(progress).length > 0 || practice) && (
+        {(Object.keys(progress).length > 0 || practice || answers.length > 0) && (
           <button type="button" class="quiet" onClick={forgetProgress}>
             Forget my progress
           </button>

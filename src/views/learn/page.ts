@@ -6,8 +6,10 @@ import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/lessons/scene.ts";
 import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/questions/exercise.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
+import { isSame } from "../../store/is-same.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { activityOf, showOnStage } from "../../store/stage.ts";
+import { indexFrom } from "../../store/steps.ts";
 import { getState, report, type State, setFields, useStore } from "../../store/store.ts";
 
 export interface Page {
@@ -58,7 +60,7 @@ async function lessonNamed(name: string): Promise<Lesson> {
 async function pageOf(fields: State["fields"]): Promise<Page> {
   const lesson = await lessonNamed(fields.lesson);
   const { steps } = lesson;
-  const index = Math.max(0, Math.min(steps.length, Number.parseInt(fields.page, 10) - 1 || 0));
+  const index = Math.min(steps.length, indexFrom(fields.page) ?? 0);
   const step = steps.at(index);
   const given = /^\d+$/.test(fields.answer) ? Number(fields.answer) : "none";
   const answer = step?.predict && fields.answer !== undefined ? given : null;
@@ -73,7 +75,6 @@ async function pageOf(fields: State["fields"]): Promise<Page> {
 
 /** The step as it opened, if a reveal or a control has since changed how its conversation is handled. */
 function changedFrom({ scenario, runs, before }: Played): State["previous"] {
-  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
   const isComparable =
     before?.runs.length === runs.length && isSame(before.scenario.conversation, scenario.conversation);
   return isComparable && !isSame(before.scenario, scenario) ? before : null;

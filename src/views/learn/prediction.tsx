@@ -1,5 +1,6 @@
 import type { Prediction } from "../../../sim/lessons/lesson.ts";
 import { whyNotThere } from "../../../sim/lessons/walk.ts";
+import { Verdict } from "./frame.tsx";
 import { type Page, usePage } from "./page.ts";
 import { Phrase, Prose } from "./prose.tsx";
 
@@ -37,7 +38,8 @@ export function Question({ page: { played }, predict: { question, choices } }: P
   );
 }
 
-function judge({ page: { answer, played }, predict: { choices, whys } }: Props): Judgement | null | undefined {
+export function judge({ played, step }: Page, answer: Page["answer"]): Judgement | null | undefined {
+  const { choices, whys } = step?.predict ?? {};
   const [run] = played.runs;
   const compaction = run.steps[played.step];
   if (typeof answer !== "number") return null;
@@ -50,11 +52,10 @@ function judge({ page: { answer, played }, predict: { choices, whys } }: Props):
 }
 
 /** The question again, its answer, and how the learner's own compares. */
-export function Verdict(props: Props) {
-  const { played } = props.page;
-  const { question, choices } = props.predict;
+export function Answer({ page, predict: { question, choices } }: Props) {
+  const { played } = page;
   const asked = played.before ?? played;
-  const verdict = judge(props);
+  const verdict = judge(page, page.answer);
   const right = choices?.find((choice) => choice.right);
   return (
     <>
@@ -69,11 +70,10 @@ export function Verdict(props: Props) {
         </p>
       )}
       {verdict && (
-        <div class={`verdict ${verdict.right ? "right" : "wrong"}`}>
-          <b>{verdict.right ? "✓ You called it." : "✗ Not quite."}</b>
+        <Verdict isRight={verdict.right} says={["You called it.", "Not quite."]}>
           {!verdict.right && verdict.said && <Phrase text={`You said “${verdict.said}”. `} outcome={asked} />}
           {verdict.why && <Prose text={verdict.why} outcome={played} />}
-        </div>
+        </Verdict>
       )}
     </>
   );

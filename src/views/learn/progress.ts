@@ -1,34 +1,21 @@
-import { create } from "zustand";
-
-const KEY = "cutpoint-progress";
-const VERSION = 1;
+import { kept } from "../../store/kept.ts";
 
 /** By lesson name: the first step that has not been passed, counted from 0, or "done". */
-type Progress = Record<string, number | "done">;
+type Lessons = Record<string, number | "done">;
 
-function stored(): Progress {
-  try {
-    const { version, lessons } = JSON.parse(localStorage.getItem(KEY) ?? "");
-    const isPage = ([, page]: [string, unknown]) => page === "done" || (Number.isInteger(page) && Number(page) >= 0);
-    return version === VERSION ? (Object.fromEntries(Object.entries(lessons).filter(isPage)) as Progress) : {};
-  } catch {
-    return {};
-  }
+export const NO_PROGRESS = { version: 1, lessons: {} as Lessons };
+
+function readProgress(json: unknown): typeof NO_PROGRESS {
+  const { version, lessons } = json as typeof NO_PROGRESS;
+  const pages = Object.entries(lessons).filter(([, page]) => page === "done" || (Number.isInteger(page) && page >= 0));
+  return version === NO_PROGRESS.version ? { version, lessons: Object.fromEntries(pages) } : NO_PROGRESS;
 }
 
-export const useProgress = create<Progress>(stored);
-
-export function saveProgress(lessons: Progress): void {
-  useProgress.setState(lessons, true);
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, lessons }));
-  } catch {
-    // Where storage is blocked or full, progress lasts as long as the tab.
-  }
-}
+export const lessonProgress = kept("cutpoint-progress", readProgress, NO_PROGRESS);
 
 /** Only passing the step that is due counts, so looking ahead or back changes nothing. */
 export function passStep(name: string, index: number, steps: number): void {
-  const lessons = { ...useProgress.getState(), ...stored() };
-  if ((lessons[name] ?? 0) === index) saveProgress({ ...lessons, [name]: index + 1 < steps ? index + 1 : "done" });
+  const { version, lessons } = lessonProgress.get();
+  if ((lessons[name] ?? 0) === index)
+    lessonProgress.set({ version, lessons: { ...lessons, [name]: index + 1 < steps ? index + 1 : "done" } });
 }

@@ -1,15 +1,16 @@
-import "./practice.css";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { playStep } from "../../../sim/lessons/scene.ts";
 import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/questions/practice.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { type Answer, openPractice, practiceSets, saveAnswers, scoreOf } from "../../store/practice.ts";
 import { openActivity, showOnStage } from "../../store/stage.ts";
+import { indexFrom } from "../../store/steps.ts";
 import { report, setFields, useStore } from "../../store/store.ts";
 import { useKeys } from "../keys.ts";
+import { Trail } from "../learn/frame.tsx";
 import { LessonCard } from "../learn/lesson-card.tsx";
-import { LessonStage } from "../learn/lesson-stage.tsx";
 import { isAsking, type Page, usePage } from "../learn/page.ts";
+import { judge } from "../learn/prediction.tsx";
 import { StepButton } from "../learn/step-button.tsx";
 
 const standingAt = (answers: readonly Answer[], index: number) =>
@@ -23,19 +24,9 @@ async function problemPage(seed: string, answers: readonly Answer[], index: numb
   return { name: `${index} ${seed}`, lesson, index: 0, step, answer, values: {}, stop: -1, played };
 }
 
-function isRight({ step, played }: Page, picked: number | null): boolean {
-  const choices = step?.predict?.choices;
-  if (picked === null) return false;
-  return choices ? choices[picked].right === true : picked === played.runs[0].compactions[0].firstKeptAt;
-}
-
-function Trail({ seed, answers, index }: { seed: string; answers: Answer[]; index: number }) {
+function PracticeTrail({ seed, answers, index }: { seed: string; answers: Answer[]; index: number }) {
   return (
-    <nav class="trail practice-trail" aria-label="Practice">
-      <button type="button" class="quiet" onClick={() => openActivity()}>
-        Lessons
-      </button>
-      <span class="lesson-name">/ Practice, set {seed.slice(0, 20)}</span>
+    <Trail label="Practice" name={`Practice, set ${seed.slice(0, 20)}`}>
       <span class="score">
         Problem {index + 1} · Level {standingAt(answers, index).level} of {TOP_LEVEL}
         {answers.length > 0 && ` · ${scoreOf(answers)}`}
@@ -43,7 +34,7 @@ function Trail({ seed, answers, index }: { seed: string; answers: Answer[]; inde
       <button type="button" class="quiet" onClick={() => openPractice()}>
         New set
       </button>
-    </nav>
+    </Trail>
   );
 }
 
@@ -51,9 +42,9 @@ function Trail({ seed, answers, index }: { seed: string; answers: Answer[]; inde
 export function Practice() {
   const { practice: seed = "", page: wanted } = useStore((state) => state.fields);
   const answers = practiceSets.use().find((set) => set.seed === seed)?.answers ?? [];
-  const index = Math.min(answers.length, Number(wanted) >= 1 ? Math.floor(Number(wanted)) - 1 : answers.length);
+  const index = Math.min(answers.length, indexFrom(wanted) ?? answers.length);
   const { page, picked } = usePage();
-  const isShown = useStore((state) => state.scenario) === page?.played.scenario;
+
   const isAnswered = index < answers.length;
 
   useLayoutEffect(() => {
@@ -76,7 +67,7 @@ export function Practice() {
   const forward = () => {
     if (isAnswered) turnTo(index + 1);
     else if (page?.name === `${index} ${seed}`)
-      saveAnswers(seed, [...answers, { picked, right: isRight(page, picked) }]);
+      saveAnswers(seed, [...answers, { picked, right: judge(page, picked)?.right ?? false }]);
   };
   useKeys({
     PageDown: { does: "Reveal, or go on", act: forward },
@@ -84,17 +75,15 @@ export function Practice() {
   });
   if (!page) return null;
   return (
-    <main class="lesson">
-      <LessonCard page={page} trail={<Trail seed={seed} answers={answers} index={index} />} />
-      {isShown && <LessonStage page={page} />}
-      <div class="turner">
-        <button type="button" onClick={() => turnTo(index - 1)}>
-          Back
-        </button>
+    <LessonCard
+      page={page}
+      trail={<PracticeTrail seed={seed} answers={answers} index={index} />}
+      onBack={() => turnTo(index - 1)}
+      forward={
         <StepButton class="primary" disabled={isAsking(page) && picked === null} onClick={forward}>
           {isAsking(page) ? "Lock it in" : "Next problem"}
         </StepButton>
-      </div>
-    </main>
+      }
+    />
   );
 }

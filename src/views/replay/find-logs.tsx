@@ -10,7 +10,7 @@ const PLACES = USUAL_PLACES.map(({ agent, root, logs }) => [
 /** Where each agent keeps its logs, and the ways to open them. */
 export function FindLogs() {
   return (
-    <div class="log">
+    <div class="log stack">
       <dl>
         {PLACES.map(([agent, folder]) => (
           <div key={agent}>

@@ -13,6 +13,7 @@ import { closeLog } from "../../store/logs.ts";
 import { edit } from "../../store/scenario.ts";
 import { getState, type OpenLog, useStore } from "../../store/store.ts";
 import { Fold, SettingList, useSettings } from "../controls/setting-list.tsx";
+import { TextTable } from "../text-table.tsx";
 import { WorkLike } from "./work-like.tsx";
 
 // A log may compact hundreds of times.
@@ -23,26 +24,12 @@ function Misses({ replay }: { replay: Replay }) {
   const misses = useMemo(() => missCosts(scenario, replay), [scenario.model, replay]);
   if (replay.totals.usage.cacheRead === 0) return <p>It read nothing from a cache.</p>;
   if (misses.length === 0) return <p>It never missed the cache.</p>;
-  return (
-    <table aria-label="Recorded cache misses">
-      <thead>
-        <tr>
-          <th scope="col">Cache missed for</th>
-          <th scope="col">Times</th>
-          <th scope="col">Cost</th>
-        </tr>
-      </thead>
-      <tbody>
-        {misses.map(({ cause, count, cost }) => (
-          <tr key={cause}>
-            <th scope="row">{cause === "reset" ? "unexplained reset" : MISS_LABELS[cause]}</th>
-            <td>{formatCount(count)}</td>
-            <td>{cost > 0 ? formatDollars(cost) : "–"}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
+  const rows = misses.map(({ cause, count, cost }) => [
+    cause === "reset" ? "unexplained reset" : MISS_LABELS[cause],
+    formatCount(count),
+    cost > 0 ? formatDollars(cost) : "–",
+  ]);
+  return <TextTable label="Recorded cache misses" rows={[["Cache missed for", "Times", "Cost"], ...rows]} />;
 }
 
 function SimulatorError({ replay }: { replay: Replay }) {
@@ -68,7 +55,7 @@ function SimulatorError({ replay }: { replay: Replay }) {
         The log's own compactions, simulated without its cache counts. A what-if has those counts, so it meets this
         error only where its policy changes something.
       </p>
-      <table aria-label="Simulated against billed">
+      <table class="figures" aria-label="Simulated against billed">
         <tbody>
           {row("Cost", accuracy.cost, formatDollars)}
           {row("Cost, told of resets", accuracy.costWithResets, formatDollars)}
@@ -114,7 +101,7 @@ export function LogPanel({ log }: { log: OpenLog }) {
   const notes = useMemo(() => [...damageIn(replay), ...replay.notes], [replay]);
   const isRecorded = useMemo(() => hasRecordedRun(replay), [replay]);
   return (
-    <div class="log">
+    <div class="log stack">
       <p>
         <b>{log.name}</b> <span class="tag">{replay.format}</span>
       </p>

@@ -123,7 +123,7 @@ export function Sessions() {
       </h1>
       <WhatOn sessions={sessions} />
       <ToTry sessions={sessions} />
-      <p class="work-like">
+      <p class="work-like row">
         <button type="button" class="primary" onClick={() => tuneOn(sessions)}>
           Find settings for these sessions
         </button>

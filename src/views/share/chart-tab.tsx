@@ -41,7 +41,7 @@ function EmbedCode({ name, draft, change }: Drafting & { name: string }) {
       <textarea aria-label="Embed code" readOnly rows={3} value={mistake ?? frame.outerHTML} />
       {link && <CopyButton text={frame.outerHTML} what="the code" />}
       {state.log && !draft.trace && <p>Without the log's trace, it shows a generated conversation.</p>}
-      <Reach link={link} base={draft.base} onBase={(base) => change({ base })} />
+      <Reach link={link} draft={draft} change={change} />
     </>
   );
 }

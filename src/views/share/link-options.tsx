@@ -24,7 +24,7 @@ function Access({ label, paths, options = ACCESS, draft, change }: AccessProps) 
     return [...others, ...(chosen === field ? paths : [])].join();
   };
   return (
-    <div class="field">
+    <div class="field row">
       {label}
       <Segmented
         label={label}
@@ -38,7 +38,7 @@ function Access({ label, paths, options = ACCESS, draft, change }: AccessProps) 
 
 export function LinkOptions(drafting: Drafting) {
   const text = (name: "title" | "note", label: string, maxLength: number) => (
-    <label class="field">
+    <label class="field row">
       {label}
       <input
         type="text"

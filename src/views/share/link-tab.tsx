@@ -84,7 +84,7 @@ export function LinkTab(drafting: Drafting) {
                 value={link}
                 onFocus={({ currentTarget }) => currentTarget.select()}
               />
-              <CopyButton text={link} what="the link" atOnce />
+              <CopyButton text={link} what="the link" />
             </>
           ) : (
             <p role="alert">
@@ -94,7 +94,7 @@ export function LinkTab(drafting: Drafting) {
               </button>
             </p>
           )}
-          <Reach link={link} base={draft.base} onBase={(base) => change({ base })} />
+          <Reach link={link} draft={draft} change={change} />
           {state.log && <TraceOffer log={state.log} {...drafting} />}
         </div>
         {link && <QrCode link={link} />}

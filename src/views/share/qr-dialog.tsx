@@ -17,7 +17,7 @@ export function QrDialog() {
       {link ? <QrCode link={link} /> : <p role="alert">{mistake}</p>}
       {link?.startsWith("http") && <p class="address">{link.split("#")[0]}</p>}
       {state.log && !draft.trace && <p>The log is too long for a link, which opens a generated conversation.</p>}
-      <Reach link={link} base={draft.base} onBase={(base) => change({ base })} />
+      <Reach link={link} draft={draft} change={change} />
     </Modal>
   );
 }

@@ -1,13 +1,8 @@
 import { whyUnreachable } from "./draft.ts";
-
-interface ReachProps {
-  link: string | undefined;
-  base: string;
-  onBase(base: string): void;
-}
+import type { Drafting } from "./use-draft.ts";
 
 /** Says so when a link works on this machine alone, and takes the address of a copy that others can reach. */
-export function Reach({ link, base, onBase }: ReachProps) {
+export function Reach({ link, draft: { base }, change }: Pick<Drafting, "draft" | "change"> & { link?: string }) {
   const why = link && whyUnreachable(link);
   if (!why && base === "") return null;
   return (
@@ -24,7 +19,7 @@ export function Reach({ link, base, onBase }: ReachProps) {
           type="text"
           placeholder="https://example.org/cutpoint/"
           value={base}
-          onInput={({ currentTarget }) => onBase(currentTarget.value)}
+          onInput={({ currentTarget }) => change({ base: currentTarget.value })}
         />
       </label>
     </div>

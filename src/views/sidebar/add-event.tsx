@@ -9,6 +9,7 @@ import { fixesEvent } from "../../store/locks.ts";
 import { openDialog, useStore } from "../../store/store.ts";
 import { CompactForm } from "../facts/compact-form.tsx";
 import { closeMenu } from "../menu.tsx";
+import { Picker } from "../picker.tsx";
 
 const MINUTES = times("The pause in minutes", 15, "Idle time before the next request.", { min: 0.1, max: 100_000 });
 
@@ -56,24 +57,13 @@ export function AddEvent() {
       <button type="button" onClick={() => add({ type: "cache-reset" })}>
         Reset the cache
       </button>
-      <select
-        aria-label="Switch model at the playhead"
-        value=""
+      <Picker
+        label="Switch model at the playhead"
+        prompt="Switch model…"
+        options={MODELS}
         disabled={isModelFixed}
-        onChange={({ currentTarget }) => {
-          add({ type: "model", model: currentTarget.value });
-          currentTarget.value = "";
-        }}
-      >
-        <option value="" disabled>
-          Switch model…
-        </option>
-        {MODELS.map(({ name, title }) => (
-          <option key={name} value={name}>
-            {title}
-          </option>
-        ))}
-      </select>
+        onPick={(model) => add({ type: "model", model })}
+      />
       <button type="button" onClick={() => openDialog("exercise")}>
         Make this a question
       </button>

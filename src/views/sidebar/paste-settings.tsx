@@ -5,7 +5,7 @@ import { applyPasted, setPasted, usePasted } from "../../store/agent-settings.ts
 export function PasteSettings() {
   const { text, slips, notes } = usePasted();
   return (
-    <div class="paste-settings">
+    <div class="paste-settings stack">
       <textarea
         aria-label="Agent's settings"
         rows={5}

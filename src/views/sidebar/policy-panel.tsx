@@ -15,6 +15,7 @@ import { focusedPolicy, useStore } from "../../store/store.ts";
 import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
+import { Picker } from "../picker.tsx";
 
 const Editor = lazy(async () => (await import("../../editor/editor.tsx")).Editor);
 const PasteSettings = lazy(async () => (await import("./paste-settings.tsx")).PasteSettings);
@@ -65,28 +66,9 @@ function About({ policy }: { policy: PolicySpec }) {
   );
 }
 
-const AddPolicy = memo(() => {
-  return (
-    <select
-      class="add"
-      aria-label="Compare with another policy"
-      value=""
-      onChange={({ currentTarget }) => {
-        addPolicy(currentTarget.value);
-        currentTarget.value = "";
-      }}
-    >
-      <option value="" disabled>
-        + Compare
-      </option>
-      {POLICIES.map(({ name, title }) => (
-        <option key={name} value={name}>
-          {title}
-        </option>
-      ))}
-    </select>
-  );
-});
+const AddPolicy = memo(() => (
+  <Picker class="add" label="Compare with another policy" prompt="+ Compare" options={POLICIES} onPick={addPolicy} />
+));
 
 /** The button that was pressed is gone, so the keyboard goes to the policy in focus: its chip, or else its menu. */
 async function remove(index: number): Promise<void> {

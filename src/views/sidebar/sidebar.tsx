@@ -58,13 +58,14 @@ function ModelPanel() {
     <section class="panel" aria-label="Model">
       <h2>Model</h2>
       <SettingList settings={settings.filter(({ path }) => path === "model")} />
+      {window !== model.window && (
+        <p class="hint">
+          Its window is {formatCount(model.window)}. {policy.title} takes it to be {formatCount(window)}.
+        </p>
+      )}
       <PanelFold title="Window, prices, cache, assumptions" isWanted={lacksPrices}>
         <SettingList settings={settings.filter((setting) => isBasic(setting) && setting.path !== "model")} />
-        {window !== model.window && (
-          <p class="hint">
-            {policy.title} takes it to be {formatCount(window)}.
-          </p>
-        )}
+
         {figures.length > 0 && (
           <Fold
             isWanted={lacksPrices}

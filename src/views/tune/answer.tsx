@@ -6,8 +6,8 @@ import { loggedModelKey } from "../../../sim/replay/logged-model.ts";
 import { useStore } from "../../store/store.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { Segmented } from "../segmented.tsx";
+import { TextTable } from "../text-table.tsx";
 import { openTypical } from "./open-typical.ts";
-import { TextTable } from "./parts.tsx";
 
 /** The advice: what each choice comes to, and the lines for the one that is picked. */
 export function Answer({ found }: { found: Recommendation }) {
@@ -41,7 +41,7 @@ export function Answer({ found }: { found: Recommendation }) {
         ) : (
           choice && <p>Your present settings stay. There is nothing to paste.</p>
         )}
-        <div class="actions">
+        <div class="row">
           {choice?.config && <CopyButton text={choice.config.text} what="the settings" />}
           <button type="button" onClick={() => openTypical(found.measuredOn, scenario, tally)}>
             See these settings in Explore

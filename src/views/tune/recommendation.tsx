@@ -10,27 +10,18 @@ import { isPriced } from "../../../sim/provider/model.ts";
 import { windowQuestion } from "../../../sim/replay/logged-model.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import { readValue } from "../../../sim/settings/read-values.ts";
 import type { Execution } from "../../../sim/sweep/run-sweep.ts";
 import { attempt } from "../../store/attempt.ts";
-import { report, setFields, useStore } from "../../store/store.ts";
-import { Control } from "../controls/control.tsx";
+import { setFields, useStore } from "../../store/store.ts";
+import { CheckedControl } from "../controls/checked-control.tsx";
 import { Fold } from "../controls/setting-list.tsx";
 import { Answer } from "./answer.tsx";
 import { createJob } from "./jobs.ts";
-import { Progress } from "./parts.tsx";
+import { Progress } from "./progress.tsx";
 import type { Workload } from "./workload.ts";
 
 const job = createJob<Recommendation>();
 const LIMIT_NAMES = Object.keys(limitParams) as (keyof Limits)[];
-
-function setLimit(name: keyof Limits, value: unknown): void {
-  try {
-    setFields({ [name]: String(readValue(limitParams[name], value, limitParams[name].label)) });
-  } catch (error) {
-    report(error);
-  }
-}
 
 function withPrice(scenario: Scenario): Scenario {
   if (isPriced(scenario.model) || scenario.model.prefillRate > 0) return scenario;
@@ -84,12 +75,12 @@ export function Recommend({ workload: { scenario, replays, key } }: { workload: 
       </div>
       <Fold title={`Limits: ${describeLimits(limits)}`}>
         {LIMIT_NAMES.filter(applies).map((name) => (
-          <Control
+          <CheckedControl
             key={name}
             name={name}
             param={limitParams[name]}
             value={limits[name]}
-            onChange={(value) => setLimit(name, value)}
+            onChange={(value) => setFields({ [name]: String(value) })}
           />
         ))}
       </Fold>

@@ -8,7 +8,7 @@ import { setFields } from "../../store/store.ts";
 import { TypedField } from "../controls/control.tsx";
 import { AxisFields, VALUES_HELP } from "./axis-fields.tsx";
 import { createJob } from "./jobs.ts";
-import { Progress } from "./parts.tsx";
+import { Progress } from "./progress.tsx";
 import { SweepResults } from "./sweep-results.tsx";
 import { variablesOf } from "./variables.ts";
 import { askedIn, variedIn } from "./varied.ts";

@@ -1,12 +1,14 @@
 import { useEffect, useMemo } from "preact/hooks";
 import type { Conversation } from "../../../sim/conversation/conversation.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";
+import { onceEach } from "../../../sim/once-each.ts";
 import { agentPolicy } from "../../../sim/replay/schedule.ts";
 import { replayedConversation } from "../../../sim/replay/what-if.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
 import { withOnlyPolicy } from "../../../sim/sweep/plan.ts";
+import { isSame } from "../../store/is-same.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { setSetting } from "../../store/scenario.ts";
 import { focusedPolicy, getState, useStore } from "../../store/store.ts";
@@ -24,13 +26,8 @@ export interface Workload {
 }
 
 const adopted = new WeakSet<Replay>();
-const logIds = new WeakMap<Conversation, number>();
 let lastLogId = 0;
-
-function idOf(log: Conversation): number {
-  if (!logIds.has(log)) logIds.set(log, ++lastLogId);
-  return logIds.get(log) ?? 0;
-}
+const idOf = onceEach((_: Conversation) => ++lastLogId);
 
 export const useField = (name: string): string | undefined => useStore((state) => state.fields[name]);
 
@@ -44,7 +41,7 @@ function useLogsAgent(): void {
     const { policies } = getState().scenario;
     const place = policies.findIndex(({ name }) => name === agent.name);
     if (place >= 0) focusPolicy(place);
-    else if (JSON.stringify(policies) === JSON.stringify(findPreset().policies))
+    else if (isSame(policies, findPreset().policies))
       setSetting("policy", agent.name, { undoable: false, notice: getState().notice });
   }, [log]);
 }
