@@ -5,7 +5,7 @@ import type { Request } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { MissCause } from "../../sim/provider/provider.ts";
 import { withGhost } from "./ghost.tsx";
-import { Line, type Point, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
+import { Line, type Point, policyLines, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { columnsOf, heldToEnd, stepsWhere, type Timeline } from "./timeline.ts";
@@ -111,6 +111,7 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
     const alone = timelines.length === 1;
     const pixels = alone ? COLUMN_PIXELS.alone : COLUMN_PIXELS.compared;
     const rows = timelines.map((timeline) => rowsOf(timeline, frame, pixels));
+    const lineOf = (own: (typeof rows)[0]) => own.map(({ x, values }): Point => [x, y(values[0])]);
     const layers: Label[] = LAYERS.map((layer, index) => ({ ...layer, y: frame.top - index })).filter((_, index) =>
       rows[0].some(({ values }) => values[index] > 0),
     );
@@ -124,22 +125,23 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
     const marks = (
       <>
         {withIdeal && <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} stepped />}
-        {timelines.map((timeline, index) => {
-          const style = policyStyle(index);
-          return (
-            <g key={style.color}>
-              {!alone && <Line points={rows[index].map(({ x, values }) => [x, y(values[0])])} {...style} stepped />}
-              <Misses timeline={timeline} frame={frame} y={y} color={alone ? "var(--ink)" : style.color} />
-            </g>
-          );
-        })}
+        {!alone && policyLines(rows.map(lineOf), true)}
+        {timelines.map((timeline, index) => (
+          <Misses
+            key={index}
+            timeline={timeline}
+            frame={frame}
+            y={y}
+            color={alone ? "var(--ink)" : policyStyle(index).color}
+          />
+        ))}
       </>
     );
     const labels = alone ? layers : timelines.map(({ run }, index) => policyLabel(run, index, frame.top + index));
     if (withIdeal) labels.push({ text: "Ideal reuse", y: 0, ...ideal });
     return withGhost(
       { y, formatY: formatPercent, areas, marks, labels, keys },
-      ghost && rowsOf(ghost, frame, pixels).map(({ x, values }) => [x, y(values[0])]),
+      ghost && lineOf(rowsOf(ghost, frame, pixels)),
       { stepped: true },
     );
   },

@@ -4,7 +4,7 @@ import type { Moment, Step } from "../../sim/engine/steps.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
 import { inputLimit } from "../../sim/provider/provider.ts";
 import { withGhost } from "./ghost.tsx";
-import { Line, type Point, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
+import { Line, type Point, policyLines, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";
 import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { columnsOf, heldToEnd, stepsWhere, type Timeline } from "./timeline.ts";
@@ -130,6 +130,7 @@ export const contextSize: ChartSpec = {
     const peak = Math.max(1, ghost ? peakOf(ghost.run) : 0, ...timelines.map(({ run }) => peakOf(run)));
     const y = yScale(frame, 1.04 * (model.window > FAR_ABOVE * peak ? peak : Math.max(peak, model.window)));
     const samples = timelines.map((timeline) => samplesOf(timeline, frame));
+    const lineOf = (own: Sample[]) => own.map(({ x, tokens }): Point => [x, y(tokens)]);
     const alone = timelines.length === 1;
     const rows = (alone ? samples[0] : []).map(({ x, moment }) => {
       const parts = compositionOf(liveAt(first.run, moment));
@@ -150,14 +151,7 @@ export const contextSize: ChartSpec = {
     ].flatMap((level) => drawLevel(level, first, frame, y));
     const marks = (
       <>
-        {!alone &&
-          samples.map((own, index) => (
-            <Line
-              key={policyStyle(index).color}
-              points={own.map(({ x, tokens }) => [x, y(tokens)])}
-              {...policyStyle(index)}
-            />
-          ))}
+        {!alone && policyLines(samples.map(lineOf))}
         {levels.map(({ line }) => line)}
         {timelines.map((timeline, index) => (
           <Moments
@@ -173,7 +167,7 @@ export const contextSize: ChartSpec = {
     labels.push(...levels.map(({ label }) => label));
     return withGhost(
       { y, formatY: formatTokens, areas: <Stack rows={rows} colors={COLORS} y={y} />, marks, labels, keys },
-      ghost && samplesOf(ghost, frame).map(({ x, tokens }) => [x, y(tokens)]),
+      ghost && lineOf(samplesOf(ghost, frame)),
     );
   },
 };

@@ -5,8 +5,8 @@ import type { Run } from "../../sim/engine/run.ts";
 import { formatDollars, formatTokens } from "../../sim/format.ts";
 import { onceEach } from "../../sim/once-each.ts";
 import { withGhost } from "./ghost.tsx";
-import { Line, type Point, Stack, stackLabels, yScale } from "./marks.tsx";
-import { policyLabel, policyStyle } from "./policy-style.ts";
+import { type Point, policyLines, Stack, stackLabels, yScale } from "./marks.tsx";
+import { policyLabel } from "./policy-style.ts";
 import type { ChartSpec } from "./spec.ts";
 import { columnsOf, type Timeline } from "./timeline.ts";
 
@@ -59,17 +59,12 @@ export const cost: ChartSpec = {
         values: costPartsAt(timeline.run, to - 1),
       }));
     const rows = timelines.map(rowsOf);
-    const ghost = ghosts.flatMap(rowsOf).map(({ x, values }): Point => [x, y(sum(values))]);
+    const lineOf = (own: (typeof rows)[0]) => own.map(({ x, values }): Point => [x, y(sum(values))]);
+    const ghost = lineOf(ghosts.flatMap(rowsOf));
     const ends = rows.map((own) => own.at(-1)?.values ?? []);
     const formatY = AXIS_FORMATS[unitOf(run)];
     if (timelines.length > 1) {
-      const marks = rows.map((own, index) => (
-        <Line
-          key={policyStyle(index).color}
-          points={own.map(({ x, values }) => [x, y(sum(values))])}
-          {...policyStyle(index)}
-        />
-      ));
+      const marks = policyLines(rows.map(lineOf));
       const labels = timelines.map((own, index) => policyLabel(own.run, index, y(sum(ends[index]))));
       return withGhost({ y, formatY, marks, labels }, ghost);
     }

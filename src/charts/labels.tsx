@@ -42,7 +42,7 @@ export function Labels({ frame, labels }: { frame: Frame; labels: Label[] }) {
 }
 
 /** Names in running text. */
-export function Keys({ keys }: { keys: Omit<Label, "y">[] }) {
+export function Keys({ keys }: { keys: readonly Omit<Label, "y">[] }) {
   return keys.map(({ text, color, dash, shape }) => (
     <span key={color + text} class="keyed">
       <InlineKey color={color} dash={dash} shape={shape} />

@@ -1,6 +1,7 @@
 import { scaleLinear } from "d3";
 import { memo } from "preact/compat";
 import { pixelText, tenthsOf, tenthsText } from "./pixels.ts";
+import { policyStyle } from "./policy-style.ts";
 import type { Frame, Label, Scale } from "./spec.ts";
 
 export type Point = [x: number, y: number];
@@ -117,3 +118,7 @@ export const InlineKey = memo((label: Omit<Label, "y" | "text">) => (
     <Key label={label} at={[9, 6]} />
   </svg>
 ));
+
+/** A line for each compared policy, in its own colour and dashes. */
+export const policyLines = (series: Point[][], stepped = false) =>
+  series.map((points, index) => <Line key={index} points={points} stepped={stepped} {...policyStyle(index)} />);

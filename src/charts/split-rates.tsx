@@ -1,7 +1,6 @@
 import "./split-rates.css";
 
 import { scaleLinear } from "d3";
-import { useEffect, useState } from "preact/hooks";
 import { MOST_MESSAGES, ratesByBudget, ratesByTurnLength, type SplitRate } from "../../sim/analysis/split-rates.ts";
 import { needsTokenizer } from "../../sim/conversation/generate.ts";
 import type { ConversationSettings } from "../../sim/conversation/settings.ts";
@@ -9,12 +8,13 @@ import { loadTokenizer } from "../../sim/conversation/tokenizer.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { formatCount, formatPercent, formatTokens } from "../../sim/format.ts";
 import { hasCode } from "../../sim/policy/spec/spec.ts";
-import { focusedPolicy, report, useStore } from "../store/store.ts";
+import { focusedPolicy, useStore } from "../store/store.ts";
+import { useAfterPause } from "../store/use-after-pause.ts";
 import { Ticks } from "./axes.tsx";
-import { InlineKey, Line, type Point, Shapes } from "./marks.tsx";
+import { Keys } from "./labels.tsx";
+import { Line, type Point, Shapes } from "./marks.tsx";
 import { useSize } from "./use-size.ts";
 
-const PAUSE_MS = 250;
 const MARGIN = { left: 40, right: 14, top: 8, bottom: 20 };
 
 const SERIES = [
@@ -22,30 +22,22 @@ const SERIES = [
   { text: "the latest turn", part: "latest", color: "var(--summary)", dash: "4 2" },
 ] as const;
 
-interface Rates {
-  run: Run;
-  byBudget: SplitRate[];
-  byLength: SplitRate[];
-}
-
-const wait = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** It starts after a pause and gives way between runs, so that a slider never waits for it. */
-async function ratesOf(run: Run, settings: ConversationSettings | null, signal: AbortSignal): Promise<Rates> {
+/** It gives way between runs, so that a slider never waits for it. */
+async function ratesOf(run: Run, settings: ConversationSettings | null, signal: AbortSignal) {
   const collect = async (rates: Iterable<SplitRate>): Promise<SplitRate[]> => {
     const found: SplitRate[] = [];
     if (signal.aborted) return found;
     for (const rate of rates) {
       if (rate.cuts > 0) found.push(rate);
-      await wait(0);
+      await new Promise((resume) => setTimeout(resume));
       if (signal.aborted) break;
     }
     return found.sort((a, b) => a.value - b.value);
   };
-  await wait(PAUSE_MS);
+
   const workload = settings && { settings, countTokens: needsTokenizer(settings) ? await loadTokenizer() : undefined };
   const byBudget = await collect(ratesByBudget(run, workload));
-  return { run, byBudget, byLength: workload ? await collect(ratesByTurnLength(run, workload)) : [] };
+  return { byBudget, byLength: workload ? await collect(ratesByTurnLength(run, workload)) : [] };
 }
 
 function Plot({ title, rates, format }: { title: string; rates: SplitRate[]; format(value: number): string }) {
@@ -97,18 +89,13 @@ function Plots({ run }: { run: Run }) {
   const settings = useStore(({ log, scenario: { conversation } }) =>
     log || conversation.turns === 0 ? null : conversation,
   );
-  const [rates, setRates] = useState<Rates | null>(null);
-  useEffect(() => {
-    const work = new AbortController();
-    ratesOf(run, settings, work.signal).then((found) => work.signal.aborted || setRates(found), report);
-    return () => work.abort();
-  }, [run]);
+  const { result: rates, isCurrent } = useAfterPause(run, (signal) => ratesOf(run, settings, signal));
   if (!rates) return <p class="hint">Running other settings…</p>;
   const { byBudget, byLength } = rates;
   const most = `${formatCount(MOST_MESSAGES)} messages`;
   const own = run.setup.conversation.length > MOST_MESSAGES ? `this session's first ${most}` : "this session";
   return (
-    <div class="plots" aria-busy={rates.run !== run}>
+    <div class="plots" aria-busy={!isCurrent}>
       {byBudget.length > 1 ? (
         <Plot title="By keep budget, in tokens" rates={byBudget} format={formatTokens} />
       ) : (
@@ -131,11 +118,7 @@ export function SplitRates() {
     <aside class="split-rates" aria-label="What lowers the rate of split turns">
       <h2>Share of {run.setup.policy.title}'s cuts that split</h2>
       <p class="keys">
-        {SERIES.map(({ text, color, dash }) => (
-          <span key={text}>
-            <InlineKey color={color} dash={dash} /> {text}
-          </span>
-        ))}
+        <Keys keys={SERIES} />
       </p>
       {hasCode(run.setup.policy) ? (
         <p class="hint">Other settings are not tried with your own code.</p>

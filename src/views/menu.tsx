@@ -43,7 +43,7 @@ export function Menu({ label, title, class: style = "", children }: MenuProps) {
           setPlace(newState === "open" ? placeBeside(box, box.width / button.offsetWidth) : null);
         }}
         onClick={({ target }) => {
-          if ((target as Element).closest("button[type=button]:not([aria-pressed], [data-stays])")) closeMenu();
+          if ((target as Element).closest("button[type=button]:not([aria-pressed])")) closeMenu();
         }}
       >
         {place && children}

@@ -219,3 +219,9 @@ test("every policy draws a conversation with no messages, and one that always fa
     }
   }
 });
+
+test("a question's thumbnail shows the layers of its chart", async ({ page }) => {
+  await open(page);
+  await button(page, "Other questions").click();
+  await expect(page.locator(".thumbnail").first().locator('[fill="var(--files)"]')).toBeVisible();
+});

@@ -1,7 +1,7 @@
 import { liveAt } from "../../../sim/engine/run.ts";
 import { notesOf } from "../../../sim/view/context.ts";
+import { useBorrowedFocus } from "./use-borrowed-focus.ts";
 import "./inspector.css";
-import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { messageFate } from "../../../sim/analysis/message-fate.ts";
 import type { Size } from "../../../sim/conversation/conversation.ts";
@@ -85,12 +85,7 @@ interface InspectorProps {
 export function Inspector({ item, inLesson, hidesFate }: InspectorProps) {
   const run = useStore(focusedRun);
   const step = useStore(currentStep);
-  const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const opener = document.activeElement;
-    ref.current?.focus();
-    return () => (opener instanceof HTMLElement ? opener.focus({ preventScroll: true }) : undefined);
-  }, []);
+  const ref = useBorrowedFocus<HTMLDialogElement>();
   if (!step) return null;
 
   const { chars, tokens, content, fate, words, message } = detailsOf(run, step, item);

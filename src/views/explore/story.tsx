@@ -7,6 +7,7 @@ import { focusedRun, getState, setFields, setState, useStore } from "../../store
 import { Figures } from "../figures.tsx";
 import { IconButton } from "../icon.tsx";
 import { type Keys, useKeys } from "../keys.ts";
+import { useBorrowedFocus } from "./use-borrowed-focus.ts";
 
 const TRAVEL_MS = 4000;
 /** Long enough to read a beat's words at 200 a minute, and to look at the picture. */
@@ -41,7 +42,7 @@ export function Story() {
   const [beats] = useState(beatsAtPlayhead);
   const [index, setIndex] = useState(0);
   const [isPlaying, setPlaying] = useState(true);
-  const ref = useRef<HTMLElement>(null);
+  const ref = useBorrowedFocus({ preventScroll: true });
   const halt = useRef(() => {});
   const beat = beats[index];
   const isLast = index === beats.length - 1;
@@ -60,13 +61,10 @@ export function Story() {
     return () => clearTimeout(wait);
   }, [beat, isPlaying]);
   useLayoutEffect(() => {
-    const opener = document.activeElement;
-    ref.current?.focus({ preventScroll: true });
     const unsubscribe = useStore.subscribe((state, old) => focusedRun(state) !== focusedRun(old) && stop());
     return () => {
       unsubscribe();
       stop();
-      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     };
   }, []);
 

@@ -18,7 +18,8 @@ async function draw(preset: string, chart: string): Promise<ComponentChildren> {
   const runs = await runScenario(findPreset(preset));
   const x = scaleLinear(extentOf(runs, "request"), [0, WIDTH]);
   const timelines = runs.map((run) => timelineOf(run, "request"));
-  return chartNamed(chart).draw(timelines, { x, left: 0, right: WIDTH, top: 6, bottom: HEIGHT - 1 }).marks;
+  const { areas, marks } = chartNamed(chart).draw(timelines, { x, left: 0, right: WIDTH, top: 6, bottom: HEIGHT - 1 });
+  return [areas, marks];
 }
 
 function pictureOf(preset: string, chart: string): Promise<ComponentChildren> {

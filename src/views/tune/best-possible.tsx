@@ -1,11 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { describeBest, formatDistance, type Standings } from "../../../sim/optimum/optimum.ts";
 import { MEASURES } from "../../../sim/sweep/measures.ts";
-import { report } from "../../store/store.ts";
+import { useAfterPause } from "../../store/use-after-pause.ts";
 import { workers } from "./jobs.ts";
 import type { Workload } from "./workload.ts";
 
+/** After the sweep's first results, which are higher on the page. */
 const SETTLE_MS = 400;
 
 function Schedules({ standings, length }: { standings: Extract<Standings, { applies: true }>; length: number }) {
@@ -52,17 +52,12 @@ function Schedules({ standings, length }: { standings: Extract<Standings, { appl
 }
 
 export function BestPossible({ workload: { scenario, conversation, key } }: { workload: Workload }) {
-  const [found, setFound] = useState<{ key: string; standings: Standings } | null>(null);
-  useEffect(() => {
-    const find = () =>
-      workers()[0]
-        .remote.findStandings(scenario, conversation)
-        .then((standings) => setFound({ key, standings }), report);
-    // After the sweep's first results, which are higher on the page.
-    const timer = setTimeout(find, SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [key]);
-  const standings = found?.key === key ? found.standings : null;
+  const { result, isCurrent } = useAfterPause<Standings>(
+    key,
+    () => workers()[0].remote.findStandings(scenario, conversation),
+    SETTLE_MS,
+  );
+  const standings = isCurrent ? result : null;
   return (
     <section class="best-possible" aria-labelledby="best-title">
       <h2 id="best-title">How close to perfect is it?</h2>
