@@ -83,7 +83,7 @@ test("the list resumes the set that is under way, until it is forgotten", async 
   await page.getByRole("button", { name: /Capstone.*Resume at problem 2/ }).click();
   await expect(page).toHaveURL(/capstone=room&page=2/);
   await button(page, "New set").click();
-  await expect(page).toHaveURL(/capstone=\d+$/);
+  await expect(page).toHaveURL(/capstone=\d+&end/);
   await button(page, "Lessons").click();
   await button(page, "Forget my progress").click();
   await expect(page.getByText("Resume at problem")).toBeHidden();
