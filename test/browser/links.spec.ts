@@ -155,6 +155,7 @@ test("a sweep's link that varies nothing shows the usual sweep", async ({ page }
 test("an address that is slow to open is not overwritten by the page before, so a reload opens it", async ({
   page,
 }) => {
+  await page.clock.install();
   await open(page, findPreset());
   await page.waitForLoadState("networkidle");
   let release = () => {};
@@ -166,6 +167,7 @@ test("an address that is slow to open is not overwritten by the page before, so 
   await open(page, slow);
   await expect(page.getByText("Loading what this scenario needs")).toBeVisible();
   await button(page, "Step forward").click();
+  await page.clock.runFor(1000);
   const reloaded = page.reload();
   await page.waitForEvent("framenavigated");
   release();
