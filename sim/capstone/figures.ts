@@ -28,7 +28,7 @@ export const FIGURES = {
   cached: { label: "Read from the cache", format: formatPercent, of: ({ totals }) => cachedShare(totals) },
   rereads: { label: "Things read again", format: formatCount, of: ({ totals }) => totals.rereads },
   kept: {
-    label: "Real tokens of recent work kept",
+    label: "Real tokens kept by a typical cut",
     format: formatCount,
     of: (run) => typically(run, (cut) => cut.keptTokens),
   },
