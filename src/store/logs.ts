@@ -15,7 +15,7 @@ import type { SessionRow, SkippedFile } from "../../sim/report/survey.ts";
 import type { LoggedWork } from "../../sim/report/work.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
-import type { Files, OnProgress, Opened } from "../workers/log-jobs.ts";
+import type { Files, Opened, Page } from "../workers/log-jobs.ts";
 import { proxy, startWorker } from "../workers/start.ts";
 import type { Jobs } from "../workers/worker.ts";
 import { openSettings } from "./agent-settings.ts";
@@ -45,7 +45,7 @@ function withProvider(scenario: Scenario, mark: string): Scenario {
 /** Does a job in a worker, with progress. Resolves to `null` if the user cancels. */
 async function inWorker<Result>(
   label: string,
-  job: (jobs: Remote<Jobs>, onProgress: OnProgress) => Promise<Result>,
+  job: (jobs: Remote<Jobs>, page: Page) => Promise<Result>,
 ): Promise<Result | null> {
   getState().task?.cancel?.();
   const worker = startWorker();
@@ -56,7 +56,7 @@ async function inWorker<Result>(
       setState({ task: { label, cancel } });
       const onProgress = (share: number) =>
         getState().task?.cancel === cancel && setState({ task: { label, cancel, share } });
-      job(worker.remote, proxy(onProgress)).then(resolve, reject);
+      job(worker.remote, proxy({ onProgress, read: (file: Blob) => file.arrayBuffer() })).then(resolve, reject);
     });
   } finally {
     worker.stop();
@@ -91,7 +91,7 @@ export function closeLog(): void {
 
 export async function openSession({ file, files }: ShelvedSession): Promise<void> {
   try {
-    const replay = await inWorker(`Reading ${file}`, (jobs, onProgress) => jobs.readSession(files, onProgress));
+    const replay = await inWorker(`Reading ${file}`, (jobs, page) => jobs.readSession(files, page));
     if (replay) await openLog(file.slice(file.lastIndexOf("/") + 1), replay);
   } catch (error) {
     report(new InputError(`${file}: ${(error as Error).message}`));
@@ -103,8 +103,8 @@ export async function tuneOn(all: readonly ShelvedSession[]): Promise<void> {
   const { sessions, note } = mainSessions(all, (each) => ({ ...each, agent: each.format }));
   try {
     const files: Files = new Map(sessions.map(({ file, files }) => [file, files.get(file) as File]));
-    const replays = await inWorker(`Reading ${plural(files.size, "session")}`, (jobs, onProgress) =>
-      jobs.readLogs(files, onProgress),
+    const replays = await inWorker(`Reading ${plural(files.size, "session")}`, (jobs, page) =>
+      jobs.readLogs(files, page),
     );
     const [{ file }] = sessions;
     if (!replays || !(await openLog(file.slice(file.lastIndexOf("/") + 1), replays[0], replays.slice(1)))) return;
@@ -169,7 +169,7 @@ function reportSkipped(skipped: readonly SkippedFile[]): void {
 export async function openFiles(all: Files): Promise<void> {
   const files = new Map([...all].filter(([path]) => !isNamedAsSettings(path)));
   const label = `Reading ${all.size === 1 ? [...all.keys()][0] : plural(all.size, "file")}`;
-  const opened = await inWorker(label, (jobs, onProgress) => jobs.openFiles(files, false, onProgress));
+  const opened = await inWorker(label, (jobs, page) => jobs.openFiles(files, false, page));
   if (!opened) return;
   const skipped = [...opened.skipped];
   for (const { file, value } of opened.documents) {
@@ -193,8 +193,8 @@ export async function openFiles(all: Files): Promise<void> {
 /** A folder holds much else, so only its session logs are taken. */
 export async function openFolder(all: Files): Promise<void> {
   const files = new Map([...all].filter(([path]) => mayBeLog(path)));
-  const opened = await inWorker(`Reading ${plural(files.size, "file")}`, (jobs, onProgress) =>
-    jobs.openFiles(files, true, onProgress),
+  const opened = await inWorker(`Reading ${plural(files.size, "file")}`, (jobs, page) =>
+    jobs.openFiles(files, true, page),
   );
   if (!opened) return;
   if (opened.sessions.length === 0) {

@@ -7,7 +7,12 @@ import { orSkipped, readSession, Survey, type Surveyed } from "../../sim/report/
 
 /** By path, which a file that is posted to a worker forgets. */
 export type Files = Map<string, File>;
-export type OnProgress = (share: number) => void;
+
+/** What a job may ask of the page that started it. */
+export interface Page {
+  onProgress(share: number): void;
+  read(file: Blob): Promise<ArrayBuffer>;
+}
 
 export interface Opened extends Surveyed {
   /** The last of the sessions, so that it need not be read again. */
@@ -16,28 +21,30 @@ export interface Opened extends Surveyed {
   documents: { file: string; value: unknown }[];
 }
 
-/** Safari's streams cannot be iterated. */
-async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
-  const reader = file.stream().getReader();
-  const next = () =>
-    reader.read().catch(() => {
-      throw new InputError("It has changed or moved since it was chosen. Choose it again.");
-    });
-  for (let chunk = await next(); !chunk.done; chunk = await next()) yield chunk.value;
+function refuseChanged(): never {
+  throw new InputError("It has changed or moved since it was chosen. Choose it again.");
 }
 
-function readerOf(files: Files, onProgress: OnProgress): (path: string) => Promise<Input> {
+/** Safari's streams cannot be iterated, and in a page opened from a disk its workers can read no file. */
+async function* chunksOf(file: Blob, page: Page): AsyncGenerator<Uint8Array> {
+  const reader = file.stream().getReader();
+  let chunk = await reader.read().catch(() => null);
+  if (!chunk) yield new Uint8Array(await page.read(file).catch(refuseChanged));
+  for (; chunk && !chunk.done; chunk = await reader.read().catch(refuseChanged)) yield chunk.value;
+}
+
+function readerOf(files: Files, page: Page): (path: string) => Promise<Input> {
   const total = [...files.values()].reduce((sum, { size }) => sum + size, 0);
   let [begun, percent] = [0, 0];
   return (path) => {
     const file = files.get(path) as File;
     const before = begun;
     begun += file.size;
-    return readInput(chunksOf(file), {
+    return readInput(chunksOf(file, page), {
       size: file.size,
       onProgress(bytes) {
         const reached = Math.floor((100 * (before + bytes)) / total);
-        if (reached > percent) onProgress(reached / 100);
+        if (reached > percent) page.onProgress(reached / 100);
         percent = reached;
       },
     });
@@ -47,8 +54,8 @@ function readerOf(files: Files, onProgress: OnProgress): (path: string) => Promi
 export const logJobs = {
   fitToWork,
 
-  async openFiles(files: Files, isFolder: boolean, onProgress: OnProgress): Promise<Opened> {
-    const read = readerOf(files, onProgress);
+  async openFiles(files: Files, isFolder: boolean, page: Page): Promise<Opened> {
+    const read = readerOf(files, page);
     const survey = new Survey();
     const opened: Opened = { sessions: survey.sessions, skipped: survey.skipped, newest: null, documents: [] };
     const readLog = async (file: string): Promise<Replay | null> => {
@@ -68,8 +75,8 @@ export const logJobs = {
   },
 
   /** As sizes only, because a whole folder's words would not fit in memory. */
-  async readLogs(files: Files, onProgress: OnProgress): Promise<Replay[]> {
-    const read = readerOf(files, onProgress);
+  async readLogs(files: Files, page: Page): Promise<Replay[]> {
+    const read = readerOf(files, page);
     const [replays, seen] = [[] as Replay[], new Set<string>()];
     for (const path of files.keys()) {
       const input = await read(path);
@@ -81,8 +88,8 @@ export const logJobs = {
   },
 
   /** `files` has the session first, and then its sub-agents. */
-  readSession(files: Files, onProgress: OnProgress): Promise<Replay | null> {
-    const read = readerOf(files, onProgress);
+  readSession(files: Files, page: Page): Promise<Replay | null> {
+    const read = readerOf(files, page);
     const [file, ...subAgentFiles] = files.keys();
     const readLog = (path: string) => read(path).then((input) => (input.type === "replay" ? input.replay : null));
     return readSession(file, subAgentFiles, readLog, []);
