@@ -1,9 +1,12 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, cpSync, mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import sirv from "sirv";
+import { CAUSES } from "../../sim/capstone/causes.ts";
+import { drawProblem } from "../../sim/capstone/problem.ts";
 import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { readInput } from "../../sim/logs/read/read.ts";
 import { linkFragment } from "../../sim/scenario/link.ts";
@@ -11,7 +14,13 @@ import { findPreset } from "../../sim/scenario/presets.ts";
 import { sweepScenario } from "../../sim/sweep/report.ts";
 import { piLog } from "../replay/pi-log.ts";
 import { scenarioWith } from "../support.ts";
-import { button, drop, expectShown, saved, unfold } from "./page.ts";
+import { launchOptions } from "./chromium.ts";
+import { button, drop, expectShown, saved, scan, unfold } from "./page.ts";
+
+// A browser trusts 127.0.0.1, but not the same machine under another name.
+const ROOM = "classroom.test";
+const launch = launchOptions();
+test.use({ launchOptions: { ...launch, args: [...launch.args, `--host-resolver-rules=MAP ${ROOM} 127.0.0.1`] } });
 
 /** Uses each part that loads on demand or runs in a worker, and lets nothing be fetched from elsewhere. */
 async function useEverything(page, address) {
@@ -45,6 +54,20 @@ async function useEverything(page, address) {
   await page.getByRole("radio").nth(5).check();
   await button(page, "Lock it in").click();
   await expect(page.locator(".verdict.right")).toBeVisible();
+
+  await page.goto(`${address}#view=learn`);
+  await page.getByRole("button", { name: /Practice/ }).click();
+  await page.getByRole("radio").first().check();
+  await button(page, "Lock it in").click();
+  await expect(page.locator(".score")).toContainText("of 1 right");
+
+  await button(page, "Lessons").click();
+  await page.getByRole("button", { name: /Capstone/ }).click();
+  await expect(page).toHaveURL(/capstone=\d+/);
+  const { cause } = drawProblem(/capstone=(\d+)/.exec(page.url())[1], 0);
+  await page.getByRole("radio", { name: CAUSES[cause].text }).check();
+  await button(page, "Name this cause").click();
+  await expect(page.locator(".verdict")).toContainText("That is the cause");
   expect(faults).toEqual([]);
 }
 
@@ -66,5 +89,32 @@ test("the site runs under any path of a static host", async ({ page }, testInfo)
     await useEverything(page, `http://127.0.0.1:${server.address().port}/team/tools/cutpoint/`);
   } finally {
     server.close();
+  }
+});
+
+test("a room is served over plain HTTP, where a page has no clipboard and little of crypto", async ({ page }) => {
+  const server = spawn(process.execPath, ["dist/node/cli.js", "--host", "--port", "0", "--no-open"]);
+  try {
+    const { port } = new URL(/http\S+/.exec(String(await once(server.stdout, "data")))[0]);
+    const address = `http://${ROOM}:${port}/`;
+    await useEverything(page, address);
+    expect(await page.evaluate(() => [navigator.clipboard, crypto.subtle, crypto.randomUUID].some(Boolean))).toBe(
+      false,
+    );
+
+    const scenario = findPreset("coffee-breaks");
+    await page.goto(`${address}#${linkFragment(scenario)}`);
+    await expectShown(page, scenario);
+    await button(page, "Share").click();
+    await button(page, "Copy the link").click();
+    await expect(page.getByText("Select it and copy it")).toBeVisible();
+    await expect(page.getByText("points at your own machine")).toBeHidden();
+    const scanned = await scan(page);
+    expect(scanned).toContain(`${address}#`);
+    await page.goto("about:blank");
+    await page.goto(scanned);
+    await expectShown(page, scenario);
+  } finally {
+    server.kill();
   }
 });

@@ -9,11 +9,15 @@ const WINDOWS_APPS = [
   "Microsoft/Edge/Application/msedge.exe",
 ];
 
+const within = (folders: (string | undefined)[], names: string[]) =>
+  folders.flatMap((folder) => (folder ? names.map((name) => join(folder, name)) : []));
+
+export const findCommand = (name: string) =>
+  within((process.env.PATH ?? "").split(delimiter), [name]).find((path) => existsSync(path));
+
 /** The path of a Chromium on this machine: the one that CHROMIUM names, or else one in a usual place; `null` if none. */
 export function findChromium(env = process.env) {
   if (env.CHROMIUM) return env.CHROMIUM;
-  const within = (folders: (string | undefined)[], names: string[]) =>
-    folders.flatMap((folder) => (folder ? names.map((name) => join(folder, name)) : []));
   const candidates = [
     ...within((env.PATH ?? "").split(delimiter), COMMANDS),
     ...MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`),
