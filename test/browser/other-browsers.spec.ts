@@ -161,6 +161,7 @@ const VIEWS = {
     const [opener, menu] = await boxesOf("button:has(+ :popover-open)", ".menu:popover-open");
     expect(menu.top - opener.bottom).toBeCloseTo(6, 0);
     expect(menu.right).toBeCloseTo(opener.right, 0);
+    expect(menu.height, "the height of a few short items").toBeLessThan(300);
     await browser.click(2, 2);
     await expect.poll(() => read(".menu:popover-open", "id")).toBe("");
   },
