@@ -3,6 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { seek } from "../store/playback.ts";
 import { focusedRun, getState, report, setState, useStore } from "../store/store.ts";
 import { firstInput } from "./first-input.ts";
+import { withTrueMatrix } from "./magnified.ts";
 import type { Frame } from "./spec.ts";
 import { stepNear, timelineOf } from "./timeline.ts";
 import { axisOf, playheadX, zoomTo } from "./zoom.ts";
@@ -29,7 +30,7 @@ export function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame })
     x(value) <= right && <div class={name} style={{ transform: `translateX(${x(value) - left}px)` }} />;
 
   useEffect(() => {
-    const node = group.current as SVGGElement;
+    const node = withTrueMatrix(group.current as SVGGElement);
     const zoom = (from: number, to: number) => to - from >= DRAG_PIXELS && zoomTo(valueAt(from), valueAt(to));
     firstInput.then(async () => (await import("./brush.ts")).addBrush(node, [width, bottom], zoom)).catch(report);
   }, [left, width, bottom]);

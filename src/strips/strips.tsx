@@ -5,6 +5,7 @@ import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
 import { rangesOf } from "../../sim/view/context.ts";
+import { withTrueMatrix } from "../charts/magnified.ts";
 import { InlineKey } from "../charts/marks.tsx";
 import { useSize } from "../charts/use-size.ts";
 import { currentStep, focusedRun, type Item, type State, setState, useStore } from "../store/store.ts";
@@ -118,7 +119,7 @@ function Scene({ run, index, ruler }: { run: Run; index: number; ruler: Ruler })
       );
     });
   const itemUnder = (event: MouseEvent) => {
-    const [x, y] = pointer(event);
+    const [x, y] = pointer(event, withTrueMatrix(event.currentTarget as SVGSVGElement));
     const row = rows.find(([, top]) => y >= top - 4 && y <= top + BAR + 4);
     return row ? itemAt(row[0], x) : null;
   };

@@ -1,6 +1,7 @@
 import "./menu.css";
 import type { ComponentChildren } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
+import { boxInWindow } from "../charts/magnified.ts";
 
 const GAP = 6;
 
@@ -39,7 +40,7 @@ export function Menu({ label, title, class: style = "", children }: MenuProps) {
         style={place ?? undefined}
         onBeforeToggle={({ newState }) => {
           const button = opener.current as HTMLButtonElement;
-          const box = button.getBoundingClientRect();
+          const box = boxInWindow(button);
           setPlace(newState === "open" ? placeBeside(box, box.width / button.offsetWidth) : null);
         }}
         onClick={({ target }) => {

@@ -166,6 +166,27 @@ const VIEWS = {
     await expect.poll(() => read(".menu:popover-open", "id")).toBe("");
   },
 
+  async "a presentation fills the window, and its menus and playhead go where the mouse does"() {
+    await visit(linkFragment(findPreset(), { present: "1" }));
+    const isAtFoot = () => Boolean(document.elementFromPoint(innerWidth / 2, innerHeight - 3)?.closest(".presenter"));
+    await expect.poll(() => browser.evaluate(isAtFoot)).toBe(true);
+    await expectShown(findPreset());
+    const isPlayheadAt = (x) => {
+      const [playhead, page] = [".pointer .playhead", "#app"].map((each) =>
+        document.querySelector(each).getBoundingClientRect(),
+      );
+      return Math.abs((playhead.x * innerWidth) / page.width - x) < 10;
+    };
+    await expect(async () => {
+      await browser.click(700, 250);
+      expect(await browser.evaluate(isPlayheadAt, 700)).toBe(true);
+    }).toPass({ timeout: 60_000 });
+    await browser.evaluate(() => document.querySelector(".playback .opens").click());
+    await expectText(".menu:popover-open", "Pause here");
+    const [opener, menu] = await boxesOf("button:has(+ :popover-open)", ".menu:popover-open");
+    expect(Math.abs(menu.right - opener.right)).toBeLessThan(5);
+  },
+
   async "a lesson marks a prediction"() {
     await visit("view=learn&lesson=cut&page=2");
     await press("6 ", "label.stride");
