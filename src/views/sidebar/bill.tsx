@@ -10,7 +10,7 @@ const TITLES = { dollars: "bill", seconds: "time reading prompts", tokens: "toke
 
 function SoFar({ run }: { run: Run }) {
   const step = useStore((state) => state.step);
-  return <p class="hint">{costFormat(run)(sum(costPartsAt(run, step)))} of it by the playhead</p>;
+  return <p class="hint">{costFormat(run)(sum(costPartsAt(run, step)))} by the playhead</p>;
 }
 
 /** What the policy in focus spends and on what, beside the controls that change it. */
@@ -20,6 +20,8 @@ export function Bill() {
   const format = costFormat(run);
   const parts = costPartsAt(run, -1);
   const earlier = ghost && unitOf(ghost) === unitOf(run) ? costPartsAt(ghost, -1) : [];
+  // A log's bill also has its abandoned branches, and its own summaries at their real price.
+  const rest = priceOf(run) - sum(parts);
   const widthOf = (amount: number) => `${(100 * amount) / (max([...parts, ...earlier]) || 1)}%`;
   return (
     <section class="bill" aria-label="Cost">
@@ -44,6 +46,12 @@ export function Bill() {
             ),
         )}
       </dl>
+      {format(Math.abs(rest)) !== format(0) && (
+        <p class="hint">
+          {format(Math.abs(rest))}{" "}
+          {rest > 0 ? "more for calls that are not drawn" : "less, to match the log's own bill"}
+        </p>
+      )}
       <SoFar run={run} />
     </section>
   );
