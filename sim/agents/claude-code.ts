@@ -1,4 +1,5 @@
 import { modelKeys } from "../catalog/model-id.ts";
+import { asText } from "../logs/values.ts";
 import { LEAST_COMPACT_WINDOW } from "../policy/agents/claude-code.ts";
 import { withSetting } from "../scenario/settings.ts";
 import { type Dialect, thresholdsIn } from "./dialect.ts";
@@ -31,7 +32,7 @@ export const claudeCode: Dialect = {
   apply(given, file, index) {
     const model = valueAt(file, "model");
     const named = withNamedModel(given, model);
-    if (String(model).endsWith("[1m]")) named.scenario = withSetting(named.scenario, "model.listedWindow", 0);
+    if (asText(model).endsWith("[1m]")) named.scenario = withSetting(named.scenario, "model.listedWindow", 0);
     const own = namesAt(file, "modelSettings").filter((id) => modelKeys(id).includes(named.scenario.model.name));
     return withRows(named, index, this.agent, file, rowsFor(own));
   },

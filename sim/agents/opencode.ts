@@ -1,4 +1,5 @@
 import { modelKeys } from "../catalog/model-id.ts";
+import { asText } from "../logs/values.ts";
 import { listedInputLimit, MOST_OUTPUT_TOKENS } from "../policy/agents/opencode.ts";
 import { type Dialect, type Offers, thresholdsIn, usualKey } from "./dialect.ts";
 import { asJson, fileWith, keysOf, namesAt, type Row, valueAt, withNamedModel, withRows } from "./keys.ts";
@@ -28,8 +29,8 @@ export const opencode: Dialect = {
       namesAt(file, ["provider", provider, "models"]).map((model) => `${provider}/${model}`),
     );
     const [onScreen] = modelKeys(named.scenario.model.name);
-    const key = id ?? keys.find((each) => each === modelKey || modelKeys(each).includes(onScreen));
-    return withRows(named, index, this.agent, file, [...ROWS, ...(key ? limitRows(String(key)) : [])]);
+    const key = asText(id) || keys.find((each) => each === modelKey || modelKeys(each).includes(onScreen));
+    return withRows(named, index, this.agent, file, [...ROWS, ...(key ? limitRows(key) : [])]);
   },
   offers({ model: { window, name, listedWindow }, policy: { agent, cut } }, minKeep) {
     const hasInputLimit = Number(agent?.input) > 0 || (!!listedWindow && listedInputLimit(name) === window);

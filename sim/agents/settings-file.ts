@@ -3,6 +3,7 @@ import { listedModel } from "../catalog/listed-models.ts";
 import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { parseJsonWithComments } from "../logs/read/json.ts";
+import { asText } from "../logs/values.ts";
 import { SLOT_NAMES } from "../policy/spec/registry.ts";
 import type { PolicySpec } from "../policy/spec/spec.ts";
 import type { Scenario } from "../scenario/scenario.ts";
@@ -26,8 +27,15 @@ export const dialectOf = (agent: string): Dialect | undefined => DIALECTS.find((
 export const isNamedAsSettings = (path: string): boolean =>
   /\.(toml|jsonc)$|(^|[/\\])(opencode|settings(\.local)?)\.json$/i.test(path);
 
+const MAX_SETTINGS_SIZE = 2 * 1024 * 1024;
+
+export function refuseLargeSettings(size: number): void {
+  if (size > MAX_SETTINGS_SIZE) throw new InputError("These settings are larger than 2 MB, which is the limit.");
+}
+
 /** Reads JSON, which begins with a brace or a comment, or else Codex's TOML. */
 export function parseSettings(text: string, path = ""): object {
+  refuseLargeSettings(text.length);
   // An agent's own file may be empty, but then only its place tells whose it is.
   if (text.trim() === "" && !whoseSettings({}, path)) throw new InputError("This is empty, so it holds no settings.");
   if (text.trim() === "") return {};
@@ -78,7 +86,7 @@ function highest(score: (dialect: Dialect) => number): Dialect | undefined {
  */
 export function whoseSettings(file: unknown, path = ""): Dialect | "anyone" | undefined {
   if (typeof file !== "object" || file === null || Array.isArray(file)) return undefined;
-  const schema = String(valueAt(file, "$schema"));
+  const schema = asText(valueAt(file, "$schema"));
   const declared = DIALECTS.find(({ agent }) => agent !== "pi" && schema.includes(agent));
   const byKeys = declared ?? highest(({ marks }) => marks.filter((key) => valueAt(file, key) !== undefined).length);
   if (byKeys) return byKeys;

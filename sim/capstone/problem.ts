@@ -2,6 +2,7 @@ import type { Conversation } from "../conversation/conversation.ts";
 import { generateConversation } from "../conversation/generate.ts";
 import type { Run } from "../engine/run.ts";
 import { simulate } from "../engine/simulation.ts";
+import { InputError } from "../input-error.ts";
 import { randomStream } from "../random.ts";
 import { readScenario, type Scenario } from "../scenario/scenario.ts";
 import { type Setting, settingsOf, withFix } from "../scenario/settings.ts";
@@ -64,11 +65,16 @@ export function controlsOf(scenario: Scenario): [name: string, setting: Setting]
   });
 }
 
-/** A value that no control offers is ignored, so an address cannot mend a problem with a larger window. */
+/** A value that no control offers is ignored, so a stored answer cannot mend a problem with a larger window. */
 export function withMend(scenario: Scenario, values: Fix): Scenario {
   return CONTROLS.filter((name) => Object.hasOwn(values, name)).reduce((changed, name) => {
     const setting = controlsOf(changed).find(([offered]) => offered === name)?.[1];
-    return setting?.apply(changed, readValue(setting.param, values[name], setting.param.label)) ?? changed;
+    try {
+      return setting?.apply(changed, readValue(setting.param, values[name], setting.param.label)) ?? changed;
+    } catch (error) {
+      if (error instanceof InputError) return changed;
+      throw error;
+    }
   }, scenario);
 }
 

@@ -62,6 +62,8 @@ export class Simulation {
       totals.outputCost +
       totals.summaryCost +
       totals.otherCost;
+    // A replay's credit for the log's own summary calls can be more than a short session costs.
+    if (totals.cost < 0) totals.cost = 0;
     totals.seconds = account.time;
     const { setup, error } = this;
     const [{ system }, { context }, { recall }] = [ledger, live, this.loop.wants];

@@ -16,3 +16,11 @@ export function releasedTotals(totals: Totals): ReleasedTotals {
     Object.entries(totals).map(([name, value]) => [releasedName(name), value]),
   ) as ReleasedTotals;
 }
+
+const LATER_COLUMN = /^(lostNeeds|lostResults|waitSeconds|otherCost|starved)/;
+
+/** Moves the columns that came after the first release to the end, since a script may count columns. */
+export function inReleasedOrder<Cell>(rows: Cell[][]): Cell[][] {
+  const isLater = rows[0].map((head) => LATER_COLUMN.test(String(head)));
+  return rows.map((row) => [...row.filter((_, at) => !isLater[at]), ...row.filter((_, at) => isLater[at])]);
+}

@@ -68,7 +68,8 @@ export class Provider {
 
   request(promptTokens: number, positions: number, time: number, output: number): Receipt {
     const { receipt } = this;
-    const read = this.cache.lookup(promptTokens, positions, time);
+    // A logged prompt can be shorter than the system prompt that the log's first request implied.
+    const read = Math.min(promptTokens, this.cache.lookup(promptTokens, positions, time));
     const written = this.cache.store(promptTokens, positions, time + this.lifetime, read, output);
     receipt.cacheRead = read;
     receipt.cacheWrite = written;

@@ -42,8 +42,8 @@ const askedSchema = v.object(
 );
 
 export function readExercise(raw: unknown): Exercise {
+  checkVersion(readObject(raw, "An exercise").version, VERSION, "exercise format");
   const given = readObject(raw, "An exercise", Object.keys(NEW_EXERCISE));
-  checkVersion(given.version, VERSION, "exercise format");
   const questions = readList(given.questions, "questions", MOST_QUESTIONS).map((item, place) => {
     const path = `questions[${place}]`;
     const { text = "", scenario } = readObject(item, path, ["kind", "step", "fact", "text", "scenario"]);

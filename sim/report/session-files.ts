@@ -1,4 +1,8 @@
+import { formatCount } from "../format.ts";
+import { InputError } from "../input-error.ts";
 import { callsOf, isOwnRequest, type Replay, sumTotals } from "../logs/replay.ts";
+
+const MAX_FILES = 100_000;
 
 /** Where each agent keeps its logs, under the home folder, and the variable that moves the first part of that. */
 export const USUAL_PLACES = [
@@ -18,6 +22,8 @@ export const subAgentFolderOf = (path: string): string => path.replace(/\.jsonl$
 
 /** Each session's path, with the paths of its sub-agents. One whose session is missing stands alone. */
 export function groupSessions(paths: readonly string[]): Map<string, string[]> {
+  if (paths.length > MAX_FILES)
+    throw new InputError(`There are more than ${formatCount(MAX_FILES)} files to read. Choose a smaller folder.`);
   const groups = new Map(paths.map((path): [string, string[]] => [path, []]));
   for (const path of paths) {
     const session = path.replace(/[/\\]subagents[/\\].*/, ".jsonl");

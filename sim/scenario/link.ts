@@ -1,4 +1,5 @@
 import { InputError } from "../input-error.ts";
+import { readText } from "../settings/read-values.ts";
 import { damagedLink, pack, unpack } from "./packing.ts";
 import { readScenario, type Scenario, withOtherModels } from "./scenario.ts";
 
@@ -14,6 +15,10 @@ export interface Link {
  */
 const FIRST = "until=end";
 const LAST = "end";
+
+/** These are shown, and stored with the answers. */
+const SEED_FIELDS = ["practice", "capstone"];
+const MAX_SEED_CHARS = 100;
 
 /** The part of a link after the `#`. Every link is made here. */
 export const fragmentOf = (fields: Link["view"]): string => `${FIRST}&${new URLSearchParams(fields)}&${LAST}`;
@@ -33,7 +38,10 @@ export function linkFields(address: string): Record<string, string> {
   // A program that rewrites the fields leaves an "=" after the last.
   const isLast = (part: string) => part === LAST || part === `${LAST}=`;
   if (FIRST.startsWith(parts[0]) && !parts.some(isLast)) throw damagedLink();
-  return Object.fromEntries(new URLSearchParams(parts.filter((part) => part !== FIRST && !isLast(part)).join("&")));
+  const fields = new URLSearchParams(parts.filter((part) => part !== FIRST && !isLast(part)).join("&"));
+  for (const name of SEED_FIELDS)
+    for (const seed of fields.getAll(name)) readText(seed, `This link's ${name} seed`, MAX_SEED_CHARS);
+  return Object.fromEntries(fields);
 }
 
 export function readLink(address: string): Link {

@@ -2,7 +2,7 @@ import { SAME_FACTS } from "../analysis/comparison.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
 import { toCsv } from "../output/csv.ts";
 import type { ReleasedTotals } from "../output/released-totals.ts";
-import { releasedName, releasedTotals } from "../output/released-totals.ts";
+import { inReleasedOrder, releasedName, releasedTotals } from "../output/released-totals.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import type { ParamValue } from "../settings/param.ts";
 import { inSentence } from "../settings/param.ts";
@@ -99,7 +99,7 @@ export function outcomesCsv(outcomes: readonly ({ settings: Record<string, Param
   const compared = COMPARED.flatMap((name) => [`${name}Margin`, `${name}Difference`, `${name}DifferenceMargin`]);
   // A setting may share its name with a measure, as "rereads" does.
   const heads = names.map((name) => (name in MEASURES ? `${name}Setting` : name));
-  return toCsv([
+  const rows = [
     [...heads, "status", ...TOTAL_NAMES.map(releasedName), ...EXTRA_NAMES, ...compared, "error"],
     ...outcomes.map(({ settings, status, totals, measures, margins, differences, error }) => [
       ...names.map((name) => settings[name]),
@@ -113,7 +113,8 @@ export function outcomesCsv(outcomes: readonly ({ settings: Record<string, Param
       ]),
       error,
     ]),
-  ]);
+  ];
+  return toCsv(inReleasedOrder(rows));
 }
 
 export function formatValue({ param }: Axis, value: ParamValue): string {

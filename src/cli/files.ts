@@ -1,5 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../../sim/input-error.ts";
@@ -8,6 +7,8 @@ import { notUtf8 } from "../../sim/logs/read/line-log.ts";
 import { type Input, readInput } from "../../sim/logs/read/read.ts";
 
 const CHUNK_BYTES = 1 << 20;
+/** For code and settings, which are read whole. */
+const MAX_TEXT_BYTES = 2 << 20;
 
 /** The system's own words for an error of its own, such as "no space left on device". */
 export const systemReason = (error: unknown): string | undefined =>
@@ -65,7 +66,9 @@ export function readJsonFile<Result>(path: string, read: (json: unknown) => Resu
 
 export function readTextFile(path: string): Promise<string> {
   return inFile(path, async () => {
-    const text = decode(await (path === "-" ? buffer(process.stdin) : readFile(path)));
+    const bytes = await buffer(path === "-" ? process.stdin : createReadStream(path, { end: MAX_TEXT_BYTES }));
+    if (bytes.length > MAX_TEXT_BYTES) throw new InputError("This file is larger than 2 MB, which is the limit.");
+    const text = decode(bytes);
     if (text.includes("\uFFFD")) throw notUtf8();
     return text;
   });

@@ -1,7 +1,13 @@
 // Opens files and the sessions in them. The page loads this with the first file.
 import type { Remote } from "comlink";
 import { mainSessions } from "../../sim/advice/sessions.ts";
-import { isNamedAsSettings, isOwnDocument, parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
+import {
+  isNamedAsSettings,
+  isOwnDocument,
+  parseSettings,
+  refuseLargeSettings,
+  whoseSettings,
+} from "../../sim/agents/settings-file.ts";
 import { withFit } from "../../sim/fit/with-fit.ts";
 import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
@@ -181,8 +187,9 @@ export async function openFiles(all: Files): Promise<void> {
   }
   for (const [file, content] of all) {
     if (files.has(file)) continue;
-    await content
-      .text()
+    await Promise.resolve(content.size)
+      .then(refuseLargeSettings)
+      .then(() => content.text())
       .then((text) => parseSettings(text, file))
       .then((json) => (isOwnDocument(json) ? openDocument(json) : openSettings(json, file)))
       .catch((error: Error) => skipped.push({ file, reason: error.message }));

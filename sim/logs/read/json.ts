@@ -43,7 +43,7 @@ function locateMistake(json: string, options: ParseOptions): InputError | null {
   try {
     visit(json, { onError }, options);
   } catch (error) {
-    if (error instanceof InputError) return error;
+    return error instanceof InputError ? error : new InputError("This JSON is nested too deeply.");
   }
   return null;
 }

@@ -46,8 +46,10 @@ export async function readInput(chunks: AsyncIterable<Uint8Array>, options: Read
   let bytes = 0;
   for await (const chunk of chunks) {
     if (options.cancelled?.()) throw new ReadCancelled();
-    if (bytes === 0 && ZSTD_MAGIC.every((byte, index) => chunk[index] === byte))
+    if (bytes === 0 && ZSTD_MAGIC.every((byte, index) => chunk[index] === byte)) {
+      refuseLargeWindow(chunk.subarray(0, HEAD_BYTES));
       unpacker = new Decompress((unpacked) => input.add(unpacked));
+    }
     bytes += chunk.length;
     if (unpacker) unpack(unpacker, chunk);
     else input.add(chunk);
@@ -55,6 +57,17 @@ export async function readInput(chunks: AsyncIterable<Uint8Array>, options: Read
   }
   if (unpacker) unpack(unpacker, new Uint8Array(), true);
   return input.finish();
+}
+
+/** The window is moved in memory for every block. The `zstd` command has the same limit (RFC 8878, section 3.1.1.1). */
+function refuseLargeWindow([, , , , flags, descriptor, ...rest]: Uint8Array): void {
+  const sizeBytes = [descriptor, ...rest].slice([0, 1, 2, 4][flags & 3]).slice(0, 1 << (flags >> 6));
+  const isOneSegment = flags & 32;
+  const window = isOneSegment
+    ? sizeBytes.reduceRight((sum, byte) => 256 * sum + byte, 0)
+    : 1024 * 2 ** (descriptor >> 3);
+  if (window > 128 * MEGABYTE)
+    throw new InputError("This zstd file has a window of more than 128 MB, which is the limit. Unpack it first.");
 }
 
 function unpack(unpacker: Decompress, chunk: Uint8Array, isLast = false): void {
