@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
+import sqlite from "node-sqlite3-wasm";
 import { launchOptions } from "../test/browser/chromium.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "cutpoint-install-"));
@@ -48,6 +49,19 @@ function runLibraryExample(folder: string): string {
   return run(folder, process.execPath, "library.js");
 }
 
+/** Each of these two needs a dependency that nothing else loads. */
+function formatsReported(folder: string): string[] {
+  const database = new sqlite.Database(join(folder, "opencode.db"));
+  database.exec(`create table session as select 's' id, null parent_id, 0 time_created;
+    create table message as select 'm' id, 's' session_id, 1 time_created,
+      '{"role":"assistant","modelID":"gpt-5.5","time":{"created":1},"tokens":{"input":900,"output":9}}' data;
+    create table part as select 'p' id, 'm' message_id, 's' session_id, 1 time_created, '{"type":"text","text":"Hi"}' data;`);
+  database.close();
+  const logs = [resolve("test/fixtures/cases/codex-rollout-compressed.jsonl.zst"), "opencode.db"];
+  const { sessions } = JSON.parse(run(folder, "npx", "--no", "--", "cutpoint", "report", "--json", ...logs));
+  return sessions.map(({ format }: { format: string }) => format).sort();
+}
+
 try {
   const sources = { tarball: packTarball(), git: `git+${pathToFileURL(".").href.replace(/\/$/, "")}` };
   for (const [name, source] of Object.entries(sources)) {
@@ -63,7 +77,8 @@ try {
       run(folder, "npx", "--no", "--", "cutpoint", "run", "--turns", "3", "--trimmer", "same.ts"),
       /^same.ts never compacts/,
     );
-    console.log(`Installed from ${name}: the command, a trimmer, the page and the typed library work.`);
+    assert.deepEqual(formatsReported(folder), ["codex", "opencode"], "report reads a compressed log and a database");
+    console.log(`Installed from ${name}: the command, a trimmer, a report, the page and the typed library work.`);
   }
 } finally {
   rmSync(scratch, { recursive: true });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MODELS } from "../../sim/catalog/models.ts";
@@ -7,15 +7,16 @@ import * as library from "../../sim/index.ts";
 import { LESSONS } from "../../sim/lessons/catalog.ts";
 import { readLesson } from "../../sim/lessons/read-lesson.ts";
 import { readTrace, traceToReplay } from "../../sim/logs/trace.ts";
+import { readExercise } from "../../sim/questions/exercise.ts";
 import { readLink } from "../../sim/scenario/link.ts";
 import { PRESETS } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
-import { resultOf } from "./results.ts";
+import { capstoneOf, practiceOf, resultOf } from "./results.ts";
 
 const ROOT = "test/fixtures/formats";
 
 // These results were recorded from Cutpoint itself. They guard against change; other tests say what is right.
-describe.each(readdirSync(ROOT))("what version %s stored", (version) => {
+describe.each(["1", "2"])("what version %s stored", (version) => {
   const read = (name) => readFileSync(join(ROOT, version, name), "utf8");
   const results = JSON.parse(read("results.json"));
 
@@ -37,6 +38,18 @@ describe.each(readdirSync(ROOT))("what version %s stored", (version) => {
   });
 });
 
+describe("a link that is only a seed sets the problems that it set in version 2", () => {
+  const { practice, capstone } = JSON.parse(readFileSync(join(ROOT, "2", "seeds.json"), "utf8"));
+
+  test.each(practice)("practice $seed, level $level", async ({ seed, level, problems }) => {
+    expect(await practiceOf(seed, level)).toEqual(problems);
+  });
+
+  test.each(capstone)("capstone $seed", ({ seed, problems }) => {
+    expect(capstoneOf(seed)).toEqual(problems);
+  });
+});
+
 test("version 1's trace costs what it did then, less the summary call that its own bill leaves out", async () => {
   const replay = traceToReplay(JSON.parse(readFileSync(join(ROOT, "1", "trace.json"), "utf8")));
   const [{ totals }] = await library.runScenario(readScenario({}), { replay });
@@ -52,6 +65,7 @@ test("whatever comes from a newer version is refused with a message that says so
     () => readScenario(newer("scenario.json", "generator")),
     () => readTrace(newer("trace.json")),
     () => readLesson(newer("lesson.json")),
+    () => readExercise({ format: "cutpoint-exercise", version: 99, unheardOf: true }),
   ])
     expect(open).toThrow(/needs a newer Cutpoint.*99/);
 });

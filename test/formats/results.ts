@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { factFates } from "../../sim/analysis/facts.ts";
+import { drawProblem } from "../../sim/capstone/problem.ts";
 import { messageText } from "../../sim/conversation/text.ts";
 import { Hash } from "../../sim/hash.ts";
 import { checkLesson } from "../../sim/lessons/check-lesson.ts";
@@ -8,6 +9,8 @@ import { readLesson } from "../../sim/lessons/read-lesson.ts";
 import { playStep } from "../../sim/lessons/scene.ts";
 import { readInput } from "../../sim/logs/read/read.ts";
 import { digestOf } from "../../sim/output/digest.ts";
+import { lessonOf, readExercise } from "../../sim/questions/exercise.ts";
+import { problemOf } from "../../sim/questions/practice.ts";
 import { readTraceField } from "../../sim/replay/trace-link.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
 import { linkFields, readLink } from "../../sim/scenario/link.ts";
@@ -33,7 +36,29 @@ async function shownBy(scenario, replay) {
   };
 }
 
+/** A question without its wording, which may improve: where it is asked, and which choice is right. */
+async function askedBy(lesson, step) {
+  const played = await playStep(lesson, step, { revealed: true }, runScenario);
+  const right = step.predict.choices?.findIndex((choice) => choice.right) ?? "the cut";
+  return `${step.title} At ${step.at} of ${digestOf(played.runs)}: ${right}`;
+}
+
+/** The first problem of each kind at a level. A stored answer is a place among the choices. */
+export function practiceOf(seed, level) {
+  const lessons = [0, 1, 2, 3, 4].map((count) => problemOf(seed, { level, count }));
+  return Promise.all(lessons.map((lesson) => askedBy(lesson, lesson.steps[0])));
+}
+
+export function capstoneOf(seed) {
+  const problems = [0, 1, 2, 3, 4, 5].map((index) => drawProblem(seed, index));
+  return problems.map(({ cause, broken, mend }) => `${cause} in ${digestOf([broken])}: ${JSON.stringify(mend)}`);
+}
+
 async function taughtBy(json) {
+  if (json.format === "cutpoint-exercise") {
+    const lesson = await lessonOf(readExercise(json), runScenario);
+    return [lesson.title, ...(await Promise.all(lesson.steps.map((step) => askedBy(lesson, step))))];
+  }
   const lesson = readLesson(json);
   await checkLesson(lesson, runScenario);
   const pages = [];
@@ -56,5 +81,5 @@ export async function resultOf(path) {
   }
   const { replay, value } = await readInput([content]);
   if (replay) return { logged: replay.totals, ...(await shownBy(readScenario({}), replay)) };
-  return value.format === "cutpoint-lesson" ? taughtBy(value) : shownBy(readScenario(value));
+  return value.format === "cutpoint-scenario" ? shownBy(readScenario(value)) : taughtBy(value);
 }
