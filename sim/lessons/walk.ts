@@ -30,7 +30,7 @@ export function whyNotThere(run: Run, compaction: Compaction, guess: number): st
   const stride = walkOf(run, compaction).find(({ position }) => position === guess);
   if (!stride || guess === compaction.firstKeptAt) return "";
   if (stride.isResult) return "Your cut would keep a tool result without the call that asked for it.";
-  const keeps = `Your cut keeps ${formatCount(stride.keeps)} tokens.`;
+  const keeps = `Your cut keeps ${formatCount(stride.keeps)} estimated tokens.`;
   return guess < compaction.firstKeptAt
     ? `${keeps} The walk back stops before it gets that far.`
     : `${keeps} The walk back goes on, because the budget is not yet spent.`;

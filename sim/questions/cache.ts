@@ -7,11 +7,16 @@ import { lifetimeOf } from "../provider/model.ts";
 import { describeEvent } from "../scenario/events.ts";
 import { choicesOf, naming, type Question } from "./question.ts";
 
+/** In seconds. A cache without a lifetime is given one of months. */
+const AS_GOOD_AS_NEVER = 30 * 86_400;
+
 function happening(step: Step): string[] {
   if (step.type === "event") return step.event.type === "pause" ? [] : [`Then: ${describeEvent(step.event)}.`];
   if (step.type !== "compaction") return [];
   const fate = step.summary ? "replaces the older messages with a summary" : "drops the older messages";
-  return [`Then a compaction ${fate}, and keeps ${plural(step.keptTokens, "token")} unchanged.`];
+  const estimate =
+    step.keptEstimate === step.keptTokens ? "" : ` (${formatCount(step.keptEstimate)} by the agent's estimate)`;
+  return [`Then a compaction ${fate}, and keeps ${plural(step.keptTokens, "token")} unchanged${estimate}.`];
 }
 
 /** What does the request at a step, or the next one after it, read from the cache? */
@@ -19,33 +24,36 @@ export function askCache(run: Run, index: number): Question {
   const { steps, requests } = run;
   const request = steps.slice(index).find((step) => step.type === "request");
   if (!request) refuse("No request follows.");
-  const { model, cacheRead, promptTokens, miss, context } = request;
+  const { cacheRead, promptTokens, miss, context } = request;
   const last = requests[requests.indexOf(request) - 1];
-  if (model.cache === "none") refuse("This model has no cache.");
+  if ([request, last].some((each) => each?.model.cache === "none")) refuse("This model has no cache.");
   if (!last) refuse("This is the first request, so nothing can be cached yet.");
   if (!request.accepted || !last.accepted) refuse("A request is rejected here, and that never reaches the cache.");
-  if (miss === "lookback" || context.parent !== last.context.parent)
+  // The question stands at the last request, so its figures are that model's.
+  const { model } = last;
+  const switches = request.model.name !== model.name;
+  if (miss === "lookback" || (switches && cacheRead > 0) || context.parent !== last.context.parent)
     refuse("What is read here depends on more than the last request, so a learner could not work it out.");
 
-  const system = liveAt(run, request).system.tokens;
+  const system = liveAt(run, last).system.tokens;
   const between = steps.slice(steps.indexOf(last) + 1, steps.indexOf(request)).flatMap(happening);
   if (miss === "pruning") between.push("Then an old message is changed.");
   if (miss === "thinking") between.push("Then the thinking level changes.");
   const [wait, lifetime] = [request.time - last.time, lifetimeOf(model, run.setup.cache.retention)];
   const seconds = (time: number) => (time < 600 ? `${formatCount(time)} s` : formatDuration(time));
-  const expires = Number.isFinite(lifetime) ? `lasts **${seconds(lifetime)}** from its last use` : "never expires";
+  const expires =
+    lifetime < Math.max(wait, AS_GOOD_AS_NEVER) ? `lasts **${seconds(lifetime)}** from its last use` : "never expires";
   const least = system < model.minimum ? `, and holds no prefix under ${formatCount(model.minimum)} tokens` : "";
   // A cache of blocks rounds each hit down.
   const isWhole = miss === null && cacheRead > last.promptTokens - model.blockSize;
   const right = cacheRead === 0 ? "nothing" : isWhole ? "all" : cacheRead <= system ? "system" : "some";
-  const cause =
-    miss === "expiry" || wait > lifetime
+  const cause = switches
+    ? "Each model has a cache of its own."
+    : miss === "expiry" || wait > lifetime
       ? `The wait of ${seconds(wait)} is longer than the cache's ${seconds(lifetime)}.`
       : isWhole
         ? `After ${seconds(wait)} the cache is still there, and the last request is the unchanged start of this one.`
-        : miss === "model"
-          ? "Each model has a cache of its own."
-          : "The cache matches only up to the first difference, however much is the same after it.";
+        : "The cache matches only up to the first difference, however much is the same after it.";
   return {
     given: [
       `The system prompt is **${formatCount(system)}** tokens. The cache ${expires}${least}.`,

@@ -38,10 +38,10 @@ export function sceneOf(run: Run, compaction: Compaction) {
       : "";
   const opening = `${run.setup.policy.title} compacts${occasion}.${rule && ` Its rule: **${rule}**.`}${besides}`;
   const sizes = [
-    `It holds ${plural(walk.length, "message")}, about ${plural(walk[0]?.keeps ?? 0, "token")}. Near the cut, oldest first:`,
+    `It holds ${plural(walk.length, "message")}, and estimates them at ${plural(walk[0]?.keeps ?? 0, "token")}. The picture shows the provider's count of the whole prompt. Its estimates near the cut, oldest first:`,
     listed.map(row).join("\n"),
     newer.length > 0
-      ? `After these: ${plural(newer.length, "message")}, **${formatCount(newer[0].keeps)}** tokens in all.`
+      ? `After these: ${plural(newer.length, "message")}, **${formatCount(newer[0].keeps)}** estimated tokens in all.`
       : "Those are the newest.",
   ];
   const at = isShort ? compaction : run.steps[run.steps.indexOf(compaction) - 1];
@@ -54,7 +54,7 @@ export function sceneOf(run: Run, compaction: Compaction) {
     reveal: { text: explainStep(run, compaction), at: compaction, show: isShort ? ["walk", "strips"] : ["strips"] },
   };
   const met = walksBack && walk[rowOf(reachedAt)];
-  const found = `${met ? `Walking back, the sum is ${formatCount(met.keeps)} at ${name(met.position)}, ${roleAt(run, met.position)}. ` : ""}${firstKeptAt < stored ? `The first kept is ${name(firstKeptAt)}, ${roleAt(run, firstKeptAt)}.` : "No recent message is kept."}`;
+  const found = `${met ? `Walking back, the estimates add up to ${formatCount(met.keeps)} at ${name(met.position)}, ${roleAt(run, met.position)}. ` : ""}${firstKeptAt < stored ? `The first kept is ${name(firstKeptAt)}, ${roleAt(run, firstKeptAt)}.` : "No recent message is kept."}`;
   return { scene, isShort, walksBack, offered: isShort ? walk : near, endsOffered: newer.length === 0, name, found };
 }
 

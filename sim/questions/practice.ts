@@ -57,7 +57,8 @@ export function problemOf(seed: string, { level, count }: Standing): Lesson {
     const { stepIn, ...change } = draftOf(kind, level, random, runOf);
     const run = runOf(change);
     const index = stepIn(run);
-    if (index < 0 || run.steps.some(({ type }) => type === "skip")) continue;
+    const grows = run.compactions.some(({ promptBefore, promptAfter }) => promptAfter >= promptBefore);
+    if (index < 0 || grows || run.steps.some(({ type }) => type === "skip")) continue;
     const step = ask(run, { kind, step: index });
     if (wanted === undefined || step.predict?.choices?.[wanted].right)
       return { ...PRACTICE, title, steps: [{ ...step, ...change }] };

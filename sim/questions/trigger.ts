@@ -25,6 +25,9 @@ export function askTrigger(run: Run, index: number): Question {
   if (threshold === null) refuse(`${title} has no threshold in tokens to work it out from.`);
   const next = steps.slice(steps.indexOf(last) + 1).find((step) => step.type !== "event");
   if (!next) refuse("No request follows this one.");
+  const sent = run.requests[run.requests.indexOf(last) + 1] ?? next;
+  if (sent.model.name !== model.name)
+    refuse("The model changes here, and the threshold and the counts change with it.");
   if (next.type === "skip") refuse("The trigger fires here, but no compaction follows at once.");
   const compacts = next.type === "compaction";
   if (compacts && next.reason === "manual") refuse("The user asks for this compaction, so the trigger has no say.");

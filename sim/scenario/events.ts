@@ -1,3 +1,4 @@
+import { MODELS } from "../catalog/models.ts";
 import { type Conversation, type ConversationEvent, MAX_MESSAGES, placeOf } from "../conversation/conversation.ts";
 import { formatCount, formatDuration } from "../format.ts";
 import { InputError } from "../input-error.ts";
@@ -64,7 +65,8 @@ export function withEvent(
 export function describeEvent(event: ConversationEvent): string {
   if (event.type === "compact") return `/compact ${event.instructions ?? ""}`.trim();
   if (event.type === "pause") return `Pause for ${formatDuration(event.seconds)}`;
-  if (event.type === "model") return `Switch to ${event.model}`;
+  if (event.type === "model")
+    return `Switch to ${MODELS.find(({ name }) => name === event.model)?.title ?? event.model}`;
   return event.type === "branch" ? `Go back to message ${formatCount(event.to)}` : "Reset the cache";
 }
 

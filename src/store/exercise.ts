@@ -4,14 +4,16 @@ import { kept } from "./kept.ts";
 import { openLesson, runLesson } from "./lessons.ts";
 import { openDialog } from "./store.ts";
 
-/** The exercise being written, and the one that it took the place of. */
+const MOST_EARLIER = 20;
+
+/** The exercise being written, and those that were set aside for another, newest first. */
 export const ownExercise = kept("cutpoint-exercise", readExercise, NEW_EXERCISE);
-export const earlierExercise = kept("cutpoint-earlier-exercise", readExercise, NEW_EXERCISE);
+export const earlierExercises = kept("cutpoint-earlier-exercise", (json) => [json].flat().map(readExercise), []);
 
 export function editExercise(exercise: Exercise): void {
-  const own = ownExercise.get();
-  const isSame = pack(readExercise(own)) === pack(readExercise(exercise));
-  if (own.questions.length > 0 && !isSame) earlierExercise.set(own);
+  const all = [exercise, ownExercise.get(), ...earlierExercises.get()];
+  const [, ...others] = new Map(all.map((each) => [pack(readExercise(each)), each])).values();
+  earlierExercises.set(others.filter(({ questions }) => questions.length > 0).slice(0, MOST_EARLIER));
   ownExercise.set(exercise);
   openDialog("exercise");
 }

@@ -18,5 +18,8 @@ export function saveAnswers(seed: string, answers: Answer[]): void {
 
 export const openPractice = (seed = newSeed()): void => openActivity({ practice: seed });
 
-export const scoreOf = (answers: readonly Answer[]): string =>
-  `${answers.filter(({ right }) => right).length} of ${answers.length} right`;
+/** A problem that was revealed without an answer does not count. "" if none counts. */
+export function scoreOf(answers: readonly Answer[]): string {
+  const given = answers.filter(({ picked }) => picked !== null);
+  return given.length > 0 ? `${given.filter(({ right }) => right).length} of ${given.length} right` : "";
+}

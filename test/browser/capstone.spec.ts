@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { CAUSES } from "../../sim/capstone/causes.ts";
-import { drawProblem } from "../../sim/capstone/problem.ts";
+import { FIGURES } from "../../sim/capstone/figures.ts";
+import { drawProblem, runMend } from "../../sim/capstone/problem.ts";
 import { button, control, expectAccessible, test } from "./page.ts";
 
 const SEED = "room";
@@ -61,7 +62,8 @@ test("it opens from the list, and works by keyboard on a phone", async ({ page }
   await expect(heading(page)).toBeFocused();
   await expect(page).toHaveURL(/capstone=\d+/);
   await expectAccessible(page);
-  for (const key of ["Tab", "Space", "ArrowDown", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Space", "ArrowDown"]) await page.keyboard.press(key);
+  await button(page, "Name this cause").press("Enter");
   await expect(page.locator(":focus .verdict")).toContainText(CAUSES.floor.text);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
@@ -87,4 +89,35 @@ test("the list resumes the set that is under way, until it is forgotten", async 
   await button(page, "Lessons").click();
   await button(page, "Forget my progress").click();
   await expect(page.getByText("Resume at problem")).toBeHidden();
+});
+
+test("on a phone the bar follows a mend, and a double tap on it skips nothing", async ({ page }) => {
+  const problem = drawProblem(SEED, 0);
+  const { format, of } = FIGURES[problem.complaint];
+  const figure = page.locator(".turner b");
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(`./#view=learn&capstone=${SEED}`);
+  await page.getByRole("radio").first().check();
+  await button(page, "Name this cause").dblclick();
+  await expect(figure).toHaveText(format(of(problem.broken)));
+  await change(page, problem.mend);
+  await expect(figure).toHaveText(format(of(runMend(problem, problem.mend))));
+  await expect(figure).toBeInViewport();
+  await button(page, "Skip for now").dblclick();
+  await expect(heading(page)).toHaveText("Problem 2 of 6");
+});
+
+test("on a projector the settings have room, and a clicker reveals and turns without scoring", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.goto(`./#view=learn&capstone=${SEED}&page=6&present=1`);
+  await expect(button(page, "Notes")).toBeVisible();
+  expect((await page.locator(".set-up").boundingBox()).width).toBeGreaterThan(280);
+  await page.keyboard.press("PageDown");
+  await expect(page.locator(".verdict")).toContainText(CAUSES[drawProblem(SEED, 5).cause].text);
+  await page.keyboard.press("ArrowRight");
+  await expect(page.locator(".set-up .verdict")).toContainText("Mended");
+  await page.keyboard.press("PageDown");
+  await expect(page.getByText("Not answered")).toHaveCount(6);
+  await page.keyboard.press("PageUp");
+  await expect(heading(page)).toHaveText("Problem 6 of 6");
 });

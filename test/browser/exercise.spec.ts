@@ -1,4 +1,6 @@
 import { expect } from "@playwright/test";
+import { NEW_EXERCISE } from "../../sim/questions/exercise.ts";
+import { pack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { button, choose, drop, expectAccessible, open, saved, scan, test } from "./page.ts";
 
@@ -64,4 +66,43 @@ test("says why a kind makes no sense at a step, and that a log cannot be asked a
   await expect(page).toHaveURL(/log=/);
   await openDialog(page);
   await expect(page.getByRole("dialog")).toContainText("cannot be made from a log");
+});
+
+const linkTo = (count) => {
+  const questions = Array(count).fill({ kind: "trigger", step: 0, scenario: { conversation: { turns: 2 } } });
+  return `./#view=learn&lesson=${pack({ ...NEW_EXERCISE, questions })}`;
+};
+
+test("keeps a learner's answers through a reload, and ends on the score", async ({ page }) => {
+  await page.goto(linkTo(3));
+  for (const choice of ["stays within", "Yes"]) {
+    await page.getByRole("radio", { name: choice }).check();
+    await button(page, "Lock it in").click();
+    await button(page, "Next").click();
+  }
+  await page.reload();
+  await button(page, "Back").click();
+  await expect(page.locator(".verdict")).toContainText("Not quite");
+  await button(page, "Back").click();
+  await expect(page.locator(".verdict")).toContainText("You called it");
+  await page.getByRole("button", { name: /^Step 4/ }).click();
+  await expect(heading(page)).toHaveText("1 of 3 right");
+  await expect(page.locator(".takeaways b")).toHaveText(["✓ Right", "✗ Wrong", "Not answered"]);
+  await button(page, "Forget my answers and start again").click();
+  await expect(button(page, "Lock it in")).toBeVisible();
+});
+
+test("loses no draft, however often another is edited", async ({ page }) => {
+  for (const count of [9, 5, 5]) {
+    await page.goto(`${linkTo(count)}&page=99`);
+    await expect(page.locator(".takeaways li")).toHaveCount(count);
+    await button(page, "Edit this exercise").click();
+    await button(page, "Remove question 1").click();
+    await page.keyboard.press("Escape");
+  }
+  await page.reload();
+  await button(page, "Edit this exercise").click();
+  await expect(page.getByRole("button", { name: /^Bring back/ })).toHaveText([/4 questions/, /8 questions/]);
+  await page.getByRole("button", { name: /8 questions/ }).click();
+  await expect(listed(page)).toHaveCount(8);
 });

@@ -321,3 +321,10 @@ test("a chart compares a reveal with its question, and never with the page befor
   await expect(page.locator(".chart")).toBeVisible();
   await expect(ghost).toHaveCount(0);
 });
+
+test("a rule that is in both the chat and the project rules is listed once", async ({ page }) => {
+  const values = encodeURIComponent("Protect the rule=Add it to the project rules");
+  await page.goto(`./#view=learn&lesson=handoff&page=4&values=${values}`);
+  const rows = page.locator(".fact-rows li", { hasText: "Never restart" });
+  await expect(rows).toHaveText([/pinned|project rules/i]);
+});

@@ -49,3 +49,15 @@ test("keeps one's place and score through a reload and Back, and starts a newcom
   await button(page, "New set").click();
   await expect(score(page)).toHaveText("Problem 1 · Level 1 of 4");
 });
+
+test("a clicker reveals and turns, and only answers count", async ({ page }) => {
+  await page.goto("./#view=learn&practice=room&present=1");
+  await expect(button(page, "Notes")).toBeVisible();
+  await expect(button(page, "Lock it in")).toBeVisible();
+  await page.keyboard.press("PageDown");
+  await expect(page.locator(".answer")).toBeVisible();
+  await page.keyboard.press("ArrowRight");
+  await expect(score(page)).toHaveText("Problem 2 · Level 1 of 4");
+  await answer(page, { level: 1, count: 1 });
+  await expect(score(page)).toContainText("1 of 1 right");
+});

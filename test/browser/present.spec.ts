@@ -121,3 +121,11 @@ for (const { name, lesson } of LESSONS) {
     }
   });
 }
+
+test("the code of a revealed prediction gives its question", async ({ page }) => {
+  await page.goto("./#view=learn&present=1&lesson=cut&page=2&answer=none&step=1");
+  await expect(button(page, "Notes")).toBeVisible();
+  await expect(button(page, "Next")).toBeVisible();
+  await page.keyboard.press("q");
+  expect(await scan(page)).toMatch(/#view=learn&lesson=cut&page=2(&end)?$/);
+});

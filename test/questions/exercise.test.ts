@@ -52,7 +52,7 @@ it("gives enough of a long conversation to find each cut by hand, and moves the 
   const places = run.compactions.map((compaction) => {
     const { text, predict } = ask(run, { kind: "cut", step: run.steps.indexOf(compaction) });
     const rows = [...text.matchAll(/^([\d,]+)\. (.*): \*\*([\d,]+)/gm)];
-    let [row, sum] = [rows.length, number(/([\d,]+)\*\* tokens in all/.exec(text)[1])];
+    let [row, sum] = [rows.length, number(/([\d,]+)\*\* estimated tokens in all/.exec(text)[1])];
     while (sum < 20_000) sum += number(rows[--row][3]);
     while (rows[row][2] === "a tool result") row++;
     const place = predict.choices.findIndex(({ right }) => right);
@@ -92,4 +92,21 @@ it("counts the user's next message in the model's tokens, which can take it over
   const { text, predict } = ask(run, { kind: "trigger", step: 0 });
   expect(text).toContain("the user sends **2,004** more");
   expect(predict.choices.find(({ right }) => right).text).toContain("not checked in time");
+});
+
+it("says which of a cut's counts are estimates", () => {
+  const { keptTokens, keptEstimate } = run.compactions[0];
+  const [real, estimate] = [keptTokens, keptEstimate].map((count) => count.toLocaleString("en"));
+  expect(ask(run, { kind: "cut", step }).text).toMatch(/estimates them at [\d,]+ tokens.*provider's count/);
+  expect(ask(run, { kind: "cache", step }).text).toContain(`${real} tokens unchanged (${estimate} by the agent's`);
+});
+
+it("asks across a switch of model in the figures of the request on screen, or says why not", async () => {
+  const events = [{ type: "model", after: 20, model: "local-32k" }];
+  const [run] = await runScenario(readScenario({ conversation: { turns: 4, resultSize: 0.1 }, events }));
+  const step = run.steps.findIndex(({ type }) => type === "event");
+  expect(() => ask(run, { kind: "trigger", step })).toThrow("The model changes here");
+  // 4,000 tokens of system prompt are 4,560 to Claude, at a scale of 1.14.
+  expect(ask(run, { kind: "cache", step }).text).toMatch(/4,560.*lasts \*\*300 s.*Switch to Local model, 32k/s);
+  expect(ask(run, { kind: "cache", step: step + 2 }).text).toMatch(/4,000.*never expires/);
 });

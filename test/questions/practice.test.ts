@@ -49,6 +49,7 @@ describe.each([1, 2, 3, 4])("level %i", (level) => {
       const [step] = lesson.steps;
       const { runs, scenario } = await playStep(lesson, step, {}, runScenario);
       const [compaction] = runs[0].compactions;
+      for (const { promptBefore, promptAfter } of runs[0].compactions) expect(promptAfter).toBeLessThan(promptBefore);
       const rows = step.show.includes("walk")
         ? walkOf(runs[0], compaction).map(({ estimate, position }) => ({
             size: estimate,

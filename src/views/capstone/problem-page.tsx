@@ -1,16 +1,19 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { CAUSE_NAMES, CAUSES, type Cause } from "../../../sim/capstone/causes.ts";
+import { FIGURES } from "../../../sim/capstone/figures.ts";
 import { describeGoal, objectionsTo } from "../../../sim/capstone/judge.ts";
 import { KINDS } from "../../../sim/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import type { Part } from "../../../sim/lessons/lesson.ts";
 import { type Answer, answerTo, capstoneAnswers, openProblem, saveAnswer } from "../../store/capstone.ts";
-import { showOnStage } from "../../store/stage.ts";
+import { openActivity, showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
 import { Heading, Trail } from "../learn/frame.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";
+import { StepButton } from "../learn/step-button.tsx";
 import { Readings, SetUp } from "./set-up.tsx";
+import { useClicker } from "./use-clicker.ts";
 import { Diagnosis, MendVerdict } from "./verdicts.tsx";
 
 const PARTS: Part[] = ["context", "cache", "playback", "explanation", "strips", "cost"];
@@ -24,7 +27,11 @@ function tellingStep({ steps }: Run): number {
 
 export function ProblemPage({ seed, index }: { seed: string; index: number }) {
   const problem = useMemo(() => drawProblem(seed, index), [seed, index]);
-  const answer = answerTo(capstoneAnswers.use(), seed, index);
+  const saved = answerTo(capstoneAnswers.use(), seed, index);
+  // What a clicker reveals is nobody's answer, so it is neither saved nor scored.
+  const [revealed, setRevealed] = useState<Answer | null>(null);
+  const answer = revealed ?? saved;
+  const save = revealed ? setRevealed : saveAnswer;
   const [picked, setPicked] = useState<Cause | null>(null);
   const isChanged = Object.keys(answer?.values ?? {}).length > 0;
   const { scenario, run } = useMemo(
@@ -43,12 +50,24 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
 
   // Each button goes once it is pressed, so the focus moves to what it brought.
   const verdict = useRef<HTMLDivElement>(null);
-  const commit = (given: Answer) => {
-    saveAnswer(given);
+  const commit = (given: Answer, keep = save) => {
+    keep(given);
     requestAnimationFrame(() => verdict.current?.focus());
   };
-  const change = (values: Answer["values"]) => answer && saveAnswer({ ...answer, values });
+  const change = (values: Answer["values"]) => answer && save({ ...answer, values });
   const isSubmitted = answer?.mended !== undefined;
+  const canName = picked !== null && !answer;
+  const goOn = () => (canName ? commit({ seed, index, named: picked, values: {} }) : openProblem(seed, index + 1));
+  useClicker(
+    () => {
+      if (canName || isSubmitted) goOn();
+      else if (answer) commit({ ...answer, values: problem.mend, mended: true }, setRevealed);
+      else commit({ seed, index, named: problem.cause, values: {} }, setRevealed);
+    },
+    () => (revealed ? setRevealed(null) : index > 0 ? openProblem(seed, index - 1) : openActivity()),
+  );
+  const figure = FIGURES[problem.complaint];
+  const onward = index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now";
   return (
     <main class="lesson capstone">
       <div class="lesson-card">
@@ -122,23 +141,17 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
       </section>
       {isStaged && <LessonStage show={PARTS} />}
       <div class="turner">
+        {answer && (
+          <p role="status">
+            {figure.label}: <b>{figure.format(figure.of(run))}</b>. Goal: {describeGoal(problem)}.
+          </p>
+        )}
         <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>
           Previous problem
         </button>
-        {picked && !answer ? (
-          <button type="button" class="primary" onClick={() => commit({ seed, index, named: picked, values: {} })}>
-            Name this cause
-          </button>
-        ) : (
-          <button
-            key="next"
-            type="button"
-            class={isSubmitted ? "primary" : undefined}
-            onClick={() => openProblem(seed, index + 1)}
-          >
-            {index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now"}
-          </button>
-        )}
+        <StepButton class={canName || isSubmitted ? "primary" : undefined} onClick={goOn}>
+          {canName ? "Name this cause" : onward}
+        </StepButton>
       </div>
     </main>
   );

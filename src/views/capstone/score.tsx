@@ -4,6 +4,7 @@ import { answerTo, capstoneAnswers, forgetSet, openProblem } from "../../store/c
 import { openActivity } from "../../store/stage.ts";
 import { Heading } from "../learn/frame.tsx";
 import { Stop } from "../learn/stop.tsx";
+import { useClicker } from "./use-clicker.ts";
 
 export function Score({ seed }: { seed: string }) {
   const answers = capstoneAnswers.use();
@@ -16,6 +17,10 @@ export function Score({ seed }: { seed: string }) {
     forgetSet(seed);
     openProblem(seed, 0);
   };
+  useClicker(
+    () => openActivity(),
+    () => openProblem(seed, SET_SIZE - 1),
+  );
   return (
     <main class="lesson-list capstone-score">
       <Heading>{`You diagnosed and mended ${count(({ named, mended }) => named && mended)}`}</Heading>

@@ -6,7 +6,7 @@ import { KINDS } from "../../../sim/questions/ask.ts";
 import { type Exercise, MOST_LINE_CHARS, MOST_QUESTIONS, NEW_EXERCISE } from "../../../sim/questions/exercise.ts";
 import { pack } from "../../../sim/scenario/packing.ts";
 import { attempt } from "../../store/attempt.ts";
-import { earlierExercise, editExercise, openExercise, ownExercise } from "../../store/exercise.ts";
+import { earlierExercises, editExercise, openExercise, ownExercise } from "../../store/exercise.ts";
 import { saveJson } from "../../store/files.ts";
 import { isLearning } from "../../store/stage.ts";
 import { getState, openDialog, report } from "../../store/store.ts";
@@ -119,7 +119,7 @@ function HandOut({ exercise }: { exercise: Exercise }) {
 /** The exercise being written. Opened from Explore, it also makes a question of the step at the playhead. */
 export function ExerciseDialog() {
   const exercise = ownExercise.use();
-  const earlier = earlierExercise.use();
+  const earlier = earlierExercises.use();
   const { title, questions } = exercise;
   return (
     <Modal title="Your exercise" class="exercise">
@@ -151,13 +151,14 @@ export function ExerciseDialog() {
             <HandOut exercise={exercise} />
           </>
         )}
-        {earlier.questions.length > 0 && (
-          <div class="row">
-            <button type="button" class="quiet" onClick={() => editExercise(earlier)}>
-              Bring back the one before ({plural(earlier.questions.length, "question")})
+        {earlier.map((other, place) => (
+          <div key={place} class="row">
+            <button type="button" class="quiet" onClick={() => editExercise(other)}>
+              Bring back “{other.title.trim().slice(0, 24) || "An exercise"}” (
+              {plural(other.questions.length, "question")})
             </button>
           </div>
-        )}
+        ))}
       </section>
     </Modal>
   );

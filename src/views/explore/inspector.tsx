@@ -34,7 +34,7 @@ function detailsOf(run: Run, step: Step, item: Item): Details {
   const { session } = run.ledger;
   if (item === "system") {
     const fate = "Sent first with every request, and never compacted.";
-    return { ...run.system, content: item, fate, words: systemText(conversation), message: null };
+    return { ...liveAt(run, step).system, content: item, fate, words: systemText(conversation), message: null };
   }
   if (typeof item !== "number") {
     const fate = `Added by the policy, and sent in the ${item.role}'s role.`;

@@ -44,12 +44,18 @@ export function FactRows({ facts }: { facts: readonly FatedFact[] }) {
   );
 }
 
+/** Once a fact is in the project rules, what becomes of a copy in the chat does not matter. */
+function worthListing(facts: FatedFact[]): FatedFact[] {
+  const rules = new Set(facts.filter(({ fact }) => fact.message === null).map(({ fact }) => fact.text));
+  return facts.filter(({ fact, fate }) => fate.state !== "unsaid" && (fact.message === null || !rules.has(fact.text)));
+}
+
 /** Every fact said so far, and what has become of it at the playhead. */
 export function FactList() {
   const run = useStore(focusedRun);
   const step = useStore(currentStep);
   const [only, setOnly] = useState<Standing | null>(null);
-  const said = useMemo(() => fatedFacts(run, step).filter(({ fate }) => fate.state !== "unsaid"), [run, step]);
+  const said = useMemo(() => worthListing(fatedFacts(run, step)), [run, step]);
   if (run.setup.conversation.facts.length === 0) return <NoFacts />;
   if (said.length <= FEW) return <FactRows facts={said} />;
   const having = (standing: Standing) => said.filter(({ fate }) => standingOf(fate) === standing);

@@ -1,12 +1,14 @@
 import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
 import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
+import { forgetAnswers, keepAnswer, keptAnswer } from "../../store/exercise-answers.ts";
 import { saveJson } from "../../store/files.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { openActivity } from "../../store/stage.ts";
 import { getState, setFields } from "../../store/store.ts";
 import type { Keys } from "../keys.ts";
-import { attemptAt, isAsking, isPacked, type Page, usePage } from "./page.ts";
+import { attemptAt, exerciseIn, forgetAttempts, isAsking, isPacked, type Page, usePage } from "./page.ts";
+import { judge } from "./prediction.tsx";
 import { passStep } from "./progress.ts";
 
 /** Opens a page as the learner left it. */
@@ -44,23 +46,36 @@ export function skipPage(page: Page): void {
   else openActivity();
 }
 
+function reveal(page: Page, picked: number | null): void {
+  const { name, index } = page;
+  if (picked !== null && exerciseIn(name))
+    keepAnswer(name, { index, picked, right: judge(page, picked)?.right ?? false });
+  setFields({ answer: String(picked ?? "none") }, true);
+}
+
+export function startAgain(name: string): void {
+  forgetAnswers(name);
+  forgetAttempts();
+  openLesson(name);
+}
+
 /** A clicker's "next": reveals an answer, then a hint, then a solution, and otherwise turns the page. */
 export function goForward(): void {
   const { page, picked, hinted } = usePage.getState();
   const challenge = page?.step?.challenge;
   if (!page) openLesson(LESSONS[0].name);
-  else if (isAsking(page)) setFields({ answer: String(picked ?? "none") }, true);
+  else if (isAsking(page)) reveal(page, picked);
   else if (!challenge || isSolved(challenge, page.played)) skipPage(page);
   else if (hinted) setValues(challenge.solution);
   else usePage.setState({ hinted: true });
 }
 
-/** A clicker's "previous": from a reveal to its question, and otherwise to the page before. */
+/** A clicker's "previous": from a reveal to its question, unless that is scored, and otherwise to the page before. */
 export function goBack(): void {
   const { page } = usePage.getState();
   if (!page) return;
   const before = lessonBeside(page, -1);
-  if (page.answer !== null) setFields({ answer: null }, true);
+  if (page.answer !== null && !keptAnswer(page.name, page.index)) setFields({ answer: null }, true);
   else if (page.stop >= 0) openTourStop(page.stop - 1);
   else if (page.index > 0) turnTo(page.name, page.index - 1);
   else if (before) openLesson(before.name, before.lesson.steps.length);
@@ -68,7 +83,9 @@ export function goBack(): void {
 }
 
 /** What a clicker sends. */
-export const LESSON_KEYS: Keys = {
-  PageDown: { does: "Reveal, or go on", act: goForward },
-  PageUp: { does: "Go back", act: goBack },
-};
+export const clicker = (forward: () => void, back: () => void): Keys => ({
+  PageDown: { does: "Reveal, or go on", act: forward },
+  PageUp: { does: "Go back", act: back },
+});
+
+export const LESSON_KEYS = clicker(goForward, goBack);

@@ -2,9 +2,10 @@ import type { ComponentChildren } from "preact";
 import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
 import { isSolved } from "../../../sim/lessons/scene.ts";
 import { editExercise } from "../../store/exercise.ts";
+import { answersTo, keptAnswer } from "../../store/exercise-answers.ts";
 import { openInExplore } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
-import { goForward, lessonBeside, openTourStop, saveLesson, skipPage, turnTo } from "./actions.ts";
+import { goForward, lessonBeside, openTourStop, saveLesson, skipPage, startAgain, turnTo } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
 import { Heading, Trail } from "./frame.tsx";
 import { LessonStage } from "./lesson-stage.tsx";
@@ -13,8 +14,18 @@ import { Answer, Question } from "./prediction.tsx";
 import { Phrase, Prose } from "./prose.tsx";
 import { StepButton } from "./step-button.tsx";
 
-const titleOf = ({ lesson, stop }: Page, index: number): string =>
-  lesson.steps.at(index)?.title ?? (stop < 0 ? "What to remember" : TOUR.stops[stop].title);
+function titleOf({ name, lesson: { steps, takeaways }, stop }: Page, index: number): string {
+  if (index < steps.length) return steps[index].title;
+  if (stop >= 0) return TOUR.stops[stop].title;
+  const answers = answersTo(name);
+  if (answers.length > 0) return `${answers.filter(({ right }) => right).length} of ${steps.length} right`;
+  return takeaways?.length ? "What to remember" : "The end";
+}
+
+function markOf(name: string, index: number): string {
+  const answer = keptAnswer(name, index);
+  return answer ? (answer.right ? "✓ Right" : "✗ Wrong") : "Not answered";
+}
 
 /** The segments are the lesson's pages, or on the tour its stops. */
 export function LessonTrail({ page }: { page: Page }) {
@@ -54,7 +65,18 @@ function WayOut({ page: { name, lesson, stop, played } }: { page: Page }) {
             <Phrase text={takeaway} outcome={played} />
           </li>
         ))}
+        {exercise &&
+          lesson.steps.map(({ title }, index) => (
+            <li key={index}>
+              {title} <b>{markOf(name, index)}</b>
+            </li>
+          ))}
       </ul>
+      {answersTo(name).length > 0 && (
+        <button type="button" onClick={() => startAgain(name)}>
+          Forget my answers and start again
+        </button>
+      )}
       <button type="button" onClick={openInExplore}>
         Open this scenario in Explore
       </button>

@@ -1,6 +1,7 @@
 import "./lesson-list.css";
 import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
 import { capstoneAnswers, openProblem, problemDue } from "../../store/capstone.ts";
+import { exerciseAnswers } from "../../store/exercise-answers.ts";
 import { openLesson } from "../../store/lessons.ts";
 import { openPractice, practiceSets, scoreOf } from "../../store/practice.ts";
 import { openDialog } from "../../store/store.ts";
@@ -14,6 +15,7 @@ function forgetProgress(): void {
   lessonProgress.set(NO_PROGRESS);
   capstoneAnswers.set([]);
   practiceSets.set([]);
+  exerciseAnswers.set([]);
 }
 
 export function LessonList() {

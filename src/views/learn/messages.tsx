@@ -1,7 +1,7 @@
 import "./messages.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageText } from "../../../sim/conversation/text.ts";
-import type { Run } from "../../../sim/engine/run.ts";
+import { liveAt, type Run } from "../../../sim/engine/run.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { holds } from "../../../sim/view/context.ts";
 import { InlineKey } from "../../charts/marks.tsx";
@@ -39,10 +39,11 @@ export function Messages() {
   useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [step]);
   if (!step) return null;
   const { session } = run.ledger;
+  const { system, ledger } = liveAt(run, step);
   const first = Math.max(0, step.stored - MOST_LISTED);
   return (
     <ul class="messages" ref={list}>
-      <Row item="system" content="system" name="system" gist="Instructions and tools" tokens={run.system.tokens} />
+      <Row item="system" content="system" name="system" gist="Instructions and tools" tokens={system.tokens} />
       {Array.from({ length: step.stored - first }, (_, index) => first + index).map((position) => (
         <Row
           key={position}
@@ -50,7 +51,7 @@ export function Messages() {
           content={contentAt(session, position)}
           name={nameOf(session, position)}
           gist={gistOf(run, position)}
-          tokens={session.tokens[position]}
+          tokens={ledger.tokensIn(null, position)}
           unsent={!holds(step.context, position)}
         />
       ))}

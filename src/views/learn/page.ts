@@ -6,6 +6,7 @@ import { readLesson } from "../../../sim/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/lessons/scene.ts";
 import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/questions/exercise.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
+import { keptAnswer } from "../../store/exercise-answers.ts";
 import { isSame } from "../../store/is-same.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { activityOf, showOnStage } from "../../store/stage.ts";
@@ -37,6 +38,7 @@ export const usePage = create<{ page: Page | null; picked: number | null; hinted
 /** What was answered or set on each page, for as long as the learner stays in the lessons. */
 const attempts = new Map<string, State["fields"]>();
 export const attemptAt = (name: string, index: number) => attempts.get(`${index} ${name}`);
+export const forgetAttempts = (): void => attempts.clear();
 
 export const isPacked = (name: string): boolean => name.includes(".");
 export const isAsking = ({ step, answer }: Page): boolean => step?.predict !== undefined && answer === null;
@@ -63,7 +65,8 @@ async function pageOf(fields: State["fields"]): Promise<Page> {
   const index = Math.min(steps.length, indexFrom(fields.page) ?? 0);
   const step = steps.at(index);
   const given = /^\d+$/.test(fields.answer) ? Number(fields.answer) : "none";
-  const answer = step?.predict && fields.answer !== undefined ? given : null;
+  const answer =
+    keptAnswer(fields.lesson, index)?.picked ?? (step?.predict && fields.answer !== undefined ? given : null);
   const shown = step ?? steps[steps.length - 1];
   // The way out keeps the learner's own settings, or else takes the solution's.
   const tried = Object.fromEntries(new URLSearchParams(fields.values));

@@ -7,6 +7,7 @@ import { openActivity, showOnStage } from "../../store/stage.ts";
 import { indexFrom } from "../../store/steps.ts";
 import { report, setFields, useStore } from "../../store/store.ts";
 import { useKeys } from "../keys.ts";
+import { clicker } from "../learn/actions.ts";
 import { Trail } from "../learn/frame.tsx";
 import { LessonCard } from "../learn/lesson-card.tsx";
 import { isAsking, type Page, usePage } from "../learn/page.ts";
@@ -29,7 +30,7 @@ function PracticeTrail({ seed, answers, index }: { seed: string; answers: Answer
     <Trail label="Practice" name={`Practice, set ${seed.slice(0, 20)}`}>
       <span class="score">
         Problem {index + 1} · Level {standingAt(answers, index).level} of {TOP_LEVEL}
-        {answers.length > 0 && ` · ${scoreOf(answers)}`}
+        {scoreOf(answers) && ` · ${scoreOf(answers)}`}
       </span>
       <button type="button" class="quiet" onClick={() => openPractice()}>
         New set
@@ -69,10 +70,7 @@ export function Practice() {
     else if (page?.name === `${index} ${seed}`)
       saveAnswers(seed, [...answers, { picked, right: judge(page, picked)?.right ?? false }]);
   };
-  useKeys({
-    PageDown: { does: "Reveal, or go on", act: forward },
-    PageUp: { does: "Go back", act: () => turnTo(index - 1) },
-  });
+  useKeys(clicker(forward, () => turnTo(index - 1)));
   if (!page) return null;
   return (
     <LessonCard

@@ -2,8 +2,9 @@ import "./presenter.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { seekCompaction } from "../../store/playback.ts";
+import { activityOf } from "../../store/stage.ts";
 import { openDialog, setFields, useStore } from "../../store/store.ts";
-import { type Keys, useKeys } from "../keys.ts";
+import { activeKeys, type Keys, useKeys } from "../keys.ts";
 import { LESSON_KEYS } from "../learn/actions.ts";
 import { Notes } from "./notes.tsx";
 
@@ -14,8 +15,13 @@ const CLICKER_IN_EXPLORE: Keys = {
   PageDown: { does: "Next compaction", act: () => seekCompaction(1) },
   PageUp: { does: "Previous compaction", act: () => seekCompaction(-1) },
 };
-// Some clickers send arrows.
-const CLICKER_IN_LEARN: Keys = { ...LESSON_KEYS, ArrowRight: LESSON_KEYS.PageDown, ArrowLeft: LESSON_KEYS.PageUp };
+// Some clickers send arrows, which do what the page on screen does with the other two keys.
+const pressing = (key: string) => () => activeKeys()[key]?.act();
+const ARROWS: Keys = {
+  ArrowRight: { ...LESSON_KEYS.PageDown, act: pressing("PageDown") },
+  ArrowLeft: { ...LESSON_KEYS.PageUp, act: pressing("PageUp") },
+};
+const CLICKER_IN_LIST: Keys = { ...LESSON_KEYS, ...ARROWS };
 
 const leave = () => setFields({ present: null });
 
@@ -45,7 +51,7 @@ function useClickerToClose(): void {
     const close = (event: KeyboardEvent) => {
       const { key, target } = event;
       const isTyping = target instanceof HTMLInputElement && !key.startsWith("Page");
-      if (isTyping || !(key in CLICKER_IN_LEARN || key === "q")) return;
+      if (isTyping || !(key in CLICKER_IN_LIST || key === "q")) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       openDialog(null);
@@ -58,13 +64,14 @@ function useClickerToClose(): void {
 /** The bar that stands in for the header while presenting, with its keys. */
 export function Presenter({ tabs }: { tabs: ComponentChildren }) {
   const view = useStore((state) => state.fields.view);
+  const activity = useStore((state) => activityOf(state.fields));
   const [shown, setShown] = useState({ notes: false, controls: false, blank: false });
   const toggle = (part: keyof typeof shown) => () => setShown((old) => ({ ...old, [part]: !old[part] }));
   const keys = useMemo((): Keys => {
     const blank = { does: "Blank the screen", act: toggle("blank") };
     const fullScreen = { does: "Full screen", act: toggleFullScreen };
     return {
-      ...(view === "learn" ? CLICKER_IN_LEARN : view === undefined && CLICKER_IN_EXPLORE),
+      ...(activity ? ARROWS : view === "learn" ? CLICKER_IN_LIST : view === undefined && CLICKER_IN_EXPLORE),
       s: { does: "Speaker notes", act: toggle("notes") },
       c: { does: "Show the controls", act: toggle("controls") },
       q: { does: "QR code", act: () => openDialog("qr") },
@@ -74,7 +81,7 @@ export function Presenter({ tabs }: { tabs: ComponentChildren }) {
       // A clicker's "start" button, which would reload the page.
       F5: fullScreen,
     };
-  }, [view]);
+  }, [view, activity]);
   useKeys(keys, 1);
   useMagnification();
   useClickerToClose();

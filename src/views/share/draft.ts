@@ -2,6 +2,7 @@ import { InputError } from "../../../sim/input-error.ts";
 import { addressOf } from "../../store/address.ts";
 import { withoutLocks } from "../../store/locks.ts";
 import type { State } from "../../store/store.ts";
+import { usePage } from "../learn/page.ts";
 
 /** What a link is to carry besides the screen. Changing it changes the link alone. */
 export interface Draft {
@@ -27,7 +28,7 @@ function baseOf(typed: string): string {
 }
 
 export function linkOf(state: State, { title, note, hide, lock, trace, base }: Draft, embed?: string): string {
-  const { present: _, ...shown } = withoutLocks(state.fields);
+  const { present: _, answer: _answer, ...shown } = withoutLocks(state.fields);
   const { axis, colors, recorded } = shown;
   const wanted = {
     ...(embed ? { embed, axis, colors, recorded } : shown),
@@ -36,7 +37,13 @@ export function linkOf(state: State, { title, note, hide, lock, trace, base }: D
   };
   const fields = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== undefined));
   const scenario = { ...state.scenario, title, note };
-  return addressOf({ ...state, scenario, fields, log: state.log && { ...state.log, trace } }, base && baseOf(base));
+  // A link gives a question, and a playhead that was moved after the reveal could show its answer.
+  const { page } = usePage.getState();
+  const unmoved = !embed && page && page.answer !== null && { step: page.played.step, focus: 0 };
+  return addressOf(
+    { ...state, ...unmoved, scenario, fields, log: state.log && { ...state.log, trace } },
+    base && baseOf(base),
+  );
 }
 
 /** Why nobody else could open a link; `null` if they could. */
