@@ -147,7 +147,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
           </p>
         )}
         <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>
-          Previous problem
+          Back
         </button>
         <StepButton class={canName || isSubmitted ? "primary" : undefined} onClick={goOn}>
           {canName ? "Name this cause" : onward}
