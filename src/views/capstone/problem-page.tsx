@@ -5,12 +5,11 @@ import { KINDS } from "../../../sim/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import type { Part } from "../../../sim/lessons/lesson.ts";
-import { openProblem } from "../../store/capstone.ts";
-import { openActivity, showOnStage } from "../../store/stage.ts";
+import { type Answer, answerTo, capstoneAnswers, openProblem, saveAnswer } from "../../store/capstone.ts";
+import { showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
+import { Heading, Trail } from "../learn/frame.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";
-import { type Answer, answerTo, saveAnswer, useAnswers } from "./answers.ts";
-import { Heading } from "./heading.tsx";
 import { Readings, SetUp } from "./set-up.tsx";
 import { Diagnosis, MendVerdict } from "./verdicts.tsx";
 
@@ -25,7 +24,7 @@ function tellingStep({ steps }: Run): number {
 
 export function ProblemPage({ seed, index }: { seed: string; index: number }) {
   const problem = useMemo(() => drawProblem(seed, index), [seed, index]);
-  const answer = useAnswers(({ answers }) => answerTo(answers, seed, index));
+  const answer = answerTo(capstoneAnswers.use(), seed, index);
   const [picked, setPicked] = useState<Cause | null>(null);
   const isChanged = Object.keys(answer?.values ?? {}).length > 0;
   const { scenario, run } = useMemo(
@@ -53,12 +52,11 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
   return (
     <main class="lesson capstone">
       <div class="lesson-card">
-        <nav class="trail" aria-label="Capstone">
-          <button type="button" class="quiet" onClick={() => openActivity()}>
-            Lessons
+        <Trail label="Capstone" name={`Capstone, set ${seed}`}>
+          <button type="button" class="quiet" onClick={() => openProblem()}>
+            New set
           </button>
-          <span class="lesson-name">/ Capstone, set {seed}</span>
-        </nav>
+        </Trail>
         <div class="lesson-words">
           <Heading>{`Problem ${index + 1} of ${SET_SIZE}`}</Heading>
           <blockquote>{problem.words}</blockquote>
@@ -68,25 +66,15 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
               <Diagnosis problem={problem} named={answer.named} />
             </div>
           ) : (
-            <>
-              <fieldset class="question">
-                <legend>Read the settings and the charts. What is the cause? Your first answer counts.</legend>
-                {CAUSE_NAMES.map((cause) => (
-                  <label key={cause}>
-                    <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />
-                    {CAUSES[cause].text}
-                  </label>
-                ))}
-              </fieldset>
-              <button
-                type="button"
-                class="primary"
-                disabled={!picked}
-                onClick={() => picked && commit({ seed, index, named: picked, values: {} })}
-              >
-                Name this cause
-              </button>
-            </>
+            <fieldset class="question">
+              <legend>Read the settings and the charts. What is the cause? Your first answer counts.</legend>
+              {CAUSE_NAMES.map((cause) => (
+                <label key={cause}>
+                  <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />
+                  {CAUSES[cause].text}
+                </label>
+              ))}
+            </fieldset>
           )}
         </div>
       </div>
@@ -94,8 +82,9 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         <h2>{answer ? "Mend it" : "The user's settings"}</h2>
         {answer && (
           <p>
-            The goal is <b>{describeGoal(problem)}</b>, without moving the harm elsewhere. Try what you like: only the
-            first mend that you submit counts.
+            The goal is <b>{describeGoal(problem)}</b>, without moving the harm elsewhere: every turn finishes, recent
+            work is still kept, and no other figure gets much worse. Try what you like: only the first mend that you
+            submit counts.
           </p>
         )}
         <SetUp
@@ -109,7 +98,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
           </div>
         )}
         {answer && (
-          <div class="actions">
+          <div class="row">
             {!isSubmitted && (
               <button
                 type="button"
@@ -136,9 +125,20 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>
           Previous problem
         </button>
-        <button type="button" class={isSubmitted ? "primary" : undefined} onClick={() => openProblem(seed, index + 1)}>
-          {index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now"}
-        </button>
+        {picked && !answer ? (
+          <button type="button" class="primary" onClick={() => commit({ seed, index, named: picked, values: {} })}>
+            Name this cause
+          </button>
+        ) : (
+          <button
+            key="next"
+            type="button"
+            class={isSubmitted ? "primary" : undefined}
+            onClick={() => openProblem(seed, index + 1)}
+          >
+            {index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now"}
+          </button>
+        )}
       </div>
     </main>
   );
