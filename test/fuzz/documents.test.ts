@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DIALECTS, parseSettings, whoseSettings, withAgentSettings } from "../../sim/agents/settings-file.ts";
+import { dialectOf, parseSettings, whoseSettings, withAgentSettings } from "../../sim/agents/settings-file.ts";
 import { findPreset, linkFragment, readLink, readScenario, runScenario, withSetting } from "../../sim/index.ts";
 import { lessonOf, readExercise } from "../../sim/questions/exercise.ts";
 import { cutpoint, file } from "../cli/command.ts";
@@ -29,6 +29,8 @@ function settingsWith(keys) {
     return Object.assign({}, ...entries.map(nested));
   });
 }
+
+const DIALECTS = ["pi", "claude-code", "codex", "opencode", "gemini-cli"].map((agent) => dialectOf(agent));
 
 test.each(DIALECTS)("$agent's settings with odd values are refused, or make a scenario that runs", async (dialect) => {
   let applied = 0;
