@@ -1,10 +1,12 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../sim/input-error.ts";
 import { replayOfDocument } from "../../sim/logs/read/read.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { withSubAgents } from "../../sim/report/session-files.ts";
+
+const MOST_BYTES = 10e9;
 
 export interface StoredSession {
   id: string;
@@ -24,6 +26,10 @@ export async function withDatabase<Result>(
   const folder = mkdtempSync(join(tmpdir(), "cutpoint-"));
   let database: InstanceType<typeof Database> | undefined;
   try {
+    if (statSync(path).size > MOST_BYTES)
+      throw new InputError(
+        'This database is larger than 10 GB, which is the limit. Use "opencode export" for a session.',
+      );
     copyFileSync(path, join(folder, "copy"));
     if (existsSync(`${path}-wal`)) copyFileSync(`${path}-wal`, join(folder, "copy-wal"));
     const opened = new Database(join(folder, "copy"));
