@@ -38,7 +38,7 @@ export function sceneOf(run: Run, compaction: Compaction) {
       : "";
   const opening = `${run.setup.policy.title} compacts${occasion}.${rule && ` Its rule: **${rule}**.`}${besides}`;
   const sizes = [
-    `It holds ${plural(walk.length, "message")}, and estimates them at ${plural(walk[0]?.keeps ?? 0, "token")}. The picture shows the provider's count of the whole prompt. Its estimates near the cut, oldest first:`,
+    `It holds ${plural(walk.length, "message")}, and estimates them at ${plural(walk[0]?.keeps ?? 0, "token")}; the picture has the provider's count. Estimates near the cut, oldest first:`,
     listed.map(row).join("\n"),
     newer.length > 0
       ? `After these: ${plural(newer.length, "message")}, **${formatCount(newer[0].keeps)}** estimated tokens in all.`

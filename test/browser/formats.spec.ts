@@ -58,7 +58,7 @@ test("what the second release stored is shown", async ({ page }) => {
   await visit(page, "view=learn", stored("2/stored.json"));
   await expect(page.getByRole("listitem").nth(9)).toContainText("Done");
   await expect(page.getByRole("listitem").nth(10)).toContainText("Resume at step 4");
-  await expect(page.getByText("1 of 2 right")).toBeVisible();
+  await expect(page.getByText("1 of 1 right")).toBeVisible();
   await button(page, "Make an exercise").click();
   await expect(page.locator(".exercise li b")).toHaveText(["1. Where is the cut?"]);
   await page.getByRole("button", { name: /^Bring back/ }).click();

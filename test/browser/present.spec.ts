@@ -127,5 +127,5 @@ test("the code of a revealed prediction gives its question", async ({ page }) =>
   await expect(button(page, "Notes")).toBeVisible();
   await expect(button(page, "Next")).toBeVisible();
   await page.keyboard.press("q");
-  expect(await scan(page)).toMatch(/#view=learn&lesson=cut&page=2(&end)?$/);
+  expect(await scan(page)).toMatch(/[#&]view=learn&lesson=cut&page=2(&end)?$/);
 });

@@ -113,7 +113,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         {answer?.mended !== undefined && (
           <div tabIndex={-1} ref={verdict} aria-live="polite">
             <MendVerdict problem={problem} run={run} scored={answer.mended} />
-            {!answer.mended && <p>One way: {KINDS[problem.cause].remedy}</p>}
+            {(revealed || !answer.mended) && <p>One way: {KINDS[problem.cause].remedy}</p>}
           </div>
         )}
         {answer && (
