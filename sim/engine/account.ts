@@ -13,7 +13,7 @@ import type { Prompt } from "./prompt.ts";
 import type { Setup } from "./run.ts";
 import type { Totals } from "./totals.ts";
 
-export const UNBILLED: Receipt = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, sharedTokens: 0, miss: null };
+const UNBILLED: Receipt = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, sharedTokens: 0, miss: null };
 // Its multiples, taken modulo 1, spread evenly: resets fall on the same messages under every policy.
 const GOLDEN_RATIO = 0.6180339887498949;
 

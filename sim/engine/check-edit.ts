@@ -21,7 +21,9 @@ export function checkEdit(edit: Edit, live: Live): void {
       const { system, cut } = edit;
       insist(!system || (isSize(system.tokens) && isSize(system.chars)), "a system prompt needs tokens and chars");
       const places = cut ? [0, cut.from, cut.turnStart ?? cut.from, cut.firstKept, live.count] : [];
-      const inOrder = places.every((place, index) => Number.isInteger(place) && place >= (places[index - 1] ?? 0));
+      const inOrder = places.every(
+        (place, index) => Number.isInteger(place) && place >= places[Math.max(0, index - 1)],
+      );
       insist(inOrder, "a cut's from, turnStart and firstKept must be live messages, in that order");
       return;
     }

@@ -1,5 +1,6 @@
 import type { Conversation } from "../conversation/conversation.ts";
 import { isResult, Kind } from "../conversation/conversation.ts";
+import { onceEach } from "../once-each.ts";
 
 /** Something that the agent must have in its prompt: characters `from` up to `to` of a message's text. */
 export interface Need {
@@ -59,15 +60,10 @@ export function needOfFact({ facts }: Conversation, subject: number): Need {
 /** A need, and the answer that cannot be given without it. */
 export type DueNeed = Need & { due: number };
 
-const drawn = new WeakMap<Conversation, DueNeed[]>();
-
 /** The needs for older content, in the order in which they fall due. */
-export function laterNeeds(conversation: Conversation): readonly DueNeed[] {
-  const needs =
-    drawn.get(conversation) ?? [...fileNeeds(conversation), ...factNeeds(conversation)].sort((a, b) => a.due - b.due);
-  drawn.set(conversation, needs);
-  return needs;
-}
+export const laterNeeds = onceEach((conversation: Conversation): readonly DueNeed[] =>
+  [...fileNeeds(conversation), ...factNeeds(conversation)].sort((a, b) => a.due - b.due),
+);
 
 const dueAt = (due: number, { kind, message, from, to, subject }: Need): DueNeed => ({
   kind,

@@ -2,7 +2,7 @@ import type { Conversation } from "../conversation/conversation.ts";
 import { isResult } from "../conversation/conversation.ts";
 import { lastWhere } from "../last-where.ts";
 import type { Context, Note, Source } from "../view/context.ts";
-import { holds, isNote } from "../view/context.ts";
+import { isNote } from "../view/context.ts";
 import type { Session } from "../view/session.ts";
 import type { LossAssumptions } from "./assumptions.ts";
 import type { Need } from "./needs.ts";
@@ -52,7 +52,7 @@ export class Recall {
   sightOf(context: Context, need: Need, position: number | null): Sight | null {
     const { session } = this;
     if (position === null ? context.system === null : isSentInPlace(session, context, position, need)) return VERBATIM;
-    for (const segment of context.segments) {
+    for (const segment of context.written) {
       const times =
         isNote(segment) && segment.source && position !== null
           ? this.timesIn(segment, segment.source, need, position)
@@ -90,8 +90,10 @@ export class Recall {
   }
 
   private slotsIn(note: Note): readonly Slot[] {
+    const known = this.slots.get(note);
+    if (known) return known;
     // A summary may rest on thousands of earlier ones, which is too deep to recurse.
-    const pending = this.slots.has(note) ? [] : [note];
+    const pending = [note];
     while (pending.length > 0) {
       const last = pending[pending.length - 1];
       const earlier = last.source?.notes.find((each) => !this.slots.has(each));
@@ -105,8 +107,7 @@ export class Recall {
   private fill(source: Source): Slot[] {
     const { conversation, assume } = this;
     const { reach, context } = source;
-    const earlier = ([] as Slot[]).concat(...source.notes.map((note) => this.slots.get(note) ?? []));
-    const carried = reach.keepsPrevious ? earlier : [];
+    const carried: Slot[] = [];
     const candidates: Slot[] = [];
     this.places ??= this.session.arena.take(Int32Array, conversation.facts.length);
     const { places } = this;
@@ -116,15 +117,25 @@ export class Recall {
       if (!offered(slot.fact)) places[slot.fact] = candidates.length;
       candidates[places[slot.fact]] = slot;
     };
-    for (const slot of reach.keepsPrevious ? [] : earlier) offer(reach.from > 0 ? { ...slot, wasShown: false } : slot);
+    for (const note of source.notes) {
+      for (const slot of this.slots.get(note) ?? []) {
+        if (reach.keepsPrevious) carried.push(slot);
+        else offer(reach.from > 0 ? { fact: slot.fact, times: slot.times, wasShown: false } : slot);
+      }
+    }
 
     const { facts } = conversation;
+    const { ranges } = context;
     const positionOfFact = (fact: number): number =>
       facts[fact].message === null ? -1 : this.positionFrom(facts[fact].message);
+    // Facts and ranges are both in the session's order, so one pass goes through both.
+    let range = 0;
     let fact = lastWhere(0, facts.length, (count) => count === 0 || positionOfFact(count - 1) < source.from);
-    for (; fact < facts.length && positionOfFact(fact) < source.to; fact++) {
-      const position = this.positionOf(facts[fact].message ?? 0);
-      if (position === null || !holds(context, position)) continue;
+    for (; fact < facts.length; fact++) {
+      const position = positionOfFact(fact);
+      if (position >= source.to) break;
+      while (ranges[range].to <= position) range++;
+      if (position < ranges[range].from || this.positionOf(facts[fact].message ?? 0) === null) continue;
       const wasShown = this.wasShown(source, needOfFact(conversation, fact), position) || !!offered(fact)?.wasShown;
       offer({ fact, times: 0, wasShown });
     }
@@ -144,6 +155,10 @@ export class Recall {
 
   private positionFrom(message: number): number {
     const { session } = this;
+    // Until a message is inserted or skipped, each is stored at its own index.
+    if (session.inserted === 0 && session.source[session.length - 1] === session.length - 1) {
+      return Math.min(message, session.length);
+    }
     this.positions ??= session.arena.take(Int32Array, this.conversation.length);
     for (; this.placedPositions < session.length; this.placedPositions++) {
       const stored = session.messageAt(this.placedPositions) ?? -1;

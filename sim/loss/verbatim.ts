@@ -17,11 +17,11 @@ export function placeAfterCap(
 }
 
 /** How many characters at the start and at the end of a stored message a form sends as they are. */
-function intactEnds(session: Session, position: number, form: Form | null): [head: number, tail: number] {
+function intactEnds(session: Session, position: number, form: Form): [head: number, tail: number] {
   const whole = session.chars[position];
-  if (form?.text === undefined) {
-    const sent = !form || form.leaves === "all-but-thinking" ? whole : form.chars(session, position);
-    return [sent < whole && form?.leaves ? 0 : sent, 0];
+  if (form.text === undefined) {
+    const sent = form.leaves === "all-but-thinking" ? whole : form.chars(session, position);
+    return [sent < whole && form.leaves ? 0 : sent, 0];
   }
   const [words, text] = [session.wordsAt(session, position), form.text];
   const most = Math.min(words.length, text.length);
@@ -34,7 +34,7 @@ function intactEnds(session: Session, position: number, form: Form | null): [hea
 /** How many of a stored message's own characters a context sends. */
 export function charsSent(session: Session, context: Context, position: number): number {
   const range = rangeAt(context, position);
-  if (!range) return 0;
+  if (!range?.form) return range ? session.chars[position] : 0;
   const [head, tail] = intactEnds(session, position, range.form);
   return head + tail;
 }
@@ -44,6 +44,7 @@ export function isSentInPlace(session: Session, context: Context, position: numb
   const range = rangeAt(context, position);
   const place = range && placeAfterCap(session, position, need);
   if (!range || !place) return false;
+  if (!range.form) return place.to <= session.chars[position];
   const [head, tail] = intactEnds(session, position, range.form);
   return place.to <= head || (tail > 0 && place.from >= session.chars[position] - tail);
 }
@@ -51,7 +52,7 @@ export function isSentInPlace(session: Session, context: Context, position: numb
 /** The first thing written by the policy itself that has a need's words: a note, a rewritten message or system prompt. */
 export function quotedIn(session: Session, context: Context, position: number | null, need: Need): Note | Form | null {
   let words: string | undefined;
-  for (const segment of context.system ? [context.system as Note, ...context.segments] : context.segments) {
+  for (const segment of context.system ? [context.system as Note, ...context.written] : context.written) {
     const written = isRange(segment) ? segment.form : segment;
     if (!written?.text) continue;
     words ??= wordsOfNeed(session, position, need);

@@ -34,12 +34,15 @@ export function defineBlock<Made, Declared extends Params>(
 ): Block<Made> {
   // A program written against an earlier release builds its blocks without the newer settings.
   const defaults = defaultsOf(block.params);
-  return { ...block, create: (values) => block.create({ ...defaults, ...values }) } as Block<Made>;
+  const names = Object.keys(defaults);
+  const filled = (values: BlockSpec) => (names.every((name) => name in values) ? values : { ...defaults, ...values });
+  return { ...block, create: (values) => block.create(filled(values) as ValuesOf<Declared>) } as Block<Made>;
 }
 
 /** Tests a name against a comma-separated setting, whatever its case. */
 export function nameList(list: string): (name: string) => boolean {
+  if (list === "") return () => false;
   const names = new Set(list.split(",").map((name) => name.trim().toLowerCase()));
   names.delete("");
-  return (name) => names.size > 0 && names.has(name.toLowerCase());
+  return (name) => names.has(name.toLowerCase());
 }

@@ -40,6 +40,13 @@ export const layoutBlock = defineBlock({
 
 const CONTINUE_CHARS = 100;
 
+const noteOf = (kind: string, role: RoleName, chars: number): Note => ({
+  kind,
+  role,
+  chars,
+  tokens: estimateOf(chars),
+});
+
 /** The context after a cut: the head, the retained messages and the tail, with the summary laid out among them. */
 export function layOut(
   layout: Layout,
@@ -48,18 +55,20 @@ export function layOut(
   summaries: readonly Note[],
   automatic: boolean,
 ): Segment[] {
-  const note = (kind: string, role: RoleName, chars: number): Note[] =>
-    chars > 0 ? [{ kind, role, chars, tokens: estimateOf(chars) }] : [];
-  const notes = note("reinjected", "user", 4 * layout.reinjected);
-  if (summaries.length > 0) notes.push(...summaries, ...note("acknowledgement", "assistant", layout.acknowledgement));
+  const { reinjected, acknowledgement } = layout;
+  const notes = reinjected > 0 ? [noteOf("reinjected", "user", 4 * reinjected), ...summaries] : [...summaries];
+  if (summaries.length > 0 && acknowledgement > 0) notes.push(noteOf("acknowledgement", "assistant", acknowledgement));
   const segments: Segment[] = live.slice(0, from);
   if (layout.place === "first") segments.push(...notes);
   for (const index of retained) segments.push(live.single(index));
   const tail = layout.keepsPrompts ? tailWithPrompts(live, firstKept, reachedAt) : live.slice(firstKept);
-  const laid = segments.concat(tail, layout.place === "last" ? notes : []);
-  if (!repeats) return laid.concat(note("continue", "user", layout.continues && automatic ? CONTINUE_CHARS : 0));
-  const isGone = repeats.isTyped && repeats.at < firstKept && repeats.at > (retained.at(-1) ?? from - 1);
-  return laid.concat(isGone ? live.single(repeats.at) : repeats.note);
+  for (const segment of tail) segments.push(segment);
+  if (layout.place === "last") segments.push(...notes);
+  if (repeats) {
+    const isGone = repeats.isTyped && repeats.at < firstKept && repeats.at > (retained.at(-1) ?? from - 1);
+    segments.push(isGone ? live.single(repeats.at) : repeats.note);
+  } else if (layout.continues && automatic) segments.push(noteOf("continue", "user", CONTINUE_CHARS));
+  return segments;
 }
 
 /** A tail that reaches back past an earlier compaction has that one's prompt in it, and its summary before that. */

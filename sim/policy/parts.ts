@@ -129,7 +129,7 @@ export type Draft = Pick<Summary, "tokens"> &
 export const isSummary = (segment: Segment): segment is Summary => isNote(segment) && segment.kind === "summary";
 
 /** The newest summary that a context sends. */
-export const summaryIn = ({ segments }: Context): Summary | null => segments.findLast(isSummary) ?? null;
+export const summaryIn = ({ written }: Context): Summary | null => written.findLast(isSummary) ?? null;
 
 export interface BeforeCompactEvent extends Preparation, Pick<View, "at" | "time" | "model"> {
   reason: Reason;

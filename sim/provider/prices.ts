@@ -30,14 +30,14 @@ export class PriceList {
   constructor(model: Model, retention: CacheSettings["retention"]) {
     const feeWrite = retention === "long" ? model.input * model.longWrite : model.cacheWrite;
     const write = model.cacheWrite === 0 ? model.input : feeWrite;
-    const scaled = (prompt: number, output: number): Prices => ({
+    const perToken = (prompt: number, output: number): Prices => ({
       input: (model.input * prompt) / 1e6,
       output: (model.output * output) / 1e6,
       cacheRead: (model.cacheRead * prompt) / 1e6,
       cacheWrite: (write * prompt) / 1e6,
     });
-    this.base = scaled(1, 1);
-    this.tier = model.tierAbove > 0 ? scaled(model.tierInput, model.tierOutput) : this.base;
+    this.base = perToken(1, 1);
+    this.tier = model.tierAbove > 0 ? perToken(model.tierInput, model.tierOutput) : this.base;
     this.tierAbove = model.tierAbove;
   }
 

@@ -1,8 +1,7 @@
 import { SAME_FACTS } from "../analysis/comparison.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
 import { toCsv } from "../output/csv.ts";
-import type { ReleasedTotals } from "../output/released-totals.ts";
-import { releasedName, releasedTotals } from "../output/released-totals.ts";
+import { type ReleasedTotals, releasedName, releasedTotals } from "../output/released-totals.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import type { ParamValue } from "../settings/param.ts";
 import { inSentence } from "../settings/param.ts";

@@ -83,6 +83,9 @@ export const isRange = (segment: Segment): segment is Range => (segment as Range
 export const isNote = (segment: Segment): segment is Note => !isRange(segment);
 export const rangeOf = (from: number, to: number, form: Form | null = null): Range => ({ from, to, form });
 
+const isWritten = (segment: Segment): boolean => isNote(segment) || segment.form?.text !== undefined;
+const NOTHING: readonly Segment[] = [];
+
 /** All that a context has beside its segments. */
 export interface Frame {
   /** The model in whose tokens it is counted. */
@@ -102,6 +105,8 @@ export class Context implements Frame {
   /** In the order sent. Ranges follow the session's order, and the last segment is a whole range that is open. */
   readonly segments: readonly Segment[];
   readonly ranges: readonly Range[];
+  /** What the policy wrote: the notes and the ranges of rewritten messages, which may be few among thousands. */
+  readonly written: readonly Segment[];
   readonly model: Model;
   readonly system: Size | null;
   readonly parent: Context | null;
@@ -110,7 +115,9 @@ export class Context implements Frame {
 
   constructor(segments: readonly Segment[], stored: number, frame: Frame) {
     this.segments = joined(segments, stored);
+    // A policy that masks makes a context for each request, so those without notes share their lists.
     this.ranges = this.segments.every(isRange) ? this.segments : this.segments.filter(isRange);
+    this.written = this.segments.some(isWritten) ? this.segments.filter(isWritten) : NOTHING;
     this.model = frame.model;
     this.system = frame.system;
     this.parent = frame.parent;
@@ -128,7 +135,7 @@ export function wholeSession(model: Model): Context {
 function joined(segments: readonly Segment[], stored: number): Segment[] {
   const result: Segment[] = [];
   const add = (range: Range): void => {
-    const last = result.at(-1);
+    const last = result.length > 0 ? result[result.length - 1] : null;
     if (last && isRange(last) && last.to === range.from && last.form === range.form) {
       result[result.length - 1] = rangeOf(last.from, range.to, range.form);
     } else result.push(range);
@@ -155,7 +162,7 @@ export function rangesOf({ ranges }: Context, stored: number): Range[] {
     .map((range) => clipped(range, 0, stored));
 }
 
-export const notesOf = ({ segments }: Context): Note[] => segments.filter(isNote);
+export const notesOf = ({ written }: Context): Note[] => written.filter(isNote);
 
 /** The range that sends the message at a position, if one does. */
 export function rangeAt({ ranges }: Context, position: number): Range | null {

@@ -16,7 +16,8 @@ export function countMessage(conversation: Conversation, model: Model, message: 
   const given = conversation.tokens[message];
   if (conversation.recorded && keptChars === conversation.chars[message]) return given;
   const framing = framingOf(conversation, model, message);
-  const tokens = conversation.recorded ? given : Math.round(given * model.scale) + framing;
+  // Math.round takes a branch that the processor cannot foresee, and this runs for every message.
+  const tokens = conversation.recorded ? given : Math.floor(given * model.scale + 0.5) + framing;
   return shortenedTokens(conversation.chars[message], tokens, keptChars, framing);
 }
 

@@ -14,7 +14,7 @@ export function lookbackPositions(session: Session, position: number, answersCou
   const { chars, thinkingChars, argumentChars, toolCalls } = session.conversation;
   const message = session.source[position];
   const hasText = chars[message] > thinkingChars[message] + argumentChars[message];
-  return (thinkingChars[message] > 0 ? 1 : 0) + (hasText ? 1 : 0) + (toolCalls[message] > 0 ? 1 : 0);
+  return Number(thinkingChars[message] > 0) + Number(hasText) + Number(toolCalls[message] > 0);
 }
 
 const WITH_ANSWERS: Measure = (_chars, _tokens, session, position) => lookbackPositions(session, position, true);

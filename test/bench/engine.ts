@@ -109,8 +109,8 @@ export async function benchEngine() {
     {
       name: "Totals-only pi run on a 100,000-message trace",
       measured: `${ms(totals)}, ${times(totals / parse)} JSON.parse (${ms(parse)})`,
-      target: "0.4× JSON.parse",
-      met: totals <= 0.4 * parse,
+      target: "0.25× JSON.parse",
+      met: totals <= 0.25 * parse,
     },
     {
       name: "Generating 100,000 messages",
@@ -125,7 +125,7 @@ export async function benchEngine() {
       met: perMessage[2] <= 2 * perMessage[0],
     },
     {
-      name: "Every policy, from 10,000 to 100,000 messages",
+      name: "The worst policy's time a message, from 10,000 to 100,000 messages",
       measured: `at worst ${times(worst.ratio)} a message (${worst.name}); slowest ${ms(slowest.after)} (${slowest.name})`,
       target: "linear: within 2× a message",
       met: worst.ratio <= 2,

@@ -13,7 +13,7 @@ const BARE = { rereads: "off", followFacts: "off" };
 const REPEATS = 3;
 const OPTIMUM_REPEATS = 11;
 
-/** In a fresh page, from the press of the button. The 15 built-in agents are run too. */
+/** In a fresh page, from the press of the button. The built-in agents are run too. */
 async function timeGrid(browser, address, fields) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(`${address}#${linkFragment(findPreset(), { ...GRID, ...fields })}`);
@@ -84,7 +84,7 @@ export async function benchSweep(): Promise<{ name: string; measured: string; ta
     met: time <= limit,
   });
   return [
-    seconds("A 20 × 20 grid over 50 seeds in Chromium, two workers, re-reads and facts off", bare, 5),
+    seconds("20,000 runs in the page (20 × 20 over 50 seeds), two workers, re-reads and facts off", bare, 2),
     seconds("The same with re-reads and facts on", full, 10),
     {
       name: "The grid's first cells",

@@ -3,7 +3,7 @@ import { defineBlock } from "../block.ts";
 import { byModel, type Fit, type Fitting } from "./agent.ts";
 
 /** It compacts this far below its window. */
-export const CLAUDE_MARGIN = 33_000;
+const CLAUDE_MARGIN = 33_000;
 export const LEAST_COMPACT_WINDOW = 100_000;
 const OUTPUT_RESERVE = 20_000;
 const [LEAST_OUTPUT, MOST_OUTPUT] = [4000, 128_000];

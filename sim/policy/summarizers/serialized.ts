@@ -1,5 +1,6 @@
 import type { Conversation } from "../../conversation/conversation.ts";
 import { isResult } from "../../conversation/conversation.ts";
+import { onceEach } from "../../once-each.ts";
 import type { ModelCall } from "../../provider/provider.ts";
 import { chars, flag, tokens } from "../../settings/param.ts";
 import type { Live } from "../../view/live.ts";
@@ -11,23 +12,17 @@ import type { Summarizer } from "../parts.ts";
 import { isSummary } from "../parts.ts";
 import { outputParams, outputTokens } from "./output.ts";
 
-const pathMeasures = new WeakMap<Conversation, Measure>();
-
 /** A path joins the lists once, with the first message that works on it. */
-function newPathChars(conversation: Conversation): Measure {
-  const known = pathMeasures.get(conversation);
-  if (known) return known;
-  const { file, files, length } = conversation;
-  const first = new Int32Array(files.length);
-  for (let message = length - 1; message >= 0; message--) first[file[message]] = message;
-  const measure: Measure = (_chars, _tokens, { source, origin }, position) => {
-    const message = source[position];
-    const isNew = first[file[message]] === message && file[message] !== 0;
-    return isNew && origin[position] === Origin.Conversation ? files[file[message]].length + 1 : 0;
-  };
-  pathMeasures.set(conversation, measure);
-  return measure;
-}
+const newPathChars = onceEach(({ file, files, length }: Conversation): Measure => {
+  const added = new Int32Array(length);
+  const isListed = new Uint8Array(files.length);
+  for (let message = 0; message < length; message++) {
+    if (file[message] !== 0 && !isListed[file[message]]) added[message] = files[file[message]].length + 1;
+    isListed[file[message]] = 1;
+  }
+  return (_chars, _tokens, { source, origin }, position) =>
+    origin[position] === Origin.Conversation ? added[source[position]] : 0;
+});
 
 /** The sizes of the summaries being sent, of which most policies have one at most. */
 function summariesIn({ notes }: Live): { tokens: number; fileListChars: number } {
