@@ -169,8 +169,7 @@ export class Agent {
     this.takeUp(after, cut ? "compaction" : "pruning");
     if (!cut) return;
 
-    const compaction = compactionOf(this.attempt(occasion), before, after, cut, this.midTurn);
-    compaction.promptAfter = prompt.tokens;
+    const compaction = compactionOf(this.attempt(occasion), before, prompt, cut, this.midTurn);
     prompt.session.marks.push(compaction);
     this.compactions.push(compaction);
     if (this.record) this.steps.push(compaction);

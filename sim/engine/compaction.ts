@@ -4,6 +4,7 @@ import type { Segment } from "../view/context.ts";
 import type { Live } from "../view/live.ts";
 import type { Measure } from "../view/measures.ts";
 import { ESTIMATE, TOKENS } from "../view/measures.ts";
+import type { Prompt } from "./prompt.ts";
 import type { Attempt, Compaction } from "./steps.ts";
 
 const INSERTED: Measure = (_chars, _tokens, session, position) => (session.messageAt(position) === null ? 1 : 0);
@@ -18,14 +19,20 @@ export function cutMadeBy(segments: readonly Segment[], before: Live, midTurn: b
 }
 
 /** The record of a compaction, with every number that a sentence or a chart will want. */
-export function compactionOf(attempt: Attempt, before: Live, after: Live, cut: CutMade, midTurn: boolean): Compaction {
+export function compactionOf(
+  attempt: Attempt,
+  before: Live,
+  after: Prompt,
+  cut: CutMade,
+  midTurn: boolean,
+): Compaction {
   const { from, turnStart, firstKept, reachedAt, rule = "", fromHook = false } = cut;
   const { session, count } = before;
   const ownMessages = (start: number, end: number): number =>
     end - start - (session.inserted > 0 ? before.sum(INSERTED, start, end) : 0);
   let kept = firstKept;
   while (kept < count && session.messageAt(before.position(kept)) === null) kept++;
-  const summary = after.notes.findLast((note) => note.kind === "summary" && !before.notes.includes(note)) ?? null;
+  const summary = after.live.notes.findLast((note) => note.kind === "summary" && !before.notes.includes(note)) ?? null;
   const { time, at, stored, context, model, threshold, afterRequests, calls, waitSeconds } = attempt;
   const { reason, why, tokensBefore, promptBefore, instructions } = attempt;
   // Written out, because a spread here is a tenth of a run's time.
@@ -59,7 +66,7 @@ export function compactionOf(attempt: Attempt, before: Live, after: Live, cut: C
     turnPrefix: ownMessages(turnStart ?? firstKept, firstKept),
     keptEstimate: before.sum(ESTIMATE, firstKept),
     keptTokens: before.sum(TOKENS, firstKept),
-    promptAfter: after.promptTokens,
+    promptAfter: after.tokens,
     fromHook,
     summaryChars: summary?.chars ?? 0,
   };
