@@ -115,9 +115,10 @@ export class Context implements Frame {
 
   constructor(segments: readonly Segment[], stored: number, frame: Frame) {
     this.segments = joined(segments, stored);
+    const written = this.segments.filter(isWritten);
     // A policy that masks makes a context for each request, so those without notes share their lists.
-    this.ranges = this.segments.every(isRange) ? this.segments : this.segments.filter(isRange);
-    this.written = this.segments.some(isWritten) ? this.segments.filter(isWritten) : NOTHING;
+    this.written = written.length > 0 ? written : NOTHING;
+    this.ranges = written.length > 0 ? this.segments.filter(isRange) : (this.segments as Range[]);
     this.model = frame.model;
     this.system = frame.system;
     this.parent = frame.parent;
