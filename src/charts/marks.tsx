@@ -1,6 +1,7 @@
 import { scaleLinear } from "d3";
 import { memo } from "preact/compat";
 import { pixelText, tenthsOf, tenthsText } from "./pixels.ts";
+import { policyStyle } from "./policy-style.ts";
 import type { Frame, Label, Scale } from "./spec.ts";
 
 export type Point = [x: number, y: number];
@@ -63,7 +64,7 @@ export function Line({ points, color, stepped, dash, width = 1.5 }: SeriesProps 
   return <path d={d} fill="none" stroke={color} stroke-width={width} stroke-dasharray={dash} stroke-linejoin="round" />;
 }
 
-export function Area({ points, color, stepped, base }: SeriesProps & { base: number }) {
+function Area({ points, color, stepped, base }: SeriesProps & { base: number }) {
   const d = points.length > 0 ? `${pathThrough(points, stepped)}V${base}H${pixelText(points[0][0])}z` : "";
   return <path d={d} fill={color} />;
 }
@@ -117,3 +118,7 @@ export const InlineKey = memo((label: Omit<Label, "y" | "text">) => (
     <Key label={label} at={[9, 6]} />
   </svg>
 ));
+
+/** A line for each compared policy, in its own colour and dashes. */
+export const policyLines = (series: Point[][], stepped = false) =>
+  series.map((points, index) => <Line key={index} points={points} stepped={stepped} {...policyStyle(index)} />);
