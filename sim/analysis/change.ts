@@ -19,7 +19,7 @@ const FIGURES: { of(run: Run): string; say(now: string, before: string, run: Run
     say: (now, before) => `reads ${now} from the cache instead of ${before}`,
   },
   {
-    of: (run) => (run.setup.conversation.facts.length === 0 ? "" : formatPercent(factsKept(run) ?? 0)),
+    of: (run) => (factsKept(run) === null ? "" : formatPercent(factsKept(run) ?? 0)),
     say: (now, before) => `keeps ${now} of the facts instead of ${before}`,
   },
 ];

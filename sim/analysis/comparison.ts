@@ -80,7 +80,7 @@ export const LOSS_AND_WAITING = [
   {
     title: "Facts kept",
     help: "The share of the planted facts that the model can still see at the end.",
-    of: simulated((run) => (run.setup.conversation.facts.length === 0 ? "–" : formatPercent(factsKept(run) ?? 0))),
+    of: simulated((run) => (factsKept(run) === null ? "–" : formatPercent(factsKept(run) ?? 0))),
   },
   {
     title: "Lost",

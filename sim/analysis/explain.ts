@@ -125,6 +125,7 @@ function explainSkip(run: Run, skip: Skip): string {
   const outcomes: Record<typeof skip.cause, string> = {
     "nothing-to-cut": "the cut would keep every message",
     cancelled: "the extension cancels",
+    ignored: "a trimmer is never told of that",
     "summary-overflow": `the summary call would itself be ${plural(skip.overflow?.tokens ?? 0, "token")}, over the limit of ${formatCount(skip.overflow?.limit ?? 0)}`,
     "too-little": "the cut would remove too little",
     "would-grow": "the summary would leave the context larger",

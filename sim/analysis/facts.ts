@@ -52,7 +52,7 @@ export function factFates(run: Run, moment?: Pick<Moment, "context" | "stored">)
   });
 }
 
-/** The share of the facts that the model can still see at the end; `null` if the conversation has none. */
+/** The share of the facts that the model can still see at the end; `null` if there are none, or nothing was sent. */
 export const factsKept = onceEach((run: Run): number | null => {
   const { conversation } = run.setup;
   const { recall } = run;
@@ -62,7 +62,7 @@ export const factsKept = onceEach((run: Run): number | null => {
       (message === null || position !== null) && recall.sightOf(run.context, needOfFact(conversation, fact), position)
     );
   });
-  return conversation.facts.length === 0 ? null : kept.length / conversation.facts.length;
+  return conversation.facts.length === 0 || run.totals.requests === 0 ? null : kept.length / conversation.facts.length;
 });
 
 /** A summary that comes as text does not say what it was made from, so each one since the message left counts. */

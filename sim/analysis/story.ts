@@ -1,6 +1,8 @@
 import type { Run } from "../engine/run.ts";
 import type { Compaction, Request } from "../engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
+import { usesTrimmer } from "../sandbox/report.ts";
+import type { Context } from "../view/context.ts";
 import { wayOffResult } from "./explain.ts";
 import { cachedShare } from "./headline.ts";
 
@@ -16,14 +18,36 @@ export interface Beat {
   to: number;
 }
 
-function triggerText({ setup, recorded }: Run, { reason, promptBefore, threshold, model }: Compaction): string {
+/** Whether a context sends every stored message from this position on, unchanged. */
+const isWholeFrom = ({ ranges }: Context, position: number): boolean =>
+  ranges.every(
+    ({ from, to, form }, index) =>
+      to <= position || (form === null && from <= Math.max(position, ranges[index - 1]?.to ?? 0)),
+  );
+
+function fillText({ setup }: Run, first: Request, last: Request, count: number): string {
+  const carried = isWholeFrom(last.context, 0)
+    ? "the whole conversation so far, which"
+    : `what ${setup.policy.title} has left of the conversation so far, which`;
+  const moves = last.promptTokens > first.promptTokens ? "grows" : "goes";
+  const sizes =
+    count === 1
+      ? `In the one request here it holds`
+      : `Over ${plural(count, "request")} it ${moves} from ${formatCount(first.promptTokens)} to`;
+  return `Each request carries ${carried} is called the context. ${sizes} ${plural(last.promptTokens, "token")}.`;
+}
+
+function triggerText(run: Run, { reason, why, promptBefore, threshold, model }: Compaction): string {
+  const { setup, recorded } = run;
   const { title } = setup.policy;
   const size = plural(promptBefore, "token");
   if (recorded) return `The context holds ${size}, and the log has a compaction here.`;
+  if (usesTrimmer(run))
+    return `The context holds ${size}, and ${title} is called, as it is before every request. ${why}.`;
   if (reason === "manual") return `The context holds ${size}, and the user types /compact.`;
   if (reason === "overflow") return `The provider rejects ${size} as too long, so ${title} must compact and try again.`;
   return threshold === null
-    ? `The context holds ${size}, and ${title}'s trigger asks for a compaction.`
+    ? `The context holds ${size}, and ${title} decides to compact.${why && ` ${why}.`}`
     : `The model's window takes ${plural(model.window, "token")}. ${title} acts once it counts more than ${formatCount(threshold)}, and the context now holds ${formatCount(promptBefore)}.`;
 }
 
@@ -35,7 +59,11 @@ function cutText(run: Run, compaction: Compaction): string {
   const where = midTurn
     ? "It falls in the middle of the work on one user request: a split turn."
     : "It falls between two turns, so no piece of work is split.";
-  return `${moved}The ${plural(stored - firstKeptAt, "message")} after the cut stay word for word. ${where}`;
+  const kept = plural(stored - firstKeptAt, "message");
+  const fate = isWholeFrom(compaction.context, firstKeptAt)
+    ? `The ${kept} after the cut stay word for word`
+    : `Of the ${kept} after the cut, some are changed or left out`;
+  return `${moved}${fate}. ${where}`;
 }
 
 function summaryText({ summarized, turnPrefix, summary, promptBefore, promptAfter }: Compaction): string {
@@ -64,15 +92,9 @@ export function storyOf(run: Run, compaction: Compaction): Beat[] {
   const [first, last] = [cycle.at(0), cycle.at(-1)];
   return [
     ...(first && last
-      ? beat(
-          "fill",
-          "The context fills",
-          `Each request carries the whole conversation so far, which is called the context. Over ${plural(cycle.length, "request")} it grows from ${formatCount(first.promptTokens)} to ${plural(last.promptTokens, "token")}.`,
-          steps.indexOf(last),
-          start,
-        )
+      ? beat("fill", "The context fills", fillText(run, first, last, cycle.length), steps.indexOf(last), start)
       : []),
-    ...beat("trigger", "The trigger fires", triggerText(run, compaction)),
+    ...beat("trigger", usesTrimmer(run) ? "The function trims" : "The trigger fires", triggerText(run, compaction)),
     ...(compaction.rule !== "" && compaction.firstKeptAt < compaction.stored
       ? beat(
           "walk",

@@ -40,7 +40,8 @@ export function describeGaps(
       `The output count of ${plural(placeholders.size, "answer")} is a placeholder, so the bill lacks about ${plural(missing, "token")} of output.`,
     unlogged > 0 &&
       `No usage was logged for ${plural(unlogged, "answer")}, so sizes there are estimated from the text.`,
-    messages.every(({ time }) => time === null) && "The log has no times, so the cache never expires in the replay.",
+    messages.every(({ time }) => time === null) &&
+      "The log has no times, so in the replay the cache ages only during a pause that you add.",
     messages.some(({ words }) => words === null) &&
       `Only the first ${formatCount(MAX_STORED_CHARS)} characters are kept for reading. Later messages have their true sizes and filler text.`,
   ].filter((note) => note !== false);

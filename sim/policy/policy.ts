@@ -48,7 +48,15 @@ export interface CutMade extends Stretch {
 
 /** The last two are no failure: the calls wrote a summary for later, or a fork's brief. */
 export type SkipCause =
-  "nothing-to-cut" | "cancelled" | "summary-overflow" | "too-little" | "would-grow" | "gave-up" | "deferred" | "forked";
+  | "nothing-to-cut"
+  | "cancelled"
+  | "ignored"
+  | "summary-overflow"
+  | "too-little"
+  | "would-grow"
+  | "gave-up"
+  | "deferred"
+  | "forked";
 
 /** A call's size, and the limit that it broke. */
 export type Overflow = { tokens: number; limit: number };

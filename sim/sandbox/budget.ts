@@ -35,9 +35,11 @@ export class Budget implements Supervisor {
   /** Why the code must stop; `null` while it may go on. */
   get exhausted(): string | null {
     if (this.tank.value < GRACE_STEPS) {
+      // Only a trimmer is granted steps.
+      const wayOut = this.granted > 0 ? " With cutpoint run --trimmer there is no such limit." : "";
       this.problem ??= this.isRunLimit
-        ? `The code took more than ${formatCount(this.spentBefore + this.allowed)} steps in all. Do less in each call.`
-        : `The code took more than ${formatCount(this.allowed)} steps in one call. Is there an endless loop?`;
+        ? `The code took more than ${formatCount(this.spentBefore + this.allowed)} steps in all, which is the sandbox's limit. Try fewer turns, or do less in each call.${wayOut}`
+        : `The code took more than ${formatCount(this.allowed)} steps in one call, which is the sandbox's limit. Is there an endless loop?${wayOut}`;
     }
     return this.problem;
   }

@@ -21,3 +21,6 @@ export type CodeRun = Run & { code: CodeReport };
 export function codeReportOf(run: Run | CodeRun): CodeReport | null {
   return "code" in run ? run.code : null;
 }
+
+/** Whether a function from messages to messages was the policy, in the sandbox or out of it. */
+export const usesTrimmer = (run: Run): boolean => !!(run.setup.plugins?.trimmer || codeReportOf(run)?.isTrimmer);

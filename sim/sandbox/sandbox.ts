@@ -71,7 +71,10 @@ function pluginsOf(offer: Offer, bridge: Bridge, setup: Setup, output: Output): 
   remarkOnSlips(output, "the trigger", names.trigger, ["fires", "explain", "threshold", "idleSeconds"]);
   remarkOnSlips(output, "the cut", names.cut, ["find", "rule"]);
   if (!trigger && !cut && !hasHook) {
-    output.remark("this code changes nothing: it handles no session_before_compact and exports no trigger or cut.");
+    const hint = names.exports.includes("default")
+      ? "It handles no session_before_compact and exports no trigger or cut."
+      : 'If it is a trimmer or an extension, add "export default" before the function.';
+    output.remark(`this code changes nothing, so these are the results of the policy without it. ${hint}`);
   }
   const show = liveShower(bridge);
   const plugins: Plugins = {};

@@ -1,19 +1,35 @@
-import { cachedShare } from "../analysis/headline.ts";
+import { cachedShare, priceOf } from "../analysis/headline.ts";
+import { tariffOf } from "../analysis/running-cost.ts";
+import type { Run } from "../engine/run.ts";
+import type { Request } from "../engine/steps.ts";
 import { formatCount, formatPercent } from "../format.ts";
-import type { MissCause } from "../provider/provider.ts";
 import { type Diagnosis, isReplaced } from "./warning.ts";
 
 const LEAST_MISSES = 10;
 const LEAST_SHARE = 0.2;
+/** Pruning may start late, when prompts are long, so that few misses cost much. */
+const LEAST_SHARE_OF_PRICE = 0.4;
+
+/** What these requests cost above the price of reading them from the cache. */
+function surchargeOn(run: Run, requests: readonly Request[]): number {
+  const { pricesOf } = tariffOf(run);
+  return requests.reduce((sum, request) => {
+    const { input, cacheWrite, cacheRead } = pricesOf(request);
+    return sum + request.input * (input - cacheRead) + request.cacheWrite * (cacheWrite - cacheRead);
+  }, 0);
+}
 
 export const pruningBreaksCache: Diagnosis = (run) => {
   const { requests, totals, setup, compactions } = run;
-  const missesFor = (cause: MissCause): number => requests.filter(({ miss }) => miss === cause).length;
-  const changes = missesFor("pruning");
   // A window that slides has no summary, and no other warning.
-  const drops = compactions.some(({ summary }) => summary) ? 0 : missesFor("compaction");
-  const misses = changes + drops;
-  if (misses < Math.max(LEAST_MISSES, LEAST_SHARE * (totals.requests - totals.rejected))) return null;
+  const slides = !compactions.some(({ summary }) => summary);
+  const missed = requests.filter(({ miss }) => miss === "pruning" || (slides && miss === "compaction"));
+  const misses = missed.length;
+  if (misses < LEAST_MISSES) return null;
+  const isOften = misses >= LEAST_SHARE * (totals.requests - totals.rejected);
+  if (!isOften && surchargeOn(run, missed) <= LEAST_SHARE_OF_PRICE * priceOf(run)) return null;
+  const changes = missed.filter(({ miss }) => miss === "pruning").length;
+  const drops = misses - changes;
   const masks = changes > drops && setup.policy.mask.every !== undefined && !isReplaced(run);
   const cause = masks ? "Masking changes" : `The policy ${changes > drops ? "changes" : "drops or changes"}`;
   return {

@@ -1,5 +1,5 @@
 import type { Run } from "../engine/run.ts";
-import { codeReportOf } from "../sandbox/report.ts";
+import { usesTrimmer } from "../sandbox/report.ts";
 import type { ParamValue } from "../settings/param.ts";
 
 /** Settings to change, by name. One that starts with a slot, such as "cut.keep", is the policy's own. */
@@ -33,6 +33,5 @@ export type Diagnosis = (run: Run) => Warning | null;
 
 /** True if the user's own code took the place of the policy's blocks, so that no setting of theirs can be the remedy. */
 export function isReplaced(run: Run): boolean {
-  const { plugins } = run.setup;
-  return !!(plugins?.trimmer || plugins?.policy || codeReportOf(run)?.isTrimmer);
+  return usesTrimmer(run) || !!run.setup.plugins?.policy;
 }

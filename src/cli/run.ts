@@ -71,6 +71,8 @@ function tellFaults({ events, policies }: Scenario, runs: readonly Run[]): void 
   const names = ownNames(policies);
   for (const [index, run] of runs.entries()) {
     for (const line of codeReportOf(run)?.output ?? []) tell(line);
+    if (run.steps.some((step) => step.type === "skip" && step.cause === "ignored"))
+      tell(`${names[index]}: A trimmer is never told of /compact, so it compacts nothing there.`);
     for (const { code, message, advice } of warningsOf(run)) tell(`${names[index]}: ${message} ${advice} [${code}]`);
   }
 }

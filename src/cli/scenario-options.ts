@@ -15,6 +15,7 @@ import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { withCode } from "../../sim/policy/spec/spec.ts";
 import { loggedModelKey, withLoggedModel } from "../../sim/replay/logged-model.ts";
+import { isTextless, traceCaveat } from "../../sim/replay/textless.ts";
 import { readTraceField } from "../../sim/replay/trace-link.ts";
 import { readLink } from "../../sim/scenario/link.ts";
 import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
@@ -27,7 +28,7 @@ import { inFile, readJsonFile, readTextFile } from "./files.ts";
 import { fitToLogs } from "./like.ts";
 import { tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
-import { trimmerPolicies } from "./trimmers.ts";
+import { trimmerPolicies, tryInSandbox } from "./trimmers.ts";
 
 export interface ScenarioOptions {
   input?: string;
@@ -116,6 +117,8 @@ export async function loadScenario(
     if (options.policy && scenario.policies.some((policy) => policy.code !== "")) {
       throw new InputError("A policy here already has code. Put the hook in that same file, in place of --hook.");
     }
+    if ((await tryInSandbox(code)).isTrimmer)
+      throw new InputError(`${options.hook} is a trimmer, which replaces a whole policy. Pass it with --trimmer.`);
     scenario = { ...scenario, policies: scenario.policies.map((policy) => withCode(policy, code)) };
   }
   if (options.trimmer) {
@@ -127,6 +130,9 @@ export async function loadScenario(
     refuseTooMany(policies.length);
     scenario = withOtherModels({ ...scenario, policies });
   }
+
+  const caveat = replay && isTextless(replay) && traceCaveat(scenario);
+  if (caveat) tell(caveat);
 
   scenario = withOwnTitles(scenario);
   for (const [setting, value] of settingsGiven(options)) {

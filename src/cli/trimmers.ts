@@ -5,7 +5,10 @@ import { InputError } from "../../sim/input-error.ts";
 import { isPromise } from "../../sim/policy/awaited.ts";
 import { MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../../sim/policy/spec/spec.ts";
 import type { Trimmer } from "../../sim/policy/trimmer/chat.ts";
-import type { Tools } from "../../sim/run/run-scenario.ts";
+import { runScenario, type Tools } from "../../sim/run/run-scenario.ts";
+import { usesTrimmer } from "../../sim/sandbox/report.ts";
+import { findPreset } from "../../sim/scenario/presets.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
 import { readTextFile } from "./files.ts";
 
 /** Imports the user's own modules, which may import any of their packages. Only files named on the command line come here. */
@@ -31,11 +34,19 @@ export async function importTrimmers(paths: readonly string[] = []): Promise<Too
   return { trimmers };
 }
 
+/** Only running code tells what it is. Code that fails as it loads is no trimmer. */
+export async function tryInSandbox(code: string): Promise<{ isTrimmer: boolean; error: string | null }> {
+  const policies = [{ ...findPolicy("none"), code }];
+  const [run] = await runScenario({ ...withSetting(findPreset(), "turns", 1), policies });
+  return { isTrimmer: usesTrimmer(run), error: run.error };
+}
+
 /** Node would end in silence on a promise that nothing is left to settle. */
 function unlessAbandoned(answer: ReturnType<Trimmer>): ReturnType<Trimmer> {
   if (!isPromise(answer)) return answer;
   return new Promise((settle, reject) => {
-    const giveUp = (): void => reject(new Error("its promise never settles."));
+    // No line of the user's is to blame, so there is no stack.
+    const giveUp = (): void => reject(Object.assign(new Error("its promise never settles."), { stack: "" }));
     process.once("beforeExit", giveUp);
     Promise.resolve(answer)
       .then(settle, reject)

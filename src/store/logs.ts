@@ -28,6 +28,8 @@ import { getState, inform, report, type ShelvedSession, setFields, setState, use
 /** What the first release's links have in place of a log's mark. */
 const ANY_LOG = "apart";
 const MOST_FILES_NAMED = 3;
+const PASTE_CODE =
+  'To run code, open "Rules, your code, your settings" under Policy, and paste it into "Your own code".';
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
@@ -157,7 +159,9 @@ function shelve(files: Files, { sessions, skipped }: Opened): void {
 }
 
 function reportSkipped(skipped: readonly SkippedFile[]): void {
-  const named = skipped.slice(0, MOST_FILES_NAMED).map(({ file, reason }) => `${file}: ${reason}`);
+  const named = skipped
+    .slice(0, MOST_FILES_NAMED)
+    .map(({ file, reason }) => `${file}: ${/\.[cm]?[jt]s$/i.test(file) ? PASTE_CODE : reason}`);
   const others = skipped.length - named.length;
   if (named.length > 0)
     report(

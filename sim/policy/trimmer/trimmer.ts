@@ -30,7 +30,9 @@ export interface TrimmerHost {
 function describeThrown(error: unknown): string {
   const { name = "Error", message, stack = "" } = Object(error) as Partial<Error>;
   if (typeof message !== "string") return sketch(error);
-  const place = /\n\s+at .*?([^/\\(\s]+:\d+):\d+/.exec(String(stack))?.[1];
+  // What countTokens throws is the fault of its caller.
+  const frames = String(stack).replace(/^[\s\S]*\n\s+at \S*countTokens .*/, "");
+  const place = /\n\s+at .*?([^/\\(\s]+:\d+):\d+/.exec(frames)?.[1];
   return `${name}: ${message.replace(/\.$/, "")}${place ? ` (${place})` : ""}`;
 }
 
@@ -53,6 +55,14 @@ const NO_SYSTEM: Size = { chars: 0, tokens: 0 };
 /** The kind of a note that stands for the system prompt, rewritten. */
 const SYSTEM = "system";
 
+const occasionOf = (reason: Occasion["reason"], why: string, tokens: number): Occasion => ({
+  reason,
+  why,
+  tokensBefore: tokens,
+  promptBefore: tokens,
+  instructions: null,
+});
+
 /** A function from messages to messages, as a policy. What it changed is worked out from its answer. */
 export class TrimmerPolicy implements Policy {
   /** The stored position of each message of the history but the system prompt, and what that history was made from. */
@@ -67,7 +77,10 @@ export class TrimmerPolicy implements Policy {
   ) {}
 
   at(point: Point, view: View): MaybeAsync<Edits | undefined> {
-    if (typeof point === "object") return "rejection" in point ? [{ type: "store-attempt", hidden: true }] : undefined;
+    if (typeof point === "object") {
+      if ("rejection" in point) return [{ type: "store-attempt", hidden: true }];
+      return [{ type: "skip", cause: "ignored", occasion: occasionOf("manual", "", view.promptTokens) }];
+    }
     if (point !== "beforeRequest") return undefined;
     return andThen(this.host.ask(this.catchUp(view)), (verdict) => {
       if ("problem" in verdict) throw new PolicyError(verdict.problem);
@@ -117,14 +130,7 @@ export class TrimmerPolicy implements Policy {
     }
     if (system === live.context.system && isSameContext(live.context, live.with(segments).context)) return undefined;
     const why = `The function returns ${formatCount(returned)} of ${plural(this.positions.length + 1, "message")}`;
-    const occasion: Occasion = {
-      reason: "threshold",
-      why,
-      tokensBefore: promptTokens,
-      promptBefore: promptTokens,
-      instructions: null,
-    };
-    return [{ type: "replace", with: segments, system, occasion }];
+    return [{ type: "replace", with: segments, system, occasion: occasionOf("threshold", why, promptTokens) }];
   }
 
   /** A run of the history is broken in the session where a branch was left. */

@@ -1,4 +1,5 @@
 import { headlineOf } from "../../../sim/analysis/headline.ts";
+import { isTextless, traceCaveat } from "../../../sim/replay/textless.ts";
 import { useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
@@ -12,6 +13,7 @@ export function Headline() {
   const runs = useStore((state) => state.runs);
   const replay = useStore((state) => state.log?.replay);
   const awaitsLog = useStore((state) => state.awaitsLog);
+  const caveat = useStore(({ log, scenario }) => log && isTextless(log.replay) && traceCaveat(scenario));
   const recorded = runs.find((run) => run.recorded);
 
   return (
@@ -22,6 +24,7 @@ export function Headline() {
           conversation. Drop the log or its trace on this page to see the real one.
         </p>
       )}
+      {caveat && <p class="awaits-log">{caveat}</p>}
       {recorded && replay ? (
         <ReplayHeadline recorded={recorded} replay={replay} />
       ) : (

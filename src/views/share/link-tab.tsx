@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
+import { isTextless, traceCaveat } from "../../../sim/replay/textless.ts";
 import { openLink } from "../../store/address.ts";
 import { attempt } from "../../store/attempt.ts";
 import { download, saveScenario } from "../../store/files.ts";
@@ -14,6 +15,7 @@ import { Reach } from "./reach.tsx";
 import type { Drafting } from "./use-draft.ts";
 
 function TraceOffer({ log, draft, change, fitting }: Drafting & { log: OpenLog }) {
+  const caveat = useStore(({ scenario }) => traceCaveat(scenario));
   const save = () => download("cutpoint-trace.json", JSON.stringify(replayToTrace(log.replay)), "application/json");
   return (
     <div class="trace-offer">
@@ -29,7 +31,9 @@ function TraceOffer({ log, draft, change, fitting }: Drafting & { log: OpenLog }
       ) : (
         <b>The log is too long for a link. Send its trace as a file, to be dropped on the page that the link opens.</b>
       )}
-      <p class="hint">A trace is sizes and times: no text, path or name.</p>
+      <p class="hint">
+        A trace is sizes and times: no text, path or name. <b>{caveat}</b>
+      </p>
       <button type="button" onClick={save}>
         Save the trace
       </button>
@@ -59,10 +63,11 @@ function OpenALink() {
   );
 }
 
-function whatOpens({ fields, log }: State, { trace }: Draft): string {
+function whatOpens({ fields, log, scenario }: State, { trace }: Draft): string {
   if (fields.view === "learn")
     return activityOf(fields) ? `this page of the ${activityOf(fields)}` : "the list of lessons";
   if (log && !trace) return "your settings on a generated conversation, without the log";
+  if (log && !isTextless(log.replay) && traceCaveat(scenario)) return "your settings and code on the log's trace";
   return fields.view === "tune" ? "this sweep" : "the same picture, at the same step";
 }
 

@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
+import { usesTrimmer } from "../../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../../sim/scenario/events.ts";
 import { removeEvent } from "../../store/events.ts";
 import { fixesEvent } from "../../store/locks.ts";
@@ -11,6 +12,7 @@ export function EventList() {
   const events = useStore((state) => state.scenario.events);
   const conversation = useStore((state) => state.runs[0].setup.conversation);
   const fields = useStore((state) => state.fields);
+  const hasTrimmer = useStore((state) => state.runs.some(usesTrimmer));
   const list = useRef<HTMLUListElement>(null);
   if (events.length === 0) return null;
   // Rows are keyed by their place, so the next takes over the keyboard's focus. The last hands it back.
@@ -35,7 +37,8 @@ export function EventList() {
               <span>
                 {never ? <s>{text}</s> : text}{" "}
                 <span class="hint">
-                  after message {formatCount(event.after)} {never}
+                  after message {formatCount(event.after)}{" "}
+                  {never ?? (hasTrimmer && event.type === "compact" && "is ignored by a trimmer")}
                 </span>
               </span>
               {!fixesEvent(fields, event.type) && (

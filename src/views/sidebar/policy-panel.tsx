@@ -139,6 +139,11 @@ export function PolicyPanel() {
         <Fold title="More policy settings">
           <SlotFolds settings={own.filter((setting) => !isOpen(setting) && !isRule(setting))} />
         </Fold>
+        {!isFree && hasCode(policies[focus]) && (
+          <Fold title="Its code (locked)">
+            <textarea aria-label="Code" readOnly rows={12} value={policies[focus].code} />
+          </Fold>
+        )}
         {isFree && (
           <Fold title={hasCode(policies[focus]) ? "Your own code (in use)" : "Your own code or Pi extension"}>
             <Editor />
