@@ -8,7 +8,7 @@ import { type Diagnosis, isReplaced } from "./warning.ts";
 const LEAST_MISSES = 10;
 const LEAST_SHARE = 0.2;
 /** Pruning may start late, when prompts are long, so that few misses cost much. */
-const LEAST_SHARE_OF_PRICE = 0.4;
+const LEAST_SHARE_OF_PRICE = 0.5;
 
 /** What these requests cost above the price of reading them from the cache. */
 function surchargeOn(run: Run, requests: readonly Request[]): number {

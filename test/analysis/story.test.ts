@@ -56,3 +56,22 @@ test("the gallery has every preset once", () => {
   const shown = GALLERY.flatMap(({ questions }) => questions.map(([name]) => name));
   expect(shown.sort()).toEqual(PRESETS.map(({ name }) => name).sort());
 });
+
+test("a story says that the whole conversation is sent only while it is", () => {
+  const told = run({ window: 8000 });
+  const [first, second] = told.compactions.map((compaction) => storyOf(told, compaction)[0].text);
+  expect(first).toContain("the whole conversation");
+  expect(second).toContain("what Pi has left of the conversation");
+});
+
+test("a trimmer's story has no trigger, and does not call a rewritten message word for word", () => {
+  const trimmer = ([system, ...rest]) =>
+    rest.length < 5 ? [system, ...rest] : [system, { ...rest[2], content: "short" }, ...rest.slice(3)];
+  const told = runOn(talk, { policy: "none" }, {}, { trimmer });
+  const [, called, cut] = storyOf(told, told.compactions[0]);
+  expect(called).toMatchObject({
+    title: "The function trims",
+    text: expect.stringContaining("returns 4 of 6 messages"),
+  });
+  expect(cut.text).toContain("Of the 3 messages after the cut, some are changed");
+});

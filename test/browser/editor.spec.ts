@@ -257,3 +257,42 @@ test("undo cancels a change that is still loading, and leaves the one before it"
   await page.keyboard.type("!");
   await expect.poll(() => linkOf(page).scenario.policies).toMatchObject([{ code: "// one!", cut: { keep: 8000 } }]);
 });
+
+const SAME = "export default (messages) => messages";
+const choose = (page, name, text) =>
+  page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+test("a locked trimmer can be read, and its /compact is marked as ignored", async ({ page }) => {
+  await open(
+    page,
+    { ...withCode(SAME, withSetting(findPreset(), "turns", 3)), events: [{ type: "compact", after: 3 }] },
+    { lock: "policy" },
+  );
+  await page.locator("summary", { hasText: "Its code" }).click();
+  await expect(editor(page)).toHaveValue(SAME);
+  await expect(editor(page)).not.toBeEditable();
+  await expect(page.getByLabel("Events")).toContainText("is ignored by a trimmer");
+  await page.screenshot({ path: "/tmp/au1.png" });
+});
+
+test("a file of code is pointed to the editor, and both ends of a trace hear that it has no text", async ({ page }) => {
+  await open(page, withCode(SAME, withSetting(findPreset(), "turns", 3)));
+  await choose(page, "trim.mjs", SAME);
+  await expect(page.getByText(/trim.mjs: To run code/)).toBeVisible();
+  await choose(page, "chat.json", '[{"role":"user","content":"Hello"},{"role":"assistant","content":"Hi"}]');
+  await expect(button(page, "Close the log")).toBeVisible();
+  const caveat = page.getByText(/code that reads text/);
+  await expect(caveat).toBeHidden();
+  await button(page, "Share").click();
+  await page.getByLabel("Put the log's trace in the link").check();
+  await expect(caveat).toBeVisible();
+  await page.screenshot({ path: "/tmp/au2.png" });
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(caveat).toBeVisible();
+  await page.screenshot({ path: "/tmp/au3.png" });
+});

@@ -102,3 +102,63 @@ test("two modules that read alike stay two, and one that holds a timer still end
   expect(runs.map(({ policy }) => policy)).toEqual(["old/index.mjs", "new/index.mjs"]);
   expect(runs[0].requests[0].promptTokens - runs[1].requests[0].promptTokens).toBe(4560);
 });
+
+test("the documented guard passes the documented trimmer, and fails one that slides or starves", () => {
+  const page = readFileSync("docs/trimmers.md", "utf8");
+  const guard = (source, ...more) =>
+    cutpoint(["run", "--trimmer", file("guarded.mjs", source), "--fail-on", /--fail-on (\S+)/.exec(page)[1], ...more]);
+  const sound = /```js trim.mjs\n(.*?)```/s.exec(page)[1];
+  expect(guard(sound)).toMatchObject({ status: 0, stderr: "" });
+  // It starts to trim late in the run, so only an eighth of the requests miss.
+  const slides = sound.replace("window / 2", "window * 0.8").replace("slice(50)", "slice(1)");
+  expect(guard(slides, "--turns", "20")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("[pruning-breaks-cache]"),
+  });
+  expect(guard("export default (m) => [m[0]]", ...SHORT)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("[starved]"),
+  });
+});
+
+test("--hook refuses a trimmer, and link refuses one that imports", () => {
+  const same = file("same.mjs", "export default (m) => m");
+  expect(cutpoint(["run", "--policy", "pi", "--hook", same])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Pass it with --trimmer"),
+  });
+  const imports = file("imports.mjs", 'import same from "./same.mjs"; export default (m) => same(m)');
+  expect(cutpoint(["link", "--trimmer", imports])).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining('"./same.mjs"'),
+  });
+});
+
+test("whoever sends or runs a trace with code is told that it has no text", () => {
+  const log = file("chat.json", [
+    { role: "user", content: "Hello" },
+    { role: "assistant", content: "Hi" },
+  ]);
+  const trimmer = ["--trimmer", file("same.mjs", "export default (m) => m")];
+  const [withCode, without] = [trimmer, []].map((more) => cutpoint(["link", "--input", log, ...more]));
+  const runs = [[withCode.stdout.trim()], [without.stdout.trim()], ["--input", log, ...trimmer]].map((args) =>
+    cutpoint(["run", ...args]),
+  );
+  expect([withCode, without, ...runs].map(({ status, stderr }) => [status, stderr.includes("[filler]")])).toEqual([
+    [0, true],
+    [0, false],
+    [0, true],
+    [0, false],
+    [0, false],
+  ]);
+});
+
+test.each([
+  ["export default () => new Promise(() => {})", "never settles. The run"],
+  ["export default (m, { countTokens }) =>\n  countTokens(5)", "(blamed.mjs:2)"],
+])("%s blames no file of Cutpoint's, and a run of no requests has no share of facts", (source, words) => {
+  const { stdout, stderr } = cutpoint(["run", ...SHORT, "--trimmer", file("blamed.mjs", source)]);
+  expect(stderr).toContain(words);
+  expect(stdout).toMatch(/stops with an error +– /);
+});

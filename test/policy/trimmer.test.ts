@@ -250,3 +250,15 @@ test.each([
   });
   expect(digestOf([run])).toBe(digestOf([runOn(turns(30))]));
 });
+
+test("a /compact that a trimmer ignores is a step that says so", () => {
+  const run = runOn(
+    turns(3),
+    { policy: "none" },
+    { events: [{ type: "compact", after: 3 }] },
+    { trimmer: (all) => all },
+  );
+  expect(run.steps.filter(({ type }) => type !== "request").map((step) => explainStep(run, step))).toEqual([
+    "The user types /compact, but a trimmer is never told of that, so nothing is compacted.",
+  ]);
+});

@@ -79,3 +79,14 @@ test("code that changes nothing says so", () => {
     expect.stringMatching(/changes nothing/),
   ]);
 });
+
+test("a function that is not the default export is told to become it", () => {
+  expect(runCode("export function trim(messages) { return messages; }").code.remarks).toEqual([
+    expect.stringContaining('add "export default"'),
+  ]);
+});
+
+test("a trimmer that runs out of steps is told whose limit it is, and the way round", () => {
+  const code = "export default (messages, context) => { if (context) for (let i = 0; i < 5e5; i++); return messages; }";
+  expect(runCode(code, turns(200), {}).error).toMatch(/sandbox's limit\. Try fewer turns.* --trimmer/);
+});

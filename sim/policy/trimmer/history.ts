@@ -49,8 +49,6 @@ function frozen<Value>(value: Value): Value {
 export class History {
   private readonly messages: Marked[] = [];
   private readonly entries: (Entry & Recognized)[] = [];
-  /** By index: the tokens of all the messages before it. */
-  private readonly tokensBefore = [0];
   /** By index: the last change that came back, which usually comes back at every request. */
   private readonly changes: Recognized[] = [];
   private readonly byCall = new Map<string, number>();
@@ -65,7 +63,6 @@ export class History {
     const message = frozen(copyOf(entry.message, index));
     this.messages.push(message);
     this.entries.push({ ...entry, message, of: index, isChanged: false });
-    this.tokensBefore.push(this.tokensBefore[index] + entry.tokens);
     for (const { id } of message.tool_calls ?? []) this.byCall.set(id, index);
     if (message.role === "tool") this.byResult.set(message.tool_call_id, index);
     const alike = this.byContent.get(message.content);
@@ -79,10 +76,10 @@ export class History {
   }
 
   /** Each message as what it is, or what is wrong with one. It goes from the newest back, to tell equal ones by their neighbours. */
-  recognize(raws: readonly unknown[], end = this.entries.length): Recognized[] | string {
+  recognize(raws: readonly unknown[]): Recognized[] | string {
     const { messages, entries } = this;
     const found = new Array<Recognized>(raws.length);
-    let next = end;
+    let next = entries.length;
     for (let place = raws.length - 1; place >= 0; place--) {
       if (next > 0 && raws[place] === messages[next - 1]) found[place] = entries[--next];
       else {
@@ -141,17 +138,9 @@ export class History {
     }
     const lent = this.entries[(what as Marked | null)?.[INDEX] ?? -1];
     if (lent && lent.message === what) return lent.tokens;
-    // Trimmers count the history's end again and again as they cut into it, so that part is summed at once.
-    const { messages, tokensBefore } = this;
-    const list = Array.isArray(what) ? what : [what];
-    const offset = messages.length - list.length;
-    const first = Math.max(0, -offset);
-    let last = list.length - 1;
-    while (last >= first && list[last] === messages[last + offset]) last--;
-    const end = last + 1 + offset;
-    const found = this.recognize(list.slice(0, last + 1), end);
+    const found = this.recognize(Array.isArray(what) ? what : [what]);
     if (typeof found === "string") throw new TypeError(`countTokens takes text or chat messages, but ${found}.`);
-    return found.reduce((total, { tokens }) => total + tokens, tokensBefore[messages.length] - tokensBefore[end]);
+    return found.reduce((total, { tokens }) => total + tokens, 0);
   }
 }
 
