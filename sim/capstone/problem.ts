@@ -39,7 +39,6 @@ const BASE = readScenario({
   policies: [
     {
       extends: "pi",
-      title: "The agent",
       cap: { lines: 0, tools: "" },
       summarizer: { fileLists: false, turnPrefixSize: 0 },
     },

@@ -32,7 +32,10 @@ export const oldResultsMask = defineBlock({
   about:
     "Replaces old tool results with a placeholder and keeps their calls. SWE-agent, Gemini CLI and Anthropic's API do this.",
   params: {
-    protect: count("Leave the newest", 10, "In the unit below.", { basic: true, slider: [0, 100] }),
+    protect: count("Leave the newest", 10, "Results, unless another unit is chosen.", {
+      basic: true,
+      slider: [0, 100],
+    }),
     unit: choice(
       "Counted in",
       "results",
