@@ -275,7 +275,6 @@ test("a locked trimmer can be read, and its /compact is marked as ignored", asyn
   await expect(editor(page)).toHaveValue(SAME);
   await expect(editor(page)).not.toBeEditable();
   await expect(page.getByLabel("Events")).toContainText("is ignored by a trimmer");
-  await page.screenshot({ path: "/tmp/au1.png" });
 });
 
 test("a file of code is pointed to the editor, and both ends of a trace hear that it has no text", async ({ page }) => {
@@ -289,10 +288,8 @@ test("a file of code is pointed to the editor, and both ends of a trace hear tha
   await button(page, "Share").click();
   await page.getByLabel("Put the log's trace in the link").check();
   await expect(caveat).toBeVisible();
-  await page.screenshot({ path: "/tmp/au2.png" });
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
   await page.goto("about:blank");
   await page.goto(link);
   await expect(caveat).toBeVisible();
-  await page.screenshot({ path: "/tmp/au3.png" });
 });
