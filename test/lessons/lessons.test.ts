@@ -80,8 +80,8 @@ describe("the cuts to place", () => {
     const why = (guess) => whyNotThere(runs[1], runs[1].compactions[0], guess);
     expect(why(7)).toBe("");
     expect(why(6)).toMatch(/without the call/);
-    expect(why(5)).toMatch(/keeps 24,400 tokens\. The walk back stops before/);
-    expect(why(9)).toMatch(/keeps 1,000 tokens\. The walk back goes on/);
+    expect(why(5)).toMatch(/keeps 24,400 estimated tokens\. The walk back stops before/);
+    expect(why(9)).toMatch(/keeps 1,000 estimated tokens\. The walk back goes on/);
   });
 });
 
