@@ -8,7 +8,7 @@ import type { Estimate } from "../sweep/tally.ts";
 import { keepOf, type Limits } from "./limits.ts";
 import type { Trial } from "./merit.ts";
 import { type Choice, type Recommendation, recommend } from "./recommend.ts";
-import { planSearch, type RecommendOptions } from "./search.ts";
+import { fromDefaults, planSearch, type RecommendOptions } from "./search.ts";
 import { changesInWords, headlineOf, linesFor, lostContext, methodOf, savingOf } from "./wording.ts";
 
 /** Lines for an agent's own settings file. */
@@ -82,11 +82,12 @@ function tried({ scenario, changes, breaches, tally }: Trial, present: Trial): T
   return { settings, changes, threshold, breaches, ...outcomeOf(tally, present.tally) };
 }
 
-export function adviceOf(found: Recommendation, modelKey?: string): Advice {
+/** With `usualCache`, the user's file may lack the present settings, so the lines hold all that differs from the defaults. */
+export function adviceOf(found: Recommendation, modelKey?: string, usualCache?: Scenario["cache"]): Advice {
   const { verdict, search, price, best, present } = found;
   const { agent, file } = search.dialect;
   const choices = found.choices.map((choice): AdvisedChoice => {
-    const lines = linesFor(found, choice, modelKey);
+    const lines = linesFor(found, usualCache ? fromDefaults(search, choice, usualCache) : choice, modelKey);
     return {
       name: choice.name,
       summary: changesInWords(found, choice),

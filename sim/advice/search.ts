@@ -57,13 +57,30 @@ export function candidateWith({ scenario }: Candidate, values: Values): Candidat
   return { changes, scenario: withFix(scenario, 0, changes) };
 }
 
+/** The same settings, as changes to an agent that has its defaults and that cache. */
+export function fromDefaults(
+  { dialect, limits }: Search,
+  { changes, scenario }: Candidate,
+  cache: Scenario["cache"],
+): Candidate {
+  const [policy] = scenario.policies;
+  const usual = { ...scenario, cache, policies: [findPolicy(dialect.agent)] };
+  const { type: _, ...own } = blockIn(policy, "agent");
+  const names = [
+    ...Object.keys(own).map((name) => `agent.${name}`),
+    ...Object.keys(dialect.offers(fitted(policy, scenario.model), limits.minKeep)),
+  ];
+  const values = Object.fromEntries(names.map((name) => [name, settingOf(scenario, name)]));
+  return { changes: { ...candidateWith({ changes: {}, scenario: usual }, values).changes, ...changes }, scenario };
+}
+
 export const sweepOf = (conversations: Sweep, subjects: readonly Candidate[]): Sweep => ({
   ...conversations,
   references: subjects.map(({ scenario }) => scenario),
 });
 
 /** With the first of its policies alone, or with Pi if that one is no agent. */
-export const tunedScenario = (asked: Scenario): Scenario =>
+const tunedScenario = (asked: Scenario): Scenario =>
   dialectFor(asked.policies[0]) ? withOnlyPolicy(asked) : { ...asked, policies: [PI] };
 
 export function planSearch(asked: Scenario, options: RecommendOptions = {}): Search {

@@ -2,15 +2,20 @@
 
 import { modelKeys } from "../catalog/model-id.ts";
 import type { Conversation } from "../conversation/conversation.ts";
-import { plural } from "../format.ts";
+import { formatCount, plural } from "../format.ts";
 import { heaviest } from "../heaviest.ts";
 import { type LogFormat, promptOf, type Replay, type Usage } from "../logs/replay.ts";
+import type { PolicySpec } from "../policy/spec/spec.ts";
+import { ownModel } from "../replay/logged-model.ts";
 import { agentPolicy } from "../replay/schedule.ts";
 import { replayedConversation } from "../replay/what-if.ts";
-import { fitted } from "../scenario/fitted.ts";
+import { fitted, thresholdOf } from "../scenario/fitted.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { withSetting } from "../scenario/settings.ts";
 import { dialectFor } from "./search.ts";
+
+/** An agent checks only now and then, so a log may miss its threshold by this share. */
+const NEAR_THRESHOLD = 0.15;
 
 export interface Worked {
   agent?: LogFormat;
@@ -35,6 +40,37 @@ export function mainSessions<Session>(
   const on = wanted.anyModel || !work.model ? "" : ` on ${work.model}`;
   const note = `This is for ${plural(main.length, "session")} of ${agentPolicy(work).title}${on}, and leaves out ${plural(others, "session")} of other agents or models.`;
   return { sessions: main.toSorted((a, b) => weigh(b) - weigh(a)), note: others > 0 ? note : null };
+}
+
+/** The policy that advice is for: the one asked for if it is an agent, else the log's agent, else one beside it, else Pi. */
+export function agentToTune(asked: PolicySpec, beside: readonly PolicySpec[], replay?: Replay): PolicySpec {
+  const writer = agentPolicy(replay ?? {});
+  const agents = beside.filter(dialectFor);
+  if (dialectFor(asked)) return asked;
+  return agents.find(({ name }) => !replay?.agent || name === writer.name) ?? writer;
+}
+
+/** Says so if logs cannot have been made with the settings that advice takes for the present ones. */
+export function contradictionIn(replays: readonly Replay[], scenario: Scenario): string | null {
+  const { policies, model } = scenario;
+  const threshold = thresholdOf(policies[0], model);
+  if (threshold === null) return null;
+  const own = replays.filter(
+    (each) => agentPolicy(each).name === policies[0].name && ownModel(scenario, each).name === model.name,
+  );
+  const peaks = own
+    .map(({ totals }) => totals.peakPromptTokens)
+    .filter((size) => size > (1 + NEAR_THRESHOLD) * threshold);
+  const early = own
+    .flatMap(({ recorded }) => recorded.compactions)
+    .flatMap(({ reason, tokensBefore }) => (reason === "threshold" && tokensBefore) || [])
+    .filter((size) => size < (1 - NEAR_THRESHOLD) * threshold);
+  if (peaks.length + early.length === 0) return null;
+  const fact =
+    peaks.length > 0
+      ? `grew to ${formatCount(Math.max(...peaks))}`
+      : `compacted by itself at ${formatCount(Math.min(...early))}`;
+  return `The settings taken as yours compact at ${formatCount(threshold)} tokens, but a logged session ${fact}, so it ran with others. “Now” and the savings are for these settings, and not for your bills.`;
 }
 
 /**

@@ -5,9 +5,9 @@ import { PI_SAFETY_TOKENS } from "../policy/pi/room.ts";
 import { fitted, thresholdOf } from "../scenario/fitted.ts";
 import { MEASURES, type MeasureName } from "../sweep/measures.ts";
 import { type Estimate, relativeDifference } from "../sweep/tally.ts";
-import type { Trial } from "./merit.ts";
+import { meetsLimits, type Trial } from "./merit.ts";
 import type { Choice, Recommendation } from "./recommend.ts";
-import { LEAST_LOGS_TO_CONFIRM } from "./search.ts";
+import { type Candidate, LEAST_LOGS_TO_CONFIRM } from "./search.ts";
 
 export const CHOICE_TITLES: Record<Choice["name"], string> = {
   careful: "Careful",
@@ -15,7 +15,11 @@ export const CHOICE_TITLES: Record<Choice["name"], string> = {
   cheapest: "Cheapest",
 };
 
-export function linesFor({ search }: Recommendation, { changes, scenario }: Trial, modelKey?: string): Lines | null {
+export function linesFor(
+  { search }: Recommendation,
+  { changes, scenario }: Candidate,
+  modelKey?: string,
+): Lines | null {
   return Object.keys(changes).length > 0 ? search.dialect.write(changes, scenario, modelKey) : null;
 }
 
@@ -94,11 +98,14 @@ function allowanceInWords({ search, best: { scenario } }: Recommendation): strin
 }
 
 export function methodOf(found: Recommendation): string {
-  const { best, failedRepair, search } = found;
+  const { verdict, present, best, failedRepair, search } = found;
   const { rereads, loggedResets } = best.scenario.assume;
   const failsAnyway = best.tally.mean("failing") === 0 && best.tally.mean("failedTurns") > 0;
   return [
     conversationsInWords(found),
+    verdict === "change" &&
+      meetsLimits(present) &&
+      "Careful is one step from your present settings: tuning again from there may offer another, and the losses add up.",
     rereads ? "Re-reading is charged, which is an assumption." : "Re-reading is not charged.",
     search.choose.logs.length > 0 && !loggedResets && "The cache is simulated, so costs differ from the bills.",
     allowanceInWords(found),

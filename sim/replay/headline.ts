@@ -48,6 +48,7 @@ export function billBasis(scenario: Scenario, replay: Replay): string {
   const { cost, unpriced } = tariff.bill;
   const calls = callsOf(replay.recorded);
   const isOwn = replay.recorded.statedCost !== undefined || calls.every((call) => call.cost !== null);
+  const copied = replay.recorded.requests.filter(({ payer }) => payer === "parent").length;
   const isSilent =
     replay.recorded.compactions.length > 0 &&
     replay.recorded.statedCost === undefined &&
@@ -55,6 +56,8 @@ export function billBasis(scenario: Scenario, replay: Replay): string {
   return [
     calls.length > 0 &&
       `Logged: ${formatCount(input)} uncached tokens, ${formatCount(cacheRead)} read from the cache, ${formatCount(cacheWrite)} written to it, ${formatCount(output)} of output.`,
+    copied > 0 &&
+      `Those tokens, the costs and the recorded requests leave out ${plural(copied, "request")} copied from another session. The cached shares and a what-if's requests include them.`,
     cost !== null &&
       (isOwn ? "The cost is the log's own." : `Priced by the list of ${PRICE_LIST.asOf}, or as you set it.`),
     replay.model === null && `The log names no model, so policies are priced as ${scenario.model.name}.`,

@@ -51,7 +51,8 @@ export function simulateSchedule(replay: Replay, model: Model, conversation: Con
   return simulate(setupOf(scenario, AS_RECORDED, conversation, following(replay)), { record });
 }
 
-function following(replay: Replay): Plugins {
+/** The blocks for one run that compacts when the log did, and as it did. */
+export function following(replay: Replay): Plugins {
   const { compactions } = replay.recorded;
   const policy = agentPolicy(replay);
   const { summarizer } = createBlocks(policy);

@@ -1,11 +1,11 @@
-// Changes that a user can make, each tried on their own sessions under their own agent's policy.
+// Changes that a user can make, each tried on their own sessions as those really went, whatever settings they had.
 import { finishes } from "../analysis/unfinished.ts";
 import { simulate } from "../engine/simulation.ts";
 import { formatCount } from "../format.ts";
 import type { Replay } from "../logs/replay.ts";
 import { lifetimeOf } from "../provider/model.ts";
 import { withLoggedModel } from "../replay/logged-model.ts";
-import { agentPolicy } from "../replay/schedule.ts";
+import { agentPolicy, following } from "../replay/schedule.ts";
 import { hasRecordedRun, replayedConversation } from "../replay/what-if.ts";
 import { findPreset } from "../scenario/presets.ts";
 import type { Scenario } from "../scenario/scenario.ts";
@@ -20,10 +20,14 @@ const alsoWhen = (scenario: Scenario, secondTrigger: Scenario["policies"][number
   policies: [{ ...scenario.policies[0], secondTrigger }],
 });
 
-/** Each gives the changed scenario, or `null` for a session in which it can change nothing. */
+/**
+ * Each gives the changed scenario, or `null` for a session in which it can change nothing. With `keepsSchedule`,
+ * the session still compacts wherever its log did.
+ */
 export const TRIALS = {
   earlier: {
     action: `Compact at ${formatCount(EARLY_TOKENS)} tokens`,
+    keepsSchedule: false,
     change: (scenario: Scenario, { totals }: Replay) =>
       totals.peakPromptTokens > EARLY_TOKENS
         ? alsoWhen(scenario, { type: "share", share: 1, margin: 0, ceiling: EARLY_TOKENS })
@@ -31,6 +35,7 @@ export const TRIALS = {
   },
   beforeBreaks: {
     action: "Compact before a break that outlasts the cache",
+    keepsSchedule: true,
     change(scenario: Scenario, { recorded: { requests } }: Replay) {
       const after = lifetimeOf(scenario.model, scenario.cache.retention) - SECONDS_TO_SUMMARIZE;
       const hasBreak = requests.some((request, index) => requests[index + 1]?.start - request.start > after);
@@ -39,6 +44,7 @@ export const TRIALS = {
   },
   longCache: {
     action: "Ask for the long cache lifetime",
+    keepsSchedule: true,
     change: (scenario: Scenario): Scenario | null =>
       scenario.model.cache === "entry" && scenario.cache.retention === "short"
         ? { ...scenario, cache: { ...scenario.cache, retention: "long" } }
@@ -64,13 +70,16 @@ export function effectsOn(replay: Replay): Effects {
   });
   if (trials.length === 0) return {};
   const conversation = replayedConversation(replay, base);
-  const run = (scenario: Scenario) =>
-    simulate(setupOf(scenario, scenario.policies[0], conversation), { record: false });
-  const before = run(base);
+  // Of the log only the trigger is taken, so that the simulator's error in a summary is on both sides.
+  const run = (scenario: Scenario, keepsSchedule: boolean) => {
+    const plugins = keepsSchedule ? { trigger: following(replay).trigger } : undefined;
+    return simulate(setupOf(scenario, scenario.policies[0], conversation, plugins), { record: false });
+  };
+  const before = run(base, true);
   if (!finishes(before)) return {};
   const effects: Effects = {};
   for (const { name, changed } of trials) {
-    const after = run(changed);
+    const after = run(changed, TRIALS[name].keepsSchedule);
     const [was, now] = [before.totals, after.totals];
     if (finishes(after))
       effects[name] = { saving: was.cost - now.cost, compactions: now.compactions - was.compactions };

@@ -6,7 +6,7 @@ import { type Advice, adviceOf } from "../../sim/advice/advice.ts";
 import { describeLimits, limitParams } from "../../sim/advice/limits.ts";
 import { type Recommendation, recommend } from "../../sim/advice/recommend.ts";
 import { dialectFor, planSearch, sweepOf } from "../../sim/advice/search.ts";
-import { forTuning, mainSessions } from "../../sim/advice/sessions.ts";
+import { agentToTune, contradictionIn, forTuning, mainSessions } from "../../sim/advice/sessions.ts";
 import { CHOICE_TITLES, comparisonOf } from "../../sim/advice/wording.ts";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { formatCount } from "../../sim/format.ts";
@@ -60,9 +60,13 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
   const [replay] = replays;
   if (replay?.model && given.model.name === UNLISTED) refuseGuesses(given, replay, options);
   const setsRereads = settingsGiven(options).some(([name]) => findSettings(given, name)[0]?.path === "assume.rereads");
-  const { scenario, logs } = forTuning(setsRereads ? given : withSetting(given, "rereads", true), replays);
-  const [policy] = scenario.policies;
-  if (!dialectFor(policy)) tell(`${policy.title} has no settings file, so this tunes Pi.`);
+  const [policy] = given.policies;
+  const agent = agentToTune(policy, given.policies, replay);
+  if (agent !== policy) tell(`${policy.title} has no settings file, so this tunes ${agent.title}.`);
+  const asked = { ...given, policies: [agent] };
+  const { scenario, logs } = forTuning(setsRereads ? asked : withSetting(asked, "rereads", true), replays);
+  const contradiction = contradictionIn(replays, scenario);
+  if (contradiction) tell(contradiction);
 
   const search = planSearch(scenario, { limits: limitsGiven(options), seeds: options.seeds, logs });
   const size = sweepOf(search.choose, search.candidates);

@@ -1,29 +1,40 @@
 // Opens files and the sessions in them. The page loads this with the first file.
 import type { Remote } from "comlink";
 import { mainSessions } from "../../sim/advice/sessions.ts";
-import { isNamedAsSettings, isOwnDocument, parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
+import {
+  dialectOf,
+  isNamedAsSettings,
+  isOwnDocument,
+  parseSettings,
+  whoseSettings,
+} from "../../sim/agents/settings-file.ts";
+import { findPolicy } from "../../sim/catalog/policies.ts";
 import { withFit } from "../../sim/fit/with-fit.ts";
 import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { isLesson } from "../../sim/lessons/lesson.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
 import { isExercise } from "../../sim/questions/exercise.ts";
 import { withLoggedModel } from "../../sim/replay/logged-model.ts";
+import { agentPolicy } from "../../sim/replay/schedule.ts";
 import { markOf } from "../../sim/replay/trace-link.ts";
 import { groupSessions, mayBeLog } from "../../sim/report/session-files.ts";
 import type { SessionRow, SkippedFile } from "../../sim/report/survey.ts";
 import type { LoggedWork } from "../../sim/report/work.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import type { Files, OnProgress, Opened } from "../workers/log-jobs.ts";
 import { proxy, startWorker } from "../workers/start.ts";
 import type { Jobs } from "../workers/worker.ts";
 import { openSettings } from "./agent-settings.ts";
+import { isSame } from "./is-same.ts";
 import { isFixed, liftLocks } from "./locks.ts";
 import { edit, openScenario } from "./scenario.ts";
 import { leaveLearn } from "./stage.ts";
 import { openingStep } from "./steps.ts";
-import { getState, inform, report, type ShelvedSession, setFields, setState, useStore } from "./store.ts";
+import { getState, type OpenLog, report, type ShelvedSession, setFields, setState, useStore } from "./store.ts";
+import { newestScenario } from "./wanted.ts";
 
 /** What the first release's links have in place of a log's mark. */
 const ANY_LOG = "apart";
@@ -66,29 +77,54 @@ async function inWorker<Result>(
   }
 }
 
-/** Replays a log under the policies on screen: on its own model, or as it was last left. */
-function openLog(name: string, replay: Replay, others?: Replay[]): Promise<boolean> {
-  const log = { name, replay, mark: markOf(replay), others };
+/** Until the user chooses a policy, it is the agent that wrote the log, or Pi without one. */
+function policiesFor(replay?: Replay): Scenario["policies"] {
+  const { log, awaitsLog } = getState();
+  const { policies } = newestScenario();
+  // After a reload the log is gone, but its agent is still on screen.
+  const left = awaitsLog && dialectOf(policies[0].name)?.agent;
+  const unchosen = left ? findPolicy(left) : agentPolicy(log && !log.trace ? log.replay : {});
+  return isSame(policies, [unchosen]) ? [agentPolicy(replay ?? {})] : policies;
+}
+
+/** Replays a log on its own model, or as it was last left. To be tuned, it needs its own agent in focus. */
+function openLog(name: string, replay: Replay, tuned?: OpenLog["tuned"]): Promise<boolean> {
+  const log = { name, replay, mark: markOf(replay), tuned };
   leaveLearn();
   const { awaitsLog, fields } = getState();
-  if (awaitsLog === log.mark || awaitsLog === ANY_LOG)
-    return edit((scenario) => scenario, { log, stepIn: openingStep });
+  const isAwaited = awaitsLog === log.mark || awaitsLog === ANY_LOG;
+  if (isAwaited && !tuned) return edit((scenario) => scenario, { log, stepIn: openingStep });
   const { view, ...rest } = liftLocks(fields);
+  const agent = agentPolicy(replay);
+  const isAgent = ({ name }: PolicySpec): boolean => name === agent.name;
+  let policies = policiesFor(replay);
+  if (tuned && !policies.some(isAgent)) policies = [...policies.slice(0, MAX_POLICIES - 1), agent];
   const change = (old: Scenario): Scenario => {
+    const assume = { ...old.assume, loggedResets: true };
     // The title, the note and the events are about the conversation that the log replaces.
-    const scenario = { ...old, title: "", note: "", events: [] };
+    const scenario = { ...old, title: "", note: "", events: [], policies, assume };
     if (providers.has(log.mark)) return withProvider(scenario, log.mark);
     const logged = withLoggedModel(withProvider(scenario, ""), replay);
     // A log has its own resets, so those fitted to other logs would count twice.
     return { ...logged, cache: { ...logged.cache, resetShare: 0 } };
   };
-  return edit(change, { log, fields: view && view !== "sessions" ? { view, ...rest } : rest, stepIn: openingStep });
+  const next = tuned ? "tune" : view;
+  return edit(change, {
+    log,
+    fields: next && next !== "sessions" ? { view: next, ...rest } : rest,
+    stepIn: openingStep,
+    ...((tuned || view === "tune") && { focus: Math.max(0, policies.findIndex(isAgent)) }),
+  });
 }
 
 export function closeLog(): void {
   if (isFixed(getState().fields, "conversation"))
     report(new InputError("That would change the conversation, which this link fixes."));
-  else edit((scenario) => withProvider({ ...scenario, events: [] }, ""), { log: null, stepIn: openingStep });
+  else
+    edit((scenario) => withProvider({ ...scenario, events: [], policies: policiesFor() }, ""), {
+      log: null,
+      stepIn: openingStep,
+    });
 }
 
 export async function openSession({ file, files }: ShelvedSession): Promise<void> {
@@ -109,9 +145,7 @@ export async function tuneOn(all: readonly ShelvedSession[]): Promise<void> {
       jobs.readLogs(files, onProgress),
     );
     const [{ file }] = sessions;
-    if (!replays || !(await openLog(baseName(file), replays[0], replays.slice(1)))) return;
-    setFields({ view: "tune" });
-    if (note) inform(note);
+    if (replays) await openLog(baseName(file), replays[0], { others: replays.slice(1), note });
   } catch (error) {
     report(error);
   }

@@ -4,6 +4,7 @@ import { recordedRun } from "../../sim/replay/as-recorded.ts";
 import { hasRecordedRun } from "../../sim/replay/what-if.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 
+export { loggedModel } from "../../sim/replay/logged-model.ts";
 export { markOf, readTraceField } from "../../sim/replay/trace-link.ts";
 export { replayedConversation } from "../../sim/replay/what-if.ts";
 

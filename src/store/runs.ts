@@ -33,6 +33,9 @@ export async function prepareToRun(scenario: Scenario, replay?: Replay): Promise
   tools = await loadTools(scenario, tools);
 }
 
+/** The model that a log ran on, with the window and cache that it shows. No preset need have it. */
+export const modelOfLog = (replay?: Replay) => replay && replayTools?.loggedModel(replay);
+
 export const knownConversation = (scenario: Scenario): Conversation | undefined =>
   conversations.get(scenario.conversation)?.deref();
 

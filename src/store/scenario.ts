@@ -1,10 +1,10 @@
 import type { Run } from "../../sim/engine/run.ts";
 import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { withControl } from "../../sim/scenario/settings.ts";
 import { checkLocks, liftLocks } from "./locks.ts";
-import { canRunNow, isLong, lengthOf, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
+import { canRunNow, isLong, lengthOf, modelOfLog, prepareToRun, recordedRunsOf, runsOf } from "./runs.ts";
 import { clampStep, matchingStep, openingStep } from "./steps.ts";
 import { currentStep, focusedRun, getState, report, type State, setState } from "./store.ts";
 import { newestScenario, useWanted } from "./wanted.ts";
@@ -164,6 +164,9 @@ export async function edit(change: (scenario: Scenario) => Scenario, given: Show
 }
 
 export function setSetting(path: string, value: unknown, options?: ShowOptions): Promise<boolean> {
+  const model = modelOfLog(getState().log?.replay);
+  if (model && path === "model" && value === model.name)
+    return edit((old) => withOtherModels({ ...old, model }), options);
   return edit((scenario) => withControl(scenario, path, value), options);
 }
 

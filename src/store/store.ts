@@ -14,8 +14,8 @@ export interface OpenLog {
   mark: string;
   /** Packed, if it came in a link. Only then does the address hold it. */
   trace?: string;
-  /** More sessions of the same agent and model, which Tune runs too. */
-  others?: Replay[];
+  /** If it was opened for advice: more sessions of the same agent and model, and a note on any that are left out. */
+  tuned?: { others: Replay[]; note: string | null };
 }
 
 export interface ShelvedSession extends SessionRow {

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { tuneScenario } from "../../sim/advice/advice.ts";
+import { fromDefaults, planSearch } from "../../sim/advice/search.ts";
 import { withPiSettings } from "../../sim/agents/pi-settings.ts";
 import { parseSettings, withAgentSettings } from "../../sim/agents/settings-file.ts";
 import { isThrashing } from "../../sim/analysis/thrashing.ts";
 import { runScenario } from "../../sim/run/run-scenario.ts";
 import { thresholdOf } from "../../sim/scenario/fitted.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { withFix } from "../../sim/scenario/settings.ts";
+import { settingsOf, withFix } from "../../sim/scenario/settings.ts";
 import { warningsOf } from "../../sim/warnings/warnings.ts";
 import { answer, repeat, scenarioWith, traceOf, user } from "../support.ts";
 
@@ -155,4 +156,26 @@ test("of six sessions or more, half choose and the others give the figures", asy
 
 test("a log with no requests gets no advice", async () => {
   await expect(tune({}, { logs: [traceOf(1000, [user(100)])] })).rejects.toThrow("nothing to tune on");
+});
+
+test("careful advice says that it is one step", async () => {
+  const { verdict, method } = await tune({
+    policy: "codex",
+    model: "gpt-6.2-sol",
+    "agent.model_context_window": "900k",
+  });
+  expect([verdict, method]).toEqual(["change", expect.stringContaining("one step from your present settings")]);
+});
+
+test.each(["claude-code", "codex", "gemini-cli", "opencode"])("every setting of %s in use can be pasted", (policy) => {
+  const usual = scenarioWith({ policy });
+  const search = planSearch(usual);
+  const changesIn = (scenario) => fromDefaults(search, { changes: {}, scenario }, usual.cache).changes;
+  expect(changesIn(usual)).toEqual({});
+  for (const { path, param, value, apply } of settingsOf(usual).filter(({ path }) => /agent\.(?!type)/.test(path))) {
+    const other = param.kind === "flag" ? !value : param.unit === "share" ? 0.25 : 123_000;
+    const scenario = apply(usual, other);
+    expect(changesIn(scenario)).toEqual({ [path.replace("policies.0.", "")]: other });
+    expect(search.dialect.write(changesIn(scenario), scenario).text).toContain(String(other));
+  }
 });

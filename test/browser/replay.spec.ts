@@ -149,3 +149,29 @@ test("a what-if on a local model is not subtracted from a bill in dollars", asyn
   );
   await expect(headline(page)).toContainText(/22 s of prefill\.$/);
 });
+
+test("a log opens under its own agent and cache, until a policy is chosen", async ({ page }) => {
+  const policy = control(page, "policies.0").getByRole("combobox");
+  const follows = control(page, "assume.loggedResets").getByRole("checkbox");
+  await open(page);
+  await drop(page, "haiku.jsonl", LOGS["haiku.jsonl"]);
+  await expect(headline(page)).toContainText("Claude Code would have");
+  await follows.uncheck();
+  await drop(page, "pi.jsonl", LOGS["pi.jsonl"]);
+  await expect(headline(page)).toContainText("Pi would have");
+  await expect(follows).toBeChecked();
+  await policy.selectOption("codex");
+  await drop(page, "fable.jsonl", LOGS["fable.jsonl"]);
+  await expect(headline(page)).toContainText(/cost \$0\.41 .* Codex CLI would have/);
+});
+
+test("a log's own model can be chosen again", async ({ page }) => {
+  const model = control(page, "model").getByRole("combobox");
+  await open(page);
+  await drop(page, "mini.jsonl", piLog({ model: "gpt-5.5-mini" }));
+  await expect(model).toHaveValue("unlisted");
+  await model.selectOption("local-32k");
+  await expect.poll(() => linkOf(page)?.scenario.model.name).toBe("local-32k");
+  await model.selectOption("unlisted");
+  await expect.poll(() => linkOf(page).scenario.model).toMatchObject({ name: "unlisted", window: 200_000 });
+});

@@ -7,6 +7,8 @@ import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { sweepScenario } from "../../sim/sweep/report.ts";
+import { growingLog } from "../replay/growing-log.ts";
+import { piLog } from "../replay/pi-log.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
 import {
   button,
@@ -91,9 +93,32 @@ test("several sessions are tuned together, for the agent that wrote them", async
   await page.getByRole("navigation").getByText("Sessions").click();
   await button(page, "Find settings for these sessions").click();
   await expect(page.locator(".ask")).toContainText(/Claude Code.*your 6 sessions/);
-  await button(page, "Recommend settings").click();
   await expect(page.locator(".answer")).toContainText("Claude Code", { timeout: 60_000 });
   await expect(page.locator(".answer")).toContainText("on 3 sessions; these figures are from 3 other sessions");
+});
+
+test("advice on logs names what it leaves out, and survives a preview, another policy and a reload", async ({
+  page,
+}) => {
+  await open(page);
+  await dropAll(page, { "long.jsonl": growingLog(), "pi.jsonl": piLog() });
+  await page.getByRole("navigation").getByText("Sessions").click();
+  await button(page, "Find settings for these sessions").click();
+  await expect(page.locator(".recommend")).toContainText("leaves out 1 session");
+  await expect(page.locator(".recommend")).toContainText("a logged session grew to 600,000");
+  await page.getByRole("group", { name: "Choice" }).getByRole("button").last().click({ timeout: 60_000 });
+  const lines = await page.locator(".paste pre").textContent();
+  await button(page, "See these settings in Explore").click();
+  await expect(control(page, "assume.loggedResets").getByRole("checkbox")).toBeChecked();
+
+  await button(page, "Tune").click();
+  await button(page, "Recommend settings").click();
+  await expect(page.locator(".answer")).toHaveAttribute("data-verdict", "defaults", { timeout: 60_000 });
+  expect(JSON.parse(await page.locator(".paste pre").textContent())).toEqual(JSON.parse(lines));
+  await control(page, "policies.0").getByRole("combobox").selectOption("when-cache-cold");
+  await expect(page.locator(".ask")).toContainText("no settings file. Tries the settings of Claude Code");
+  await page.reload();
+  await expect(page.locator(".recommend")).toContainText("on a generated conversation");
 });
 
 test("a sweep's link gives Node's figures, on one worker or several", async ({ page }) => {

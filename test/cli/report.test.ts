@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test } from "vitest";
 import { openCodeMessages } from "../logs/opencode-session.ts";
+import { growingLog } from "../replay/growing-log.ts";
 import { piLog } from "../replay/pi-log.ts";
 import { CLI, cutpoint, json, scratch } from "./command.ts";
 
@@ -52,6 +53,24 @@ test("a session's money is split by what it went on", () => {
   // 30,000 tokens were read and 110,000 more could have been, at $0.50. Writing them again cost $5.75 more.
   const millionths = { history: 70_000, misses: 90_000 * 5.75, compactions: 20_000 * 5.75, output: 700 * 25 };
   for (const [part, cost] of Object.entries(millionths)) expect(spending[part], part).toBeCloseTo(cost / 1e6, 9);
+});
+
+test("a saving is what a replay with that change takes off the bill, even if the log outgrew the defaults", () => {
+  const path = join(folder("growing", { "log.jsonl": growingLog() }), "log.jsonl");
+  const [{ cost, effects }] = json(["report", path]).sessions;
+  // Claude Code compacts 33,000 tokens short of its window.
+  const changed = ["--policy", "claude-code", "--set", "agent.autoCompactWindow=183k", "--set", "rereads=on"];
+  const [{ totals }] = json(["run", "--input", path, ...changed]).runs;
+  expect(effects.earlier).toEqual({ saving: expect.closeTo(cost - totals.cost, 2), compactions: totals.compactions });
+  // It takes no break, so the long lifetime only makes each write dearer: 600,000 tokens at $20 for $12.50.
+  expect(effects.longCache.saving).toBeCloseTo(-0.6 * 7.5, 2);
+});
+
+test("a fork says which figures count its copied requests", () => {
+  const input = join(folder("fork", { "log.jsonl": caseText("codex-fork-repeats-parent-usage") }), "log.jsonl");
+  const { recorded, runs } = json(["run", "--input", input]);
+  const copied = runs[0].totals.requests - recorded.requests;
+  expect(cutpoint(["run", "--input", input]).stdout).toContain(`leave out ${copied} request`);
 });
 
 test("the report for people fits a screen, and says so if there is nothing", () => {

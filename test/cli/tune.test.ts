@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { growingLog } from "../replay/growing-log.ts";
 import { piLog } from "../replay/pi-log.ts";
 import { cutpoint, file, json, scratch } from "./command.ts";
 
@@ -19,6 +20,16 @@ test("a folder is tuned for its main agent, against the settings in that agent's
   expect(stderr).toContain("12 sessions of Claude Code on claude-fable-5, and leaves out 1 session");
   expect(stderr).toContain("Your present settings are read from");
   expect(json(["tune", "--input", "logs", "--policy", "pi"]).method).toContain("on 1 session");
+});
+
+test("a log's agent stands in for a policy that is none, and settings that the log belies are named", () => {
+  const input = ["tune", "--input", file("growing.jsonl", growingLog())];
+  const { stdout, stderr } = cutpoint([...input, "--policy", "when-cache-cold"]);
+  expect(stderr).toContain("so this tunes Claude Code");
+  expect(stderr).toContain("compact at 367,000 tokens, but a logged session grew to 600,000");
+  const fitting = cutpoint([...input, "--policy", file("settings.json", { autoCompactWindow: 700_000 })]);
+  expect(fitting.stderr).not.toContain("taken as yours");
+  expect(stdout).toContain("Claude Code");
 });
 
 test("a log that compacts under 30,000 tokens on an unlisted model gets a question, and then lines that apply", () => {

@@ -1,5 +1,6 @@
 import { headlineOf } from "../../../sim/analysis/headline.ts";
 import { useStore } from "../../store/store.ts";
+import { AwaitsLog } from "../awaits-log.tsx";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -11,17 +12,11 @@ const Why = lazy(async () => (await import("./why.tsx")).Why);
 export function Headline() {
   const runs = useStore((state) => state.runs);
   const replay = useStore((state) => state.log?.replay);
-  const awaitsLog = useStore((state) => state.awaitsLog);
   const recorded = runs.find((run) => run.recorded);
 
   return (
     <>
-      {awaitsLog && (
-        <p class="awaits-log">
-          <b>This link was made with a session log, which it does not hold.</b> Below are its settings on a generated
-          conversation. Drop the log or its trace on this page to see the real one.
-        </p>
-      )}
+      <AwaitsLog />
       {recorded && replay ? (
         <ReplayHeadline recorded={recorded} replay={replay} />
       ) : (

@@ -4,6 +4,7 @@ import { isPriced } from "../../../sim/provider/model.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { hasLocks, names } from "../../store/locks.ts";
+import { modelOfLog } from "../../store/runs.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
 import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
@@ -16,6 +17,13 @@ const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogP
 const isBasic = ({ param }: Setting) => param.basic === true;
 const within = (settings: Setting[], groups: string) => settings.filter(({ path }) => names(groups, path));
 const folded = (settings: Setting[], groups: string) => within(settings, groups).filter((setting) => !isBasic(setting));
+
+function withOption(menu: Setting, name?: string): Setting {
+  const { param } = menu;
+  return name && param.kind === "choice"
+    ? { ...menu, param: { ...param, options: { [name]: name, ...param.options } } }
+    : menu;
+}
 
 function ConversationPanel() {
   const log = useStore((state) => state.log);
@@ -52,12 +60,13 @@ function ModelPanel() {
   const figures = folded(settings, "model");
   const policy = useStore((state) => state.scenario.policies[focusedPolicy(state)]);
   const { window } = fitted(policy, model).model;
+  const logged = useStore(({ log }) => modelOfLog(log?.replay)?.name);
   const lacksPrices = !isPriced(model) && model.prefillRate === 0;
   if (settings.length === 0) return null;
   return (
     <section class="panel" aria-label="Model">
       <h2>Model</h2>
-      <SettingList settings={settings.filter(({ path }) => path === "model")} />
+      <SettingList settings={settings.filter(({ path }) => path === "model").map((menu) => withOption(menu, logged))} />
       {window !== model.window && (
         <p class="hint">
           Its window is {formatCount(model.window)}. {policy.title} takes it to be {formatCount(window)}.

@@ -2,7 +2,8 @@ import { useMemo, useState } from "preact/hooks";
 import { adviceOf } from "../../../sim/advice/advice.ts";
 import type { Recommendation } from "../../../sim/advice/recommend.ts";
 import { CHOICE_TITLES, comparisonOf } from "../../../sim/advice/wording.ts";
-import { loggedModelKey } from "../../../sim/replay/logged-model.ts";
+import { loggedModelKey, withLoggedModel } from "../../../sim/replay/logged-model.ts";
+import { findPreset } from "../../../sim/scenario/presets.ts";
 import { useStore } from "../../store/store.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { Segmented } from "../segmented.tsx";
@@ -12,7 +13,11 @@ import { openTypical } from "./open-typical.ts";
 /** The advice: what each choice comes to, and the lines for the one that is picked. */
 export function Answer({ found }: { found: Recommendation }) {
   const modelKey = useStore(({ scenario, log }) => loggedModelKey(scenario, log?.replay));
-  const { verdict, headline, method, choices } = useMemo(() => adviceOf(found, modelKey), [found, modelKey]);
+  const replay = useStore(({ log }) => log?.replay);
+  const { verdict, headline, method, choices } = useMemo(() => {
+    const { cache } = replay ? withLoggedModel(findPreset(), replay) : findPreset();
+    return adviceOf(found, modelKey, cache);
+  }, [found, modelKey, replay]);
   const [picked, pick] = useState("careful");
   const place = Math.max(
     0,
@@ -35,11 +40,14 @@ export function Answer({ found }: { found: Recommendation }) {
         )}
         {choice?.config ? (
           <>
+            {verdict === "defaults" && place === 0 && (
+              <p>The settings in use here are not the defaults. To have them:</p>
+            )}
             <pre>{choice.config.text}</pre>
             <p class="hint">{choice.note}</p>
           </>
         ) : (
-          choice && <p>Your present settings stay. There is nothing to paste.</p>
+          choice && <p>The default settings stay. There is nothing to paste.</p>
         )}
         <div class="row">
           {choice?.config && <CopyButton text={choice.config.text} what="the settings" />}

@@ -28,9 +28,14 @@ export async function openTypical(
     const { rereads } = scenario.assume;
     const assumed =
       rereads === before.scenario.assume.rereads ? "" : `Re-reading is ${rereads ? "" : "not "}charged, as in Tune.`;
-    const text = [typical.sentence, trouble, assumed].filter(Boolean).join(" ");
+    // Beside the bill, a simulated cache would pass the simulator's error off as a saving.
+    const { loggedResets } = before.scenario.assume;
+    const cache =
+      loggedResets === scenario.assume.loggedResets ? "" : "Tune simulated the cache; here it follows the log.";
+    const shown = { ...typical.scenario, assume: { ...typical.scenario.assume, loggedResets } };
+    const text = [typical.sentence, trouble, assumed, cache].filter(Boolean).join(" ");
     const { view: _, ...fields } = getState().fields;
-    await showAmongOthers(typical.scenario, { fields, stepIn: openingStep, notice: { tone: "info", text } });
+    await showAmongOthers(shown, { fields, stepIn: openingStep, notice: { tone: "info", text } });
   } catch (error) {
     report(error);
   }

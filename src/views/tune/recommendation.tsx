@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
 import { describeLimits, keepOf, type Limits, limitParams, readLimits } from "../../../sim/advice/limits.ts";
 import { type Recommendation, recommend } from "../../../sim/advice/recommend.ts";
-import { dialectFor, planSearch, tunedScenario } from "../../../sim/advice/search.ts";
-import { forTuning } from "../../../sim/advice/sessions.ts";
+import { planSearch } from "../../../sim/advice/search.ts";
+import { agentToTune, contradictionIn, forTuning } from "../../../sim/advice/sessions.ts";
 import { MODELS } from "../../../sim/catalog/models.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 import { InputError } from "../../../sim/input-error.ts";
@@ -12,7 +12,8 @@ import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { Execution } from "../../../sim/sweep/run-sweep.ts";
 import { attempt } from "../../store/attempt.ts";
-import { setFields, useStore } from "../../store/store.ts";
+import { type OpenLog, setFields, useStore } from "../../store/store.ts";
+import { AwaitsLog } from "../awaits-log.tsx";
 import { CheckedControl } from "../controls/checked-control.tsx";
 import { Fold } from "../controls/setting-list.tsx";
 import { Answer } from "./answer.tsx";
@@ -21,6 +22,8 @@ import { Progress } from "./progress.tsx";
 import type { Workload } from "./workload.ts";
 
 const job = createJob<Recommendation>();
+/** Logs that were opened for advice get it unasked, once. */
+const started = new WeakSet<OpenLog>();
 const LIMIT_NAMES = Object.keys(limitParams) as (keyof Limits)[];
 
 function withPrice(scenario: Scenario): Scenario {
@@ -34,8 +37,12 @@ export function Recommend({ workload: { scenario, replays, key } }: { workload: 
   const given = useStore(({ fields }) =>
     JSON.stringify(Object.fromEntries(LIMIT_NAMES.map((name) => [name, fields[name]]))),
   );
-  const question = key + given;
-  const asked = tunedScenario(scenario);
+  const log = useStore((state) => state.log);
+  const beside = useStore((state) => state.scenario.policies);
+  const [focused] = scenario.policies;
+  const agent = agentToTune(focused, beside, log?.replay);
+  const asked = { ...scenario, policies: [agent] };
+  const question = key + given + JSON.stringify(agent);
   const { value: limits = readLimits({}, asked), mistake } = attempt(() =>
     readLimits(JSON.parse(given), withPrice(asked)),
   );
@@ -45,9 +52,14 @@ export function Recommend({ workload: { scenario, replays, key } }: { workload: 
   };
   const { question: answered, result, progress } = job.useJob();
   useEffect(() => job.cancel, [question]);
-  const [agent] = asked.policies;
+  useEffect(() => {
+    if (!log?.tuned || started.has(log)) return;
+    started.add(log);
+    if (!mistake) job.start(question, search);
+  }, [log]);
+  const contradiction = contradictionIn(replays, asked);
   const { model } = fitted(agent, scenario.model);
-  const guess = useStore(({ log }) => log && windowQuestion(scenario, log.replay));
+  const guess = log && windowQuestion(scenario, log.replay);
   const title = MODELS.find(({ name }) => name === model.name)?.title ?? model.name;
   const work =
     replays.length > 1
@@ -68,11 +80,14 @@ export function Recommend({ workload: { scenario, replays, key } }: { workload: 
           <Progress label="Searching for settings" share={progress} onCancel={job.cancel} />
         )}
         <p>
-          {!dialectFor(scenario.policies[0]) && `${scenario.policies[0].title} has no settings file. `}
+          {agent !== focused && `${focused.title} has no settings file. `}
           Tries the settings of <b>{agent.title}</b> for <b>{title}</b>, with a window of {formatCount(model.window)},
           on {work}.{guess && <b> {guess} Set the real one under Model before you use the answer.</b>}
         </p>
       </div>
+      <AwaitsLog />
+      {log?.tuned?.note && <p class="caution">{log.tuned.note} To tune those, reload and open them alone.</p>}
+      {contradiction && <p class="caution">{contradiction}</p>}
       <Fold title={`Limits: ${describeLimits(limits)}`}>
         {LIMIT_NAMES.filter(applies).map((name) => (
           <CheckedControl
