@@ -173,7 +173,7 @@ test.each(["claude-code", "codex", "gemini-cli", "opencode"])("every setting of 
   const changesIn = (scenario) => fromDefaults(search, { changes: {}, scenario }, usual.cache).changes;
   expect(changesIn(usual)).toEqual({});
   for (const { path, param, value, apply } of settingsOf(usual).filter(({ path }) => /agent\.(?!type)/.test(path))) {
-    const other = param.kind === "flag" ? !value : param.unit === "share" ? 0.25 : 123_000;
+    const other = param.kind === "flag" ? !value : param.unit === "share" ? 0.25 : Math.min(param.max, 123_000);
     const scenario = apply(usual, other);
     expect(changesIn(scenario)).toEqual({ [path.replace("policies.0.", "")]: other });
     expect(search.dialect.write(changesIn(scenario), scenario).text).toContain(String(other));

@@ -173,5 +173,5 @@ test("a log's own model can be chosen again", async ({ page }) => {
   await model.selectOption("local-32k");
   await expect.poll(() => linkOf(page)?.scenario.model.name).toBe("local-32k");
   await model.selectOption("unlisted");
-  await expect.poll(() => linkOf(page).scenario.model).toMatchObject({ name: "unlisted", window: 200_000 });
+  await expect.poll(() => linkOf(page).scenario.model).toMatchObject({ name: "unlisted", window: 65_536 });
 });
