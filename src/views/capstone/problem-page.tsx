@@ -10,7 +10,6 @@ import { showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
 import { Heading, Trail } from "../learn/frame.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";
-
 import { Readings, SetUp } from "./set-up.tsx";
 import { Diagnosis, MendVerdict } from "./verdicts.tsx";
 
@@ -67,25 +66,15 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
               <Diagnosis problem={problem} named={answer.named} />
             </div>
           ) : (
-            <>
-              <fieldset class="question">
-                <legend>Read the settings and the charts. What is the cause? Your first answer counts.</legend>
-                {CAUSE_NAMES.map((cause) => (
-                  <label key={cause}>
-                    <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />
-                    {CAUSES[cause].text}
-                  </label>
-                ))}
-              </fieldset>
-              <button
-                type="button"
-                class="primary"
-                disabled={!picked}
-                onClick={() => picked && commit({ seed, index, named: picked, values: {} })}
-              >
-                Name this cause
-              </button>
-            </>
+            <fieldset class="question">
+              <legend>Read the settings and the charts. What is the cause? Your first answer counts.</legend>
+              {CAUSE_NAMES.map((cause) => (
+                <label key={cause}>
+                  <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />
+                  {CAUSES[cause].text}
+                </label>
+              ))}
+            </fieldset>
           )}
         </div>
       </div>
@@ -93,8 +82,9 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         <h2>{answer ? "Mend it" : "The user's settings"}</h2>
         {answer && (
           <p>
-            The goal is <b>{describeGoal(problem)}</b>, without moving the harm elsewhere. Try what you like: only the
-            first mend that you submit counts.
+            The goal is <b>{describeGoal(problem)}</b>, without moving the harm elsewhere: every turn finishes, recent
+            work is still kept, and no other figure gets much worse. Try what you like: only the first mend that you
+            submit counts.
           </p>
         )}
         <SetUp
@@ -135,9 +125,20 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>
           Previous problem
         </button>
-        <button type="button" class={isSubmitted ? "primary" : undefined} onClick={() => openProblem(seed, index + 1)}>
-          {index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now"}
-        </button>
+        {picked && !answer ? (
+          <button type="button" class="primary" onClick={() => commit({ seed, index, named: picked, values: {} })}>
+            Name this cause
+          </button>
+        ) : (
+          <button
+            key="next"
+            type="button"
+            class={isSubmitted ? "primary" : undefined}
+            onClick={() => openProblem(seed, index + 1)}
+          >
+            {index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now"}
+          </button>
+        )}
       </div>
     </main>
   );
