@@ -6,6 +6,7 @@ import {
   isNamedAsSettings,
   isOwnDocument,
   parseSettings,
+  refuseLargeSettings,
   whoseSettings,
 } from "../../sim/agents/settings-file.ts";
 import { findPolicy } from "../../sim/catalog/policies.ts";
@@ -217,8 +218,9 @@ export async function openFiles(all: Files): Promise<void> {
   }
   for (const [file, content] of all) {
     if (files.has(file)) continue;
-    await content
-      .text()
+    await Promise.resolve(content.size)
+      .then(refuseLargeSettings)
+      .then(() => content.text())
       .then((text) => parseSettings(text, file))
       .then((json) => (isOwnDocument(json) ? openDocument(json) : openSettings(json, file)))
       .catch((error: Error) => skipped.push({ file, reason: error.message }));
