@@ -1,6 +1,7 @@
 import { headlineOf } from "../../../sim/analysis/headline.ts";
 import { isTextless, traceCaveat } from "../../../sim/replay/textless.ts";
 import { useStore } from "../../store/store.ts";
+import { AwaitsLog } from "../awaits-log.tsx";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -12,19 +13,13 @@ const Why = lazy(async () => (await import("./why.tsx")).Why);
 export function Headline() {
   const runs = useStore((state) => state.runs);
   const replay = useStore((state) => state.log?.replay);
-  const awaitsLog = useStore((state) => state.awaitsLog);
   const caveat = useStore(({ log, scenario }) => log && isTextless(log.replay) && traceCaveat(scenario));
   const recorded = runs.find((run) => run.recorded);
 
   return (
     <>
-      {awaitsLog && (
-        <p class="awaits-log">
-          <b>This link was made with a session log, which it does not hold.</b> Below are its settings on a generated
-          conversation. Drop the log or its trace on this page to see the real one.
-        </p>
-      )}
-      {caveat && <p class="awaits-log">{caveat}</p>}
+      <AwaitsLog />
+      {caveat && <p class="caution">{caveat}</p>}
       {recorded && replay ? (
         <ReplayHeadline recorded={recorded} replay={replay} />
       ) : (
