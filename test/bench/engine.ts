@@ -122,7 +122,7 @@ export async function benchEngine() {
       name: "Recorded pi run of 1,000, 10,000 and 100,000 messages",
       measured: `${perMessage.map(Math.round).join(", ")} ns a message`,
       target: "linear: within 2× a message",
-      met: perMessage[2] <= 2 * perMessage[0],
+      met: perMessage[2] <= 2 * Math.min(...perMessage),
     },
     {
       name: "The worst policy's time a message, from 10,000 to 100,000 messages",
