@@ -9,7 +9,7 @@ import type * as core from "../engine/run.ts";
 import * as engine from "../engine/simulation.ts";
 import type * as steps from "../engine/steps.ts";
 import type { Totals as CoreTotals } from "../engine/totals.ts";
-import { WORDS } from "../policy/spec/words.ts";
+import { withWords } from "../policy/spec/words.ts";
 import * as scenarios from "../run/run-scenario.ts";
 
 export interface Compaction extends steps.Compaction {
@@ -46,9 +46,6 @@ function released(run: core.Run): Run {
   const hidden = { midTurnCuts: { value: midTurnCuts }, failedTurns: { value: failedTurns } };
   return { ...run, totals: Object.defineProperties(releasedTotals(run.totals), hidden) } as Run;
 }
-
-/** A program may have put its setup together by hand. */
-const withWords = (setup: core.Setup): core.Setup => (setup.words ? setup : { ...setup, words: WORDS });
 
 export function simulate(setup: core.Setup, options?: core.RunOptions): Run {
   return released(engine.simulate(withWords(setup), options));

@@ -31,12 +31,12 @@ export async function loadTools(scenario: Scenario, loaded: Tools = {}): Promise
 }
 
 async function loadCodeRunner(): Promise<Tools["simulateWithCode"]> {
-  const [{ loadSandbox }, { WORDS }] = await Promise.all([
+  const [{ loadSandbox }, { withWords }] = await Promise.all([
     import("../sandbox/sandbox.ts"),
     import("../policy/spec/words.ts"),
   ]);
   const run = await loadSandbox();
-  return (setup, options) => run(setup.words ? setup : { ...setup, words: WORDS }, options);
+  return (setup, options) => run(withWords(setup), options);
 }
 
 const needsSandbox = ({ policies }: Scenario, { trimmers }: Tools): boolean =>

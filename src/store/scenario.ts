@@ -15,8 +15,6 @@ export interface ShowOptions
   stepIn?(run: Run): number;
   /** False adds no entry to the browser's history. */
   undoable?: boolean;
-  /** Its runs, if they are made already. It is then shown at once, however long. */
-  runs?: Run[];
 }
 
 /** A scenario that could not be shown at once. */
@@ -41,7 +39,7 @@ export async function show(scenario: Scenario, options: ShowOptions = {}): Promi
     const replay = log?.replay;
     const recorded = fields.recorded === "off" ? undefined : replay;
     const earlier = [...old, ...(waiting?.made ?? [])];
-    const takesLong = !options.runs && isLong(lengthOf(scenario, replay) * scenario.policies.length);
+    const takesLong = isLong(lengthOf(scenario, replay) * scenario.policies.length);
     const runAtOnce = () => [...runsOf(scenario, replay, earlier), ...recordedRunsOf(scenario, recorded)];
     if (!takesLong && canRunNow(scenario, replay)) {
       const runs = runAtOnce();

@@ -11,3 +11,7 @@ export interface Words {
 }
 
 export const WORDS: Words = { at: storedWords, policyOf: (trimmer, cap) => new TrimmerPolicy(hostHere(trimmer), cap) };
+
+/** For a setup that was made without them, by the page or by a program's own hand. */
+export const withWords = <Setup extends { words?: Words }>(setup: Setup): Setup =>
+  setup.words ? setup : { ...setup, words: WORDS };

@@ -3,7 +3,8 @@ import { interpolateRound, timer } from "d3";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Beat, storyOf } from "../../../sim/analysis/story.ts";
 import { seek } from "../../store/playback.ts";
-import { focusedRun, getState, setFields, setState, useStore } from "../../store/store.ts";
+import { openActivity } from "../../store/stage.ts";
+import { focusedRun, getState, setState, useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 import { IconButton } from "../icon.tsx";
 import { type Keys, useKeys } from "../keys.ts";
@@ -119,7 +120,7 @@ export function Story() {
         <IconButton icon="forward" label="Next stage" shortcut="→" isOff={isLast} onClick={go(1)} />
         <IconButton icon="close" label="Stop the story" shortcut="Esc" onClick={stop} />
         {isLast && (
-          <button type="button" class="primary" onClick={() => setFields({ view: "learn", lesson: "replay" }, true)}>
+          <button type="button" class="primary" onClick={() => openActivity({ lesson: "replay" })}>
             Take the first lesson
           </button>
         )}
