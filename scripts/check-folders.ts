@@ -1,34 +1,56 @@
-// Part of `npm run lint`: the folders under sim/ and src/ must import one way.
+// Part of `npm run lint`: the folders under sim/ and src/ must import one way, and no file may lead back to itself.
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cruise, type ICruiseResult, type IForbiddenRuleType, type IModule } from "dependency-cruiser";
 
-/** The package's entry lies on top of everything, unlike the files beside it, so it counts as a folder of its own. */
-const ENTRY = "sim/index.ts";
+/** The library's folders. Each imports only from those before it, and from the loose files beside them. */
+export const LAYERS = [
+  "settings",
+  "conversation",
+  "engine",
+  "policy",
+  "logs",
+  "agents",
+  "sandbox",
+  "scenario",
+  "figures",
+  "compare",
+  "teach",
+];
 
 const RULES: IForbiddenRuleType[] = [
   { name: "sim-never-imports-src", from: { path: "^sim/" }, to: { path: "^src/" } },
   {
     name: "loose-files-in-sim-import-no-folder",
-    from: { path: "^sim/[^/]+$", pathNot: ENTRY },
+    from: { path: "^sim/[^/]+$", pathNot: "sim/index.ts" },
     to: { path: "^sim/.+/" },
   },
+  ...LAYERS.map((layer, index) => ({
+    name: "layers-import-one-way",
+    from: { path: `^sim/${layer}/` },
+    to: { path: "^sim/(.+/|index.ts)", pathNot: `^sim/(${LAYERS.slice(0, index + 1).join("|")})/` },
+  })),
+  {
+    name: "every-folder-in-sim-is-a-layer",
+    from: { path: "^sim/.+/", pathNot: `^sim/(${LAYERS.join("|")})/` },
+    to: {},
+  },
+  { name: "no-circle-of-files", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
 ];
 
-/** For each folder, the folders that it imports, each with one import as an example. */
+/** For each folder of src/, the folders that it imports, each with one import as an example. */
 type FolderGraph = Map<string, Map<string, string>>;
-
-const folderOf = (file: string): string => (file === ENTRY ? file : posix.dirname(file));
 
 // dependency-cruiser's own folder scope adds sub-folders to their parents. It therefore misses a circle between a
 // parent and its child, and reports one for a/b → c → a, which is one way.
 function folderGraph(modules: IModule[]): FolderGraph {
   const graph: FolderGraph = new Map();
-  for (const { source, dependencies } of modules) {
-    const imported = graph.get(folderOf(source)) ?? new Map<string, string>();
-    for (const { resolved } of dependencies) imported.set(folderOf(resolved), `${source} → ${resolved}`);
-    imported.delete(folderOf(source));
-    graph.set(folderOf(source), imported);
+  for (const { source, dependencies } of modules.filter(({ source }) => source.startsWith("src/"))) {
+    const folder = posix.dirname(source);
+    const imported = graph.get(folder) ?? new Map<string, string>();
+    for (const { resolved } of dependencies) imported.set(posix.dirname(resolved), `${source} → ${resolved}`);
+    imported.delete(folder);
+    graph.set(folder, imported);
   }
   return graph;
 }

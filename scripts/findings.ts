@@ -1,23 +1,23 @@
 // Rewrites the tables and links in docs/findings.md. Usage: npx tsx scripts/findings.ts
 import { readFileSync, writeFileSync } from "node:fs";
 import { minIndex, range, sum } from "d3";
-import type { Trial } from "../sim/advice/merit.ts";
-import { recommend } from "../sim/advice/recommend.ts";
-import { planSearch, settingOf } from "../sim/advice/search.ts";
-import { SAME_FACTS } from "../sim/analysis/comparison.ts";
-import { CONTESTS, type Variant, variantsOf } from "../sim/analysis/reversals.ts";
-import { findPolicy } from "../sim/catalog/policies.ts";
+import type { Trial } from "../sim/compare/advice/merit.ts";
+import { recommend } from "../sim/compare/advice/recommend.ts";
+import { planSearch, settingOf } from "../sim/compare/advice/search.ts";
+import { SAME_FACTS } from "../sim/compare/comparison.ts";
+import { CONTESTS, type Variant, variantsOf } from "../sim/compare/reversals.ts";
+import { MEASURES, priceNameOf } from "../sim/compare/sweep/measures.ts";
+import { planSweep } from "../sim/compare/sweep/plan.ts";
+import { runSweep } from "../sim/compare/sweep/run-sweep.ts";
 import type { Setup } from "../sim/engine/run.ts";
-import { simulate } from "../sim/engine/simulation.ts";
 import { formatCount } from "../sim/format.ts";
-import { conversationOf } from "../sim/run/run-scenario.ts";
+import { simulate } from "../sim/policy/simulation.ts";
+import { findPolicy } from "../sim/scenario/policies.ts";
 import { findPreset } from "../sim/scenario/presets.ts";
+import { conversationOf } from "../sim/scenario/run-scenario.ts";
 import type { Scenario } from "../sim/scenario/scenario.ts";
 import { withSetting } from "../sim/scenario/settings.ts";
 import { setupOf } from "../sim/scenario/setup.ts";
-import { MEASURES, priceNameOf } from "../sim/sweep/measures.ts";
-import { planSweep } from "../sim/sweep/plan.ts";
-import { runSweep } from "../sim/sweep/run-sweep.ts";
 
 const PAGE = new URL("../docs/findings.md", import.meta.url);
 const WINDOWS = { "32k": "local-32k", "200k": "claude-opus-4-5", "1M": "claude-opus-5-5" };

@@ -37,7 +37,7 @@ function packExamples(): Record<string, string> {
 
 export const PACKED = {
   "sim/sandbox/guest.generated.json": packGuest(),
-  "sim/catalog/examples.generated.json": packExamples(),
+  "sim/sandbox/examples.generated.json": packExamples(),
 };
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -1,10 +1,10 @@
-import { MODELS } from "../sim/catalog/models.ts";
-import { BADGES, POLICIES } from "../sim/catalog/policies.ts";
 import { conversationParams } from "../sim/conversation/settings.ts";
 import { assumptionParams } from "../sim/engine/assumptions.ts";
+import { MODELS } from "../sim/engine/provider/catalog.ts";
+import { cacheParams, modelParams } from "../sim/engine/provider/model.ts";
 import { formatCount } from "../sim/format.ts";
-import { SLOT_NAMES, SLOTS } from "../sim/policy/spec/registry.ts";
-import { cacheParams, modelParams } from "../sim/provider/model.ts";
+import { SLOT_NAMES } from "../sim/policy/spec.ts";
+import { BADGES, POLICIES, SLOTS } from "../sim/scenario/policies.ts";
 import { SHORT_NAMES } from "../sim/scenario/settings.ts";
 import type { Param, Params } from "../sim/settings/param.ts";
 

@@ -37,3 +37,6 @@ export const formatTokens = (tokens: number): string =>
 /** "a, b and c". */
 export const formatList = (clauses: readonly string[]): string =>
   clauses.length < 2 ? clauses.join("") : `${clauses.slice(0, -1).join(", ")} and ${clauses.at(-1)}`;
+
+/** Replaces what XML forbids and a terminal would obey: control characters but for line breaks and tabs, and half a pair. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");

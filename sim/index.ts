@@ -1,65 +1,52 @@
-export { type Advice, type AdviceOptions, tuneScenario } from "./advice/advice.ts";
-export { explainStep } from "./analysis/explain.ts";
-export { type Fate, factFates } from "./analysis/facts.ts";
-export { headlineOf } from "./analysis/headline.ts";
-export { MODELS } from "./catalog/models.ts";
-export { POLICIES } from "./catalog/policies.ts";
+export { type Advice, type AdviceOptions, tuneScenario } from "./compare/advice/advice.ts";
+export { findOptimum, type Optimum } from "./compare/optimum/optimum.ts";
+export type { SweepOptions } from "./compare/sweep/plan.ts";
+export { type SweepReport, sweepScenario } from "./compare/sweep/report.ts";
 export type { Conversation, ConversationEvent, Fact } from "./conversation/conversation.ts";
 export { type MessageText, messageText } from "./conversation/text.ts";
-export { liveAt, type RunOptions, type Setup } from "./engine/run.ts";
-export type { Request } from "./engine/steps.ts";
-export { type Fit, fitWorkload } from "./fit/fit.ts";
-export { withFit } from "./fit/with-fit.ts";
+export type { Form, Note, Range, Segment } from "./engine/context.ts";
+export type { Live } from "./engine/live.ts";
+export type { Edit, Point, Policy, View } from "./engine/policy.ts";
+export { MODELS } from "./engine/provider/catalog.ts";
+export type { Model } from "./engine/provider/model.ts";
+export { liveAt, type Run, type RunOptions, type Setup } from "./engine/run.ts";
+export type { Compaction, Request, Step } from "./engine/steps.ts";
+export type { Totals } from "./engine/totals.ts";
+export { digestOf } from "./figures/digest.ts";
+export { explainStep } from "./figures/explain.ts";
+export { type Fate, factFates } from "./figures/facts.ts";
+export { headlineOf } from "./figures/headline.ts";
+export { type RunReport, reportOf } from "./figures/output.ts";
+export type { Warning } from "./figures/warnings/warning.ts";
+export { warningsOf } from "./figures/warnings/warnings.ts";
 export { InputError } from "./input-error.ts";
+export { type Input, readInput } from "./logs/read/read.ts";
+export type { Replay } from "./logs/replay.ts";
+export { readTrace, replayToTrace, type Trace, toTrace } from "./logs/trace.ts";
 export type {
   BeforeCompact,
   BeforeCompactEvent,
   BeforeCompactResult,
-  Cut,
+  Check,
+  Cut as CutBlock,
   CutPoint,
   CutRequest,
   Preparation,
-  Summarizer,
-  Trigger,
-} from "./library/released-blocks.ts";
-export {
-  type Compaction,
-  type Run,
-  runScenario,
-  Simulation,
-  type Step,
-  simulate,
-  type Totals,
-} from "./library/runs.ts";
-export { type Input, readInput } from "./logs/read/read.ts";
-export type { Replay } from "./logs/replay.ts";
-export { readTrace, replayToTrace, type Trace, toTrace } from "./logs/trace.ts";
-export { findOptimum, type Optimum } from "./optimum/optimum.ts";
-export { digestOf } from "./output/digest.ts";
-export { type RunReport, reportOf } from "./output/report.ts";
-export type {
-  Check,
-  Cut as CutBlock,
   Summarizer as SummarizerBlock,
   SummaryPlan,
   Trigger as TriggerBlock,
 } from "./policy/parts.ts";
-export type { Edit, Point, Policy } from "./policy/policy.ts";
-export type { Plugins } from "./policy/spec/plugins.ts";
-export type { PolicySpec } from "./policy/spec/spec.ts";
+export type { Plugins } from "./policy/plugins.ts";
+export { Simulation, simulate } from "./policy/simulation.ts";
+export type { PolicySpec } from "./policy/spec.ts";
 export type { ChatMessage, Trimmer, TrimmerContext } from "./policy/trimmer/chat.ts";
-export type { Model } from "./provider/model.ts";
-export { conversationOf } from "./run/run-scenario.ts";
+export { type SketchedMessage, viewOf } from "./policy/view-of.ts";
 export type { OwnCheck, OwnCut, OwnCutRequest, OwnLive, OwnTrigger } from "./sandbox/api.ts";
+export { type Fit, fitWorkload, withFit } from "./scenario/fit.ts";
 export { linkFragment, readLink } from "./scenario/link.ts";
+export { POLICIES } from "./scenario/policies.ts";
 export { findPreset, PRESETS } from "./scenario/presets.ts";
+export { conversationOf, runScenario } from "./scenario/run-scenario.ts";
 export { readScenario, type Scenario } from "./scenario/scenario.ts";
 export { withSetting } from "./scenario/settings.ts";
 export { setupOf } from "./scenario/setup.ts";
-export type { SweepOptions } from "./sweep/plan.ts";
-export { type SweepReport, sweepScenario } from "./sweep/report.ts";
-export type { Form, Note, Range, Segment } from "./view/context.ts";
-export type { Live } from "./view/live.ts";
-export type { View } from "./view/view.ts";
-export { type SketchedMessage, viewOf } from "./view/view-of.ts";
-export { type Warning, warningsOf } from "./warnings/warnings.ts";

@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { SLOT_NAMES, SLOTS } from "../sim/policy/spec/registry.ts";
+import { SLOT_NAMES } from "../sim/policy/spec.ts";
+import { SLOTS } from "../sim/scenario/policies.ts";
 import { isWhole } from "../sim/settings/param.ts";
 import { traceOf } from "./support.ts";
 

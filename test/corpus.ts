@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { createReadStream, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { findPolicy } from "../sim/catalog/policies.ts";
+import { Tariff } from "../sim/logs/bill.ts";
 import { readInput } from "../sim/logs/read/read.ts";
-import { Tariff } from "../sim/replay/bill.ts";
-import { withLoggedModel } from "../sim/replay/logged-model.ts";
-import { runScenario } from "../sim/run/run-scenario.ts";
+import { findPolicy } from "../sim/scenario/policies.ts";
 import { findPreset } from "../sim/scenario/presets.ts";
+import { withLoggedModel } from "../sim/scenario/replay/logged-model.ts";
+import { runScenario } from "../sim/scenario/run-scenario.ts";
 
 const CORPUS = "../shared/corpus";
 export const hasCorpus = existsSync(CORPUS);

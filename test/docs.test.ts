@@ -4,11 +4,11 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { SETTINGS_REFERENCE } from "../scripts/settings-reference.ts";
-import { SLOTS } from "../sim/policy/spec/registry.ts";
+import { SLOTS } from "../sim/scenario/policies.ts";
 import { settingsOf } from "../sim/scenario/settings.ts";
 import { cutpoint, file, json, scratch } from "./cli/command.ts";
 import { fixture } from "./logs/helpers.ts";
-import { piLog } from "./replay/pi-log.ts";
+import { piLog } from "./logs/pi-log.ts";
 import { answer, repeat, runOn, scenarioWith, traceOf, user } from "./support.ts";
 
 const pages = [

@@ -37,31 +37,49 @@ test.each([
     "a parent and its child import each other",
     "no-circle-of-folders",
     {
-      "sim/a/top.ts": uses("./b/leaf.ts"),
-      "sim/a/leaf.ts": LEAF,
-      "sim/a/b/top.ts": uses("../leaf.ts"),
-      "sim/a/b/leaf.ts": LEAF,
+      "src/a/top.ts": uses("./b/leaf.ts"),
+      "src/a/leaf.ts": LEAF,
+      "src/a/b/top.ts": uses("../leaf.ts"),
+      "src/a/b/leaf.ts": LEAF,
     },
   ],
   [
     "three folders lie on a circle",
     "no-circle-of-folders",
-    { "sim/a/x.ts": uses("../b/x.ts"), "sim/b/x.ts": uses("../c/x.ts"), "sim/c/x.ts": uses("../a/x.ts") },
+    {
+      "src/a/x.ts": uses("../b/y.ts"),
+      "src/b/x.ts": uses("../c/y.ts"),
+      "src/c/x.ts": uses("../a/y.ts"),
+      "src/a/y.ts": LEAF,
+      "src/b/y.ts": LEAF,
+      "src/c/y.ts": LEAF,
+    },
   ],
   [
-    "a folder imports the entry that imports it",
-    "no-circle-of-folders",
-    { "sim/index.ts": uses("./a/x.ts"), "sim/a/x.ts": uses("../index.ts") },
+    "a layer imports the entry",
+    "layers-import-one-way",
+    { "sim/index.ts": LEAF, "sim/engine/x.ts": uses("../index.ts") },
+  ],
+  [
+    "a layer imports a later one",
+    "layers-import-one-way",
+    { "sim/engine/loss/x.ts": uses("../../policy/x.ts"), "sim/policy/x.ts": LEAF },
+  ],
+  ["a folder in sim is no layer", "every-folder-in-sim-is-a-layer", { "sim/misc/x.ts": uses("../format.ts") }],
+  [
+    "two files import each other",
+    "no-circle-of-files",
+    { "sim/engine/x.ts": uses("./loss/x.ts"), "sim/engine/loss/x.ts": uses("../x.ts") },
   ],
   [
     "sim imports a type from src",
     "sim-never-imports-src",
-    { "sim/a/x.ts": 'import type { Type } from "../../src/main.ts";' },
+    { "sim/engine/x.ts": 'import type { Type } from "../../src/main.ts";' },
   ],
   [
     "a loose file in sim imports a folder",
     "loose-files-in-sim-import-no-folder",
-    { "sim/hash.ts": uses("./a/x.ts"), "sim/a/x.ts": LEAF },
+    { "sim/hash.ts": uses("./engine/x.ts"), "sim/engine/x.ts": LEAF },
   ],
 ])("the check fails when %s", async (_name, rule, files) => {
   expect(await problemsIn(files)).toEqual([expect.stringContaining(rule)]);
@@ -69,8 +87,8 @@ test.each([
 
 test("a tree that imports one way passes", async () => {
   const files = {
-    "sim/index.ts": uses("./a/x.ts"),
-    "sim/a/x.ts": uses("../format.ts"),
+    "sim/index.ts": uses("./engine/x.ts"),
+    "sim/engine/x.ts": uses("../format.ts"),
     "src/views/explore/x.ts": uses("../../charts/x.ts"),
     "src/charts/x.ts": uses("../views/x.ts"),
     "src/views/x.ts": uses("./y.ts"),

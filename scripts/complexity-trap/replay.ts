@@ -1,7 +1,7 @@
+import type { Model } from "../../sim/engine/provider/model.ts";
 import type { Run } from "../../sim/engine/run.ts";
-import { simulate } from "../../sim/engine/simulation.ts";
 import { readTrace, type TraceMessage } from "../../sim/logs/trace.ts";
-import type { Model } from "../../sim/provider/model.ts";
+import { simulate } from "../../sim/policy/simulation.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import type { Assumptions } from "./assumptions.ts";
@@ -61,7 +61,7 @@ export function replayer(strategy: Strategy, prices: Partial<Prices>, assumed: A
     const messages = messagesOf(workload, strategy);
     const trace = readTrace({ format: "cutpoint-trace", version: 1, system: { chars: 0, tokens: 0 }, messages });
     const run = simulate(setupOf(scenario, scenario.policies[0], trace));
-    if (run.error || run.totals.failedTurns > 0) throw new Error(run.error ?? "A replay failed its turn.");
+    if (run.error || run.totals.failedSpans > 0) throw new Error(run.error ?? "A replay failed its turn.");
     return run;
   };
 }

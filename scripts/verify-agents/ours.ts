@@ -1,7 +1,7 @@
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { liveAt, type Run, type Setup } from "../../sim/engine/run.ts";
-import type { Plugins } from "../../sim/policy/spec/plugins.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import type { Plugins } from "../../sim/policy/plugins.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
-import { simulate } from "../../sim/engine/simulation.ts";
 import { formatCount } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { readTrace } from "../../sim/logs/trace.ts";
+import { simulate } from "../../sim/policy/simulation.ts";
 import { loadSandbox } from "../../sim/sandbox/sandbox.ts";
 import type { Agent } from "./install.ts";
 import { generated, type Settings, setupWith } from "./ours.ts";
@@ -51,7 +51,7 @@ function outcomeOf({ requests, compactions, totals }: Run) {
       const { reason, afterRequests, tokensBefore, firstKept, isSplitTurn, summarized, turnPrefix } = compaction;
       return { reason, afterRequests, tokensBefore, firstKept, isSplitTurn, summarized, turnPrefix };
     }),
-    failedSpans: totals.failedTurns,
+    failedSpans: totals.failedSpans,
   };
 }
 

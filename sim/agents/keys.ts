@@ -1,9 +1,9 @@
 // Between a file's nested keys and a scenario's settings.
-import { listedModel } from "../catalog/listed-models.ts";
-import { findPolicy } from "../catalog/policies.ts";
+import { listedModel } from "../engine/provider/listed-models.ts";
 import { formatCount } from "../format.ts";
-import { withCode } from "../policy/spec/spec.ts";
+import { withCode } from "../policy/spec.ts";
 import { thresholdOf } from "../scenario/fitted.ts";
+import { findPolicy } from "../scenario/policies.ts";
 import { type Scenario, withOtherModels } from "../scenario/scenario.ts";
 import { findSettings, withFix } from "../scenario/settings.ts";
 import { readValue } from "../settings/read-values.ts";

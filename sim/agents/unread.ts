@@ -1,6 +1,5 @@
 // The keys of a settings file that are not read, so that none is dropped in silence.
-import { didYouMean, meantName } from "../settings/misspelt.ts";
-import { quote } from "../settings/nearest.ts";
+import { didYouMean, meantName, quote } from "../settings/names.ts";
 
 const MOST_NAMED = 6;
 /** A shorter name, such as "enabled", could belong anywhere. */

@@ -1,9 +1,9 @@
 import { InputError } from "../input-error.ts";
 import { phraseAfterPath, RESULT_KINDS, writeChange, writeCommand, writePath } from "./calls.ts";
 import { Kind } from "./conversation.ts";
-import { escapeForJson } from "./corpus/measure.ts";
 import { PATHS, PHRASES, Tool } from "./corpus/phrases.ts";
 import { type Ring, rings } from "./corpus/rings.ts";
+import { escapeForJson } from "./estimate.ts";
 import type { ScriptedMessage } from "./settings.ts";
 import type { CountTokens } from "./tokenizer.ts";
 import type { Writer } from "./writer.ts";

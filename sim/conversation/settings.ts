@@ -149,16 +149,11 @@ export const pinnedRuleSchema = fields("rule", {
 });
 export type PinnedRule = v.InferOutput<typeof pinnedRuleSchema>;
 
-type Values = ValuesOf<typeof conversationParams>;
-/** A program written against the first release may build settings without these. */
-type Later = "resultSize" | "answerSize";
-
-export type ConversationSettings = Omit<Values, Later> &
-  Partial<Pick<Values, Later>> & {
-    messages: ScriptedMessage[];
-    /** Replaces the usual three rules. */
-    rules?: PinnedRule[];
-  };
+export type ConversationSettings = ValuesOf<typeof conversationParams> & {
+  messages: ScriptedMessage[];
+  /** Replaces the usual three rules. */
+  rules?: PinnedRule[];
+};
 
 /** About how many messages a generated turn has. */
 export const MESSAGES_A_TURN = 30;

@@ -1,9 +1,8 @@
 import { type Random, randomStream } from "../random.ts";
 import { ACTIVITIES, LOG_ACTIVITIES, RESULT_KINDS, writeChange, writeCommand, writePath } from "./calls.ts";
-import { type FactCategory, Kind, refuseTooManyMessages } from "./conversation.ts";
-import { PATHS, Tool } from "./corpus/phrases.ts";
-import { blockStart, piecesNear, piecesWithin, type Ring, rings } from "./corpus/rings.ts";
-import { factPlanter } from "./facts.ts";
+import { FACT_CATEGORIES, type FactCategory, Kind, refuseTooManyMessages } from "./conversation.ts";
+import { FACTS, FIRST_SERIAL, PATHS, Tool } from "./corpus/phrases.ts";
+import { blockStart, piecesNear, piecesWithin, type Ring, rings, runSize } from "./corpus/rings.ts";
 import type { ConversationSettings } from "./settings.ts";
 import { WorkingSet } from "./working-set.ts";
 import * as measured from "./workload.ts";
@@ -127,11 +126,11 @@ export class TurnWriter {
   }
 
   private answerChars(table: measured.Quantiles, rank: number): number {
-    return quantile(table, rank) * (this.settings.answerSize ?? 1);
+    return quantile(table, rank) * this.settings.answerSize;
   }
 
   private resultChars(table: measured.Quantiles, rank: number): number {
-    return quantile(table, rank) * (this.settings.resultSize ?? 1);
+    return quantile(table, rank) * this.settings.resultSize;
   }
 
   private request(): void {
@@ -282,4 +281,19 @@ export class TurnWriter {
     this.plant("context");
     writer.run(ring, (start + before) % ring.length, count - before);
   }
+}
+
+const TEMPLATES = Object.values(FACTS).flat();
+
+/** Returns a function that writes a new fact on a line of its own. A category's sentences take turns. */
+export function factPlanter(writer: Writer): (category: FactCategory) => void {
+  const planted = FACT_CATEGORIES.map(() => 0);
+  let serial = FIRST_SERIAL;
+  return (category) => {
+    const sentences = FACTS[category];
+    const template = sentences[planted[FACT_CATEGORIES.indexOf(category)]++ % sentences.length];
+    const text = template.replace("#", String(++serial));
+    writer.fact(category, text);
+    writer.literal(`${text}\n`, runSize(rings.fact.tokens, TEMPLATES.indexOf(template), 1));
+  };
 }

@@ -8,10 +8,9 @@ import {
   type Size,
   withColumns,
 } from "./conversation.ts";
-import { countExtraBytes, countNewlines } from "./corpus/measure.ts";
 import { PHRASES, TOOLS } from "./corpus/phrases.ts";
-import { blockStart, piecesNear, piecesWithin, type Ring, rings, runSize } from "./corpus/rings.ts";
-import { LITERAL, packRun } from "./runs.ts";
+import { blockStart, LITERAL, packRun, piecesNear, piecesWithin, type Ring, rings, runSize } from "./corpus/rings.ts";
+import { countExtraBytes, countNewlines } from "./estimate.ts";
 
 export const Phrase = Object.fromEntries(Object.keys(PHRASES).map((name, index) => [name, index])) as Record<
   keyof typeof PHRASES,

@@ -1,15 +1,13 @@
-import type { InsertedKind } from "../policy/policy.ts";
-import type { Model } from "../provider/model.ts";
-import type { MissCause, ModelCall, PricedCall, Receipt } from "../provider/provider.ts";
-import { Provider } from "../provider/provider.ts";
-import { Warmer } from "../provider/warming.ts";
-import { sharedPrefixTokens } from "../view/changes.ts";
-import type { Live } from "../view/live.ts";
-import type { Rejection } from "../view/view.ts";
-import { Anchor } from "./anchor.ts";
-import type { AllAssumptions } from "./assumptions.ts";
-import { allAssumptions } from "./assumptions.ts";
+import type { Assumptions } from "./assumptions.ts";
+import { sharedPrefixTokens } from "./changes.ts";
+import type { Live } from "./live.ts";
+import type { InsertedKind, Rejection } from "./policy.ts";
 import type { Prompt } from "./prompt.ts";
+import { Anchor } from "./provider/anchor.ts";
+import type { Model } from "./provider/model.ts";
+import type { MissCause, ModelCall, PricedCall, Receipt } from "./provider/provider.ts";
+import { Provider } from "./provider/provider.ts";
+import { Warmer } from "./provider/warming.ts";
 import type { Setup } from "./run.ts";
 import type { Totals } from "./totals.ts";
 
@@ -41,7 +39,7 @@ export class Account {
   private otherProvider: Provider | null = null;
   private warmer: Warmer;
   readonly anchor: Anchor | null;
-  private readonly speeds: AllAssumptions;
+  private readonly speeds: Assumptions;
 
   constructor(
     private readonly setup: Setup,
@@ -50,7 +48,7 @@ export class Account {
     private readonly onRequest: OnRequest | null,
   ) {
     this.provider = new Provider(setup.model, setup.cache, systemTokens, "first");
-    this.speeds = allAssumptions(setup.assume);
+    this.speeds = setup.assume;
     this.warmer = this.newWarmer();
     const { recording } = setup.conversation;
     this.anchor = recording ? new Anchor(recording, setup) : null;

@@ -1,21 +1,31 @@
 import type { ConversationEvent } from "../conversation/conversation.ts";
 import { Kind } from "../conversation/conversation.ts";
 import type { LoggedRequest } from "../conversation/recording.ts";
-import type { Edit, InsertedKind, Occasion, Overflow, Policy, Replace, SkipCause } from "../policy/policy.ts";
-import type { Model } from "../provider/model.ts";
-import type { Prices } from "../provider/prices.ts";
-import type { MissCause, ModelCall, PricedCall } from "../provider/provider.ts";
-import type { Arena } from "../view/arena.ts";
-import type { Segment } from "../view/context.ts";
-import type { Live } from "../view/live.ts";
-import { NO_CAP, Origin, SessionFile } from "../view/session.ts";
-import type { Rejection, Reported, View } from "../view/view.ts";
 import type { OnRequest } from "./account.ts";
 import { Account } from "./account.ts";
+import type { Arena } from "./arena.ts";
 import { checkEdit } from "./check-edit.ts";
 import { compactionOf, cutMadeBy } from "./compaction.ts";
+import type { Segment } from "./context.ts";
+import type { Live } from "./live.ts";
+import type {
+  Edit,
+  InsertedKind,
+  Occasion,
+  Overflow,
+  Policy,
+  Rejection,
+  Replace,
+  Reported,
+  SkipCause,
+  View,
+} from "./policy.ts";
 import { Prompt } from "./prompt.ts";
+import type { Model } from "./provider/model.ts";
+import type { Prices } from "./provider/prices.ts";
+import type { MissCause, ModelCall, PricedCall } from "./provider/provider.ts";
 import type { Setup } from "./run.ts";
+import { NO_CAP, Origin, SessionFile } from "./session.ts";
 import type { Attempt, Compaction, Moment, Step } from "./steps.ts";
 import { Request } from "./steps.ts";
 import { Totals } from "./totals.ts";
@@ -175,7 +185,7 @@ export class Agent {
     if (this.record) this.steps.push(compaction);
     totals.compactions++;
     if (compaction.isSplitTurn) totals.splitTurns++;
-    if (compaction.midTurn) totals.midTurnCuts++;
+    if (compaction.midTurn) totals.midSpanCuts++;
   }
 
   /** Goes back to a message and its results, and to the context of that moment: what was cut since is sent again. */

@@ -1,5 +1,39 @@
-import { lossParams } from "../loss/assumptions.ts";
-import { count, defaultsOf, flag, tokens, type ValuesOf } from "../settings/param.ts";
+import type { ValuesOf } from "../settings/param.ts";
+import { count, flag, share, tokens } from "../settings/param.ts";
+
+export const lossParams = {
+  fade: share(
+    "Facts fade",
+    0.15,
+    "The chance that a model leaves out a fact that it was shown, each time it writes a summary.",
+    {
+      assumed: true,
+      plausible: [0.03, 0.3],
+    },
+  ),
+  tokensPerFact: tokens(
+    "Summary room a fact",
+    25,
+    "A summary holds at most one fact for every so many of its tokens.",
+    {
+      assumed: true,
+      min: 1,
+      slider: [10, 200],
+      plausible: [15, 100],
+    },
+  ),
+  neededResults: share(
+    "Results that matter",
+    0.5,
+    "The share of file reads and command outputs with a passage that the next step needs.",
+    {
+      assumed: true,
+      plausible: [0.2, 1],
+    },
+  ),
+};
+
+export type LossAssumptions = ValuesOf<typeof lossParams>;
 
 export const assumptionParams = {
   summaryTokens: tokens(
@@ -39,12 +73,4 @@ export const assumptionParams = {
   }),
 };
 
-export type AllAssumptions = ValuesOf<typeof assumptionParams>;
-
-/** A program written against the first release may build a scenario without those that came later. */
-export type Assumptions = Partial<AllAssumptions> &
-  Pick<AllAssumptions, "summaryTokens" | "fade" | "loggedResets" | "rereads">;
-
-const DEFAULTS = defaultsOf(assumptionParams);
-
-export const allAssumptions = (given: Assumptions): AllAssumptions => ({ ...DEFAULTS, ...given });
+export type Assumptions = ValuesOf<typeof assumptionParams>;

@@ -1,9 +1,9 @@
-import type { Edit } from "../policy/policy.ts";
-import { PolicyError } from "../policy/policy.ts";
-import { quote } from "../settings/nearest.ts";
-import type { Segment } from "../view/context.ts";
-import { isNote, OPEN } from "../view/context.ts";
-import type { Live } from "../view/live.ts";
+import { quote } from "../settings/names.ts";
+import type { Segment } from "./context.ts";
+import { isNote, OPEN } from "./context.ts";
+import type { Live } from "./live.ts";
+import type { Edit } from "./policy.ts";
+import { PolicyError } from "./policy.ts";
 
 const ALWAYS_POSSIBLE = ["skip", "store-attempt", "retry", "fail-turn"];
 

@@ -1,9 +1,9 @@
-import type { CutMade } from "../policy/policy.ts";
-import { isInsideTurn, removedBy, turnStartBefore } from "../view/changes.ts";
-import type { Segment } from "../view/context.ts";
-import type { Live } from "../view/live.ts";
-import type { Measure } from "../view/measures.ts";
-import { ESTIMATE, TOKENS } from "../view/measures.ts";
+import { isInsideTurn, removedBy, turnStartBefore } from "./changes.ts";
+import type { Segment } from "./context.ts";
+import type { Live } from "./live.ts";
+import type { Measure } from "./measures.ts";
+import { ESTIMATE, TOKENS } from "./measures.ts";
+import type { CutMade } from "./policy.ts";
 import type { Prompt } from "./prompt.ts";
 import type { Attempt, Compaction } from "./steps.ts";
 

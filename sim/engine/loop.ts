@@ -1,16 +1,12 @@
 import type { Conversation, ConversationEvent } from "../conversation/conversation.ts";
 import { isResult, isUser, Kind, MAX_MESSAGES } from "../conversation/conversation.ts";
-import { charsSent } from "../loss/verbatim.ts";
-import type { Want } from "../loss/wants.ts";
-import { MOST_READS, Wants } from "../loss/wants.ts";
-import type { MaybeAsync } from "../policy/awaited.ts";
-import { awaited } from "../policy/awaited.ts";
-import type { Edits, InsertedKind, Point, Policy } from "../policy/policy.ts";
-import { PolicyError } from "../policy/policy.ts";
-import { quote } from "../settings/nearest.ts";
-import type { Rejection } from "../view/view.ts";
+import { quote } from "../settings/names.ts";
 import type { Agent } from "./agent.ts";
-import { allAssumptions } from "./assumptions.ts";
+import { charsSent } from "./loss/verbatim.ts";
+import type { Want } from "./loss/wants.ts";
+import { MOST_READS, Wants } from "./loss/wants.ts";
+import type { Edits, InsertedKind, MaybeAsync, Point, Policy, Rejection } from "./policy.ts";
+import { awaited, PolicyError } from "./policy.ts";
 import { REREAD_CALL } from "./prompt.ts";
 import type { Setup } from "./run.ts";
 
@@ -43,7 +39,7 @@ export class Loop {
     private readonly agent: Agent,
   ) {
     this.conversation = setup.conversation;
-    this.wants = new Wants(agent.prompt.session, allAssumptions(setup.assume));
+    this.wants = new Wants(agent.prompt.session, setup.assume);
     this.events = [...this.conversation.events, ...setup.events].sort((a, b) => a.after - b.after);
   }
 
@@ -195,7 +191,7 @@ export class Loop {
   }
 
   private failTurn(): void {
-    if (!this.failed) this.agent.totals.failedTurns++;
+    if (!this.failed) this.agent.totals.failedSpans++;
     this.failed = true;
   }
 

@@ -1,17 +1,31 @@
 import { isResult, Kind } from "../conversation/conversation.ts";
-import type { Model } from "../provider/model.ts";
-import type { Frame, Segment } from "../view/context.ts";
-import { Context, clipped, isRange, wholeSession } from "../view/context.ts";
-import { countMessage } from "../view/counting.ts";
-import { type Dropped, droppedIn } from "../view/dropped.ts";
-import { Ledger } from "../view/ledger.ts";
-import { Live } from "../view/live.ts";
-import { lookbackLength, lookbackPositions } from "../view/lookback.ts";
-import { TOKENS } from "../view/measures.ts";
-import type { Unpaired } from "../view/pairing.ts";
-import { unpairedIn } from "../view/pairing.ts";
-import { Origin, type SessionFile } from "../view/session.ts";
+import type { Unpaired } from "./changes.ts";
+import { unpairedIn } from "./changes.ts";
 import { checkSize } from "./check-edit.ts";
+import type { Frame, Segment } from "./context.ts";
+import { Context, clipped, isRange, wholeSession } from "./context.ts";
+import { Live } from "./live.ts";
+import { lookbackLength, lookbackPositions, TOKENS } from "./measures.ts";
+import type { Model } from "./provider/model.ts";
+import { Origin, type SessionFile } from "./session.ts";
+import { countMessage, Ledger } from "./tape.ts";
+
+/** Tokens that a logged agent stopped sending, from somewhere in the stored positions `from` up to `to`. */
+export interface Dropped {
+  from: number;
+  to: number;
+  tokens: number;
+}
+
+/** How many of them a context is spared. No log says which messages lost them, so each loses its share. */
+export function droppedIn({ context, ledger }: Live, { from, to, tokens }: Dropped): number {
+  let sent = 0;
+  for (const range of context.ranges) {
+    if (range.from < to && range.to > from)
+      sent += ledger.sum(TOKENS, range.form, Math.max(range.from, from), Math.min(range.to, to));
+  }
+  return sent === 0 ? 0 : Math.round((tokens * sent) / ledger.sum(TOKENS, null, from, to));
+}
 
 // The call that asks for something again: a tool name and a path.
 export const REREAD_CALL = { chars: 70, tokens: 75 };

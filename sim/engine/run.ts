@@ -1,17 +1,17 @@
 import type { Conversation, ConversationEvent, Size } from "../conversation/conversation.ts";
-import type { Recall } from "../loss/recall.ts";
-import type { Policy } from "../policy/policy.ts";
-import { createPolicy } from "../policy/spec/create.ts";
-import type { Plugins } from "../policy/spec/plugins.ts";
-import type { PolicySpec } from "../policy/spec/spec.ts";
-import type { Words } from "../policy/spec/words.ts";
-import type { CacheSettings, Model } from "../provider/model.ts";
-import type { Arena } from "../view/arena.ts";
-import type { Context } from "../view/context.ts";
-import type { Ledger } from "../view/ledger.ts";
-import { Live } from "../view/live.ts";
+import type { Plugins } from "../policy/plugins.ts";
+import type { PolicySpec } from "../policy/spec.ts";
+import { createPolicy } from "../policy/spec.ts";
+import type { Words } from "../policy/trimmer/words.ts";
+import type { Arena } from "./arena.ts";
 import type { Assumptions } from "./assumptions.ts";
+import type { Context } from "./context.ts";
+import { Live } from "./live.ts";
+import type { Recall } from "./loss/recall.ts";
+import type { Policy } from "./policy.ts";
+import type { CacheSettings, Model } from "./provider/model.ts";
 import type { Compaction, Moment, Request, Step } from "./steps.ts";
+import type { Ledger } from "./tape.ts";
 import type { Totals } from "./totals.ts";
 
 /** Everything that decides a run. */

@@ -1,10 +1,9 @@
 import type { ConversationEvent } from "../conversation/conversation.ts";
-import type { InsertedKind, Occasion, Overflow, SkipCause } from "../policy/policy.ts";
-import type { Model } from "../provider/model.ts";
-import type { PricedCall, Receipt } from "../provider/provider.ts";
-import type { Context } from "../view/context.ts";
-import type { CompactionEntry } from "../view/session.ts";
-import type { Rejection } from "../view/view.ts";
+import type { Context } from "./context.ts";
+import type { InsertedKind, Occasion, Overflow, Rejection, SkipCause } from "./policy.ts";
+import type { Model } from "./provider/model.ts";
+import type { PricedCall, Receipt } from "./provider/provider.ts";
+import type { CompactionEntry } from "./session.ts";
 
 /** The state of things at a step. */
 export interface Moment {

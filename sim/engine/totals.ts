@@ -2,8 +2,8 @@ export class Totals {
   requests = 0;
   compactions = 0;
   splitTurns = 0;
-  midTurnCuts = 0;
-  failedTurns = 0;
+  midSpanCuts = 0;
+  failedSpans = 0;
   peakPromptTokens = 0;
   /** Tokens of the accepted requests; summary calls have their own totals. */
   input = 0;

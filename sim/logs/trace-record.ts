@@ -1,5 +1,5 @@
-import { listedModel } from "../catalog/listed-models.ts";
 import { type Conversation, Kind } from "../conversation/conversation.ts";
+import { listedModel } from "../engine/provider/listed-models.ts";
 import { NameTable } from "./names.ts";
 import {
   type Call,
@@ -86,7 +86,7 @@ export function readTraceRecord(
   };
 }
 
-/** A trace of the first release has its abandoned branches only in its totals. */
+/** A trace without `otherCalls` has its abandoned branches only in its totals. */
 function inferredCalls(totals: LogTotals, requests: readonly Call[], model: string | null): Call[] {
   const listed = sumTotals("trace", requests, 0).usage;
   const length = Math.min(totals.requests - requests.length, MOST_INFERRED_CALLS);

@@ -1,4 +1,5 @@
-import { defaultsOf, type Params, type ParamValue, type ValuesOf } from "../settings/param.ts";
+import { unknownName } from "../settings/names.ts";
+import type { Params, ParamValue, ValuesOf } from "../settings/param.ts";
 
 /** A promise that a block makes. A property test holds every combination of blocks to them. */
 export type Guarantee =
@@ -32,11 +33,7 @@ export type BlockSpec = { type: string } & Record<string, ParamValue>;
 export function defineBlock<Made, Declared extends Params>(
   block: Block<Made, Declared, NoInfer<ValuesOf<Declared>>>,
 ): Block<Made> {
-  // A program written against an earlier release builds its blocks without the newer settings.
-  const defaults = defaultsOf(block.params);
-  const names = Object.keys(defaults);
-  const filled = (values: BlockSpec) => (names.every((name) => name in values) ? values : { ...defaults, ...values });
-  return { ...block, create: (values) => block.create(filled(values) as ValuesOf<Declared>) } as Block<Made>;
+  return block as unknown as Block<Made>;
 }
 
 /** Tests a name against a comma-separated setting, whatever its case. */
@@ -45,4 +42,11 @@ export function nameList(list: string): (name: string) => boolean {
   const names = new Set(list.split(",").map((name) => name.trim().toLowerCase()));
   names.delete("");
   return (name) => names.has(name.toLowerCase());
+}
+
+export function blockOfType<Made>(blocks: readonly Block<Made>[], type: string, where = ""): Block<Made> {
+  const block = blocks.find((candidate) => candidate.type === type);
+  if (block) return block;
+  const types = blocks.map((candidate) => candidate.type);
+  throw unknownName("block", type, types, where);
 }

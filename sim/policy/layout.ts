@@ -1,11 +1,11 @@
 import type { RoleName } from "../conversation/conversation.ts";
+import type { Note, Segment } from "../engine/context.ts";
+import { isNote, isRange } from "../engine/context.ts";
+import type { Live } from "../engine/live.ts";
+import { estimateOf } from "../engine/measures.ts";
 import { chars, choice, flag, tokens, type ValuesOf } from "../settings/param.ts";
-import type { Note, Segment } from "../view/context.ts";
-import type { Live } from "../view/live.ts";
-import { estimateOf } from "../view/measures.ts";
 import { defineBlock } from "./block.ts";
 import type { CutPoint, Preparation } from "./parts.ts";
-import { promptsIn } from "./prompts.ts";
 
 const params = {
   role: choice("Summary's role", "user", { user: "User", assistant: "Assistant" }, "Whose message the summary is."),
@@ -83,4 +83,13 @@ function tailWithPrompts(live: Live, firstKept: number, reachedAt: number): Segm
     from = at;
   }
   return tail.concat(live.slice(from));
+}
+
+/** The user messages that a policy wrote among the steps, each with the index of the message that follows it. */
+export function promptsIn(live: Live): { at: number; note: Note }[] {
+  const { segments } = live.context;
+  return segments.flatMap((note, place) => {
+    const next = isNote(note) && ["continue", "repeated"].includes(note.kind) && segments.slice(place).find(isRange);
+    return next ? { at: live.indexAt(next.from), note: note as Note } : [];
+  });
 }

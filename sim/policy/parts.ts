@@ -1,12 +1,21 @@
 import type { Size } from "../conversation/conversation.ts";
-import type { ModelCall } from "../provider/provider.ts";
-import type { Context, Note, Reach, Segment } from "../view/context.ts";
-import { isNote } from "../view/context.ts";
-import type { Live } from "../view/live.ts";
-import type { Cap } from "../view/session.ts";
-import type { View } from "../view/view.ts";
-import type { MaybeAsync } from "./awaited.ts";
-import type { CheckPoint, Reason, Stretch } from "./policy.ts";
+import type { Context, Note, Reach, Segment } from "../engine/context.ts";
+import { isNote } from "../engine/context.ts";
+import type { Live } from "../engine/live.ts";
+import type {
+  CheckPoint,
+  Editing,
+  Edits,
+  MaybeAsync,
+  Occasion,
+  Point,
+  Reason,
+  Stretch,
+  View,
+} from "../engine/policy.ts";
+import type { ModelCall } from "../engine/provider/provider.ts";
+import type { Cap } from "../engine/session.ts";
+import type { Compactor } from "./compaction.ts";
 
 /** How full the agent believes its context is. */
 export interface Meter {
@@ -20,8 +29,7 @@ export interface Quote {
   savingPerRequest: number;
 }
 
-export interface Check extends Pick<View, "window" | "live" | "at" | "requests" | "compactions"> {
-  readonly reported?: View["reported"];
+export interface Check extends Pick<View, "window" | "live" | "at" | "requests" | "compactions" | "reported"> {
   readonly point: CheckPoint;
   /** The meter's reading. */
   readonly tokens: number;
@@ -47,7 +55,7 @@ export interface CutRequest extends Pick<View, "window" | "live" | "midTurn"> {
   /** How many messages the policy pins at the start. */
   head: number;
   /** After a rejection: the tokens by which the request was too long. */
-  excess?: number;
+  excess: number;
 }
 
 export interface CutPoint {
@@ -143,3 +151,13 @@ export interface BeforeCompactEvent extends Preparation, Pick<View, "at" | "time
 /** Leave out `summary` to let the policy's summarizer write it. */
 export type BeforeCompactResult = undefined | { cancel: true } | { firstKept?: number; summary?: string | Size };
 export type BeforeCompact = (event: BeforeCompactEvent) => MaybeAsync<BeforeCompactResult>;
+
+/** What a composed policy does besides its trigger and its cut, which stay on as the last resort. */
+export interface Strategy {
+  /** Edits to make at a point, before the policy's own. */
+  before?(point: Point, view: View): Edits | undefined;
+  /** Takes the place of the usual compaction when the trigger fires. Returns whether it compacted. */
+  compact?(view: View, occasion: Occasion): Editing<boolean>;
+}
+
+export type MakeStrategy = (compactor: Compactor) => Strategy;

@@ -1,8 +1,7 @@
 import { Kind } from "../conversation/conversation.ts";
+import type { CheckPoint, View } from "../engine/policy.ts";
 import { choice, flag, type ValuesOf } from "../settings/param.ts";
-import type { View } from "../view/view.ts";
 import { defineBlock } from "./block.ts";
-import type { CheckPoint } from "./policy.ts";
 
 const params = {
   turnStart: flag("At a turn's start", false, "Before the new user message is added."),

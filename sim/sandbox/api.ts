@@ -1,6 +1,5 @@
 import type { RoleName } from "../conversation/conversation.ts";
-import type { Check } from "../policy/parts.ts";
-import type { PluginCutPoint, PluginCutRequest } from "../policy/spec/plugins.ts";
+import type { Check, CutRequest } from "../policy/parts.ts";
 
 /** The messages being sent, numbered from 0, oldest first. The system prompt and the summary are not among them. */
 export interface OwnLive {
@@ -21,8 +20,15 @@ export interface OwnLive {
   text(index: number): string;
 }
 
-export type OwnCheck = Omit<Check, "live"> & { readonly live: OwnLive };
-export type OwnCutRequest = Omit<PluginCutRequest, "live"> & { readonly live: OwnLive };
+export type OwnCheck = Omit<Check, "live" | "reported"> & { readonly live: OwnLive };
+export type OwnCutRequest = Omit<CutRequest, "live"> & {
+  readonly live: OwnLive;
+  /** The same as `midTurn`, for code in stored links. */
+  midSpan: boolean;
+};
+
+/** Code in stored links may call `firstKept` `keepFrom`. */
+type OwnCutPoint = number | (({ firstKept: number } | { keepFrom: number }) & { reachedAt?: number });
 
 /** What sandboxed code may export as `trigger`: a `Trigger`, or just its `fires`. */
 export type OwnTrigger =
@@ -37,5 +43,5 @@ export type OwnTrigger =
 
 /** What sandboxed code may export as `cut`: a `Cut`, or just its `find`. A number stands for `firstKept`. */
 export type OwnCut =
-  | ((request: OwnCutRequest) => number | PluginCutPoint)
-  | { find(request: OwnCutRequest): number | PluginCutPoint; rule?(window: number): string };
+  | ((request: OwnCutRequest) => OwnCutPoint)
+  | { find(request: OwnCutRequest): OwnCutPoint; rule?(window: number): string };

@@ -1,4 +1,4 @@
-import { PolicyError } from "../policy/policy.ts";
+import { PolicyError } from "../engine/policy.ts";
 import { clip } from "./output.ts";
 
 const SHOWN_CHARS = 60;

@@ -1,11 +1,9 @@
-import type { Check, Trigger } from "../policy/parts.ts";
-import { firstKeptIn, type Plugins } from "../policy/spec/plugins.ts";
-import type { Live } from "../view/live.ts";
-import { storedText } from "../view/stored-text.ts";
+import type { Live } from "../engine/live.ts";
+import { storedText } from "../engine/stored-text.ts";
+import type { Check, Cut, Trigger } from "../policy/parts.ts";
 import type { Bridge } from "./bridge.ts";
 import { wrongAnswer } from "./code-error.ts";
-import { remarkOnFields } from "./ignored-names.ts";
-import { clip, type Output } from "./output.ts";
+import { clip, type Output, remarkOnFields } from "./output.ts";
 import type { LiveFacts, Offer } from "./protocol.ts";
 
 export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>, show: ShowLive): Trigger {
@@ -40,19 +38,14 @@ export function ownTrigger(bridge: Bridge, offer: NonNullable<Offer["trigger"]>,
   };
 }
 
-export function ownCut(
-  bridge: Bridge,
-  offer: NonNullable<Offer["cut"]>,
-  show: ShowLive,
-  output: Output,
-): Plugins["cut"] {
+export function ownCut(bridge: Bridge, offer: NonNullable<Offer["cut"]>, show: ShowLive, output: Output): Cut {
   return {
     find({ live, ...facts }) {
-      const answer = bridge.call("find", facts, show(live));
+      const answer = bridge.call("find", { ...facts, midSpan: facts.midTurn }, show(live));
       remarkOnFields(output, "the cut's result", answer, ["firstKept", "reachedAt", "keepFrom"]);
-      const point: { firstKept?: unknown; reachedAt?: unknown } =
+      const point: { firstKept?: unknown; keepFrom?: unknown; reachedAt?: unknown } =
         answer instanceof Object ? answer : { firstKept: answer };
-      const [firstKept, reachedAt] = [firstKeptIn(point), point.reachedAt];
+      const [firstKept, reachedAt] = [point.firstKept ?? point.keepFrom, point.reachedAt];
       const range = `a whole number from 0 to ${live.count}`;
       if (!isIndex(firstKept, live.count)) throw wrongAnswer("The cut", range, firstKept);
       if (reachedAt !== undefined && !isIndex(reachedAt, live.count)) throw wrongAnswer("reachedAt", range, reachedAt);

@@ -1,6 +1,6 @@
-import { matchModel } from "../catalog/models.ts";
 import { Kind } from "../conversation/conversation.ts";
-import { allAssumptions } from "../engine/assumptions.ts";
+import { rangesOf } from "../engine/context.ts";
+import { matchModel } from "../engine/provider/catalog.ts";
 import type { Setup } from "../engine/run.ts";
 import {
   type BeforeCompact,
@@ -9,11 +9,10 @@ import {
   type Summary,
   summaryIn,
 } from "../policy/parts.ts";
-import { rangesOf } from "../view/context.ts";
 import type { Bridge } from "./bridge.ts";
 import { wrongAnswer } from "./code-error.ts";
-import { remarkOnFields } from "./ignored-names.ts";
 import type { Output } from "./output.ts";
+import { remarkOnFields } from "./output.ts";
 import { PiSession, SESSION_START } from "./pi-session.ts";
 import type { HookFacts, Services } from "./protocol.ts";
 import { piModel, SimulatedModel } from "./simulated-model.ts";
@@ -25,7 +24,7 @@ const PI_DEFAULTS = { reserve: 16_384, keep: 20_000 };
 
 /** The engine's hook, answered by the extension's `session_before_compact` handlers. */
 export function piHook(bridge: Bridge, setup: Setup, output: Output): BeforeCompact {
-  const assume = allAssumptions(setup.assume);
+  const assume = setup.assume;
   const model = new SimulatedModel(setup.conversation, assume, output);
   const settings = {
     enabled: true,

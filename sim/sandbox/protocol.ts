@@ -1,8 +1,7 @@
-import type { Check, Quote } from "../policy/parts.ts";
-import type { Reason } from "../policy/policy.ts";
-import type { PluginCutRequest } from "../policy/spec/plugins.ts";
+import type { Reason } from "../engine/policy.ts";
+import type { Quote } from "../policy/parts.ts";
 import type { TrimRequest, Verdict } from "../policy/trimmer/caller.ts";
-import type { OwnLive } from "./api.ts";
+import type { OwnCheck, OwnCutRequest, OwnLive } from "./api.ts";
 
 export type ContentBlock =
   | { type: "text"; text: string }
@@ -59,8 +58,8 @@ export interface Offer {
   names: Record<"exports" | "trigger" | "cut", string[]>;
 }
 
-export type CheckFacts = Omit<Check, "live" | "quote">;
-export type CutFacts = Omit<PluginCutRequest, "live">;
+export type CheckFacts = Omit<OwnCheck, "live" | "quote">;
+export type CutFacts = Omit<OwnCutRequest, "live">;
 /** While `version` stays the same, messages are only added, so earlier answers about them still hold. */
 export type LiveFacts = { count: number; version: number };
 export type LiveQuestion = Exclude<keyof OwnLive, "count">;

@@ -1,5 +1,5 @@
 import type { Run } from "../engine/run.ts";
-import type { SlotName } from "../policy/spec/registry.ts";
+import type { SlotName } from "../policy/spec.ts";
 
 /** What a policy's own code had to say during a run. */
 export interface CodeReport {

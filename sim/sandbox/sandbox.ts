@@ -1,16 +1,14 @@
+import { transform } from "sucrase";
 import type { Run, RunOptions, Setup } from "../engine/run.ts";
-import { Simulation, simulate } from "../engine/simulation.ts";
-import { createBlocks } from "../policy/spec/create.ts";
-import type { Plugins } from "../policy/spec/plugins.ts";
-import { SLOT_NAMES } from "../policy/spec/registry.ts";
+import type { Plugins } from "../policy/plugins.ts";
+import { Simulation, simulate } from "../policy/simulation.ts";
+import { createBlocks, SLOT_NAMES } from "../policy/spec.ts";
 import { TrimmerPolicy } from "../policy/trimmer/trimmer.ts";
 import { Bridge } from "./bridge.ts";
 import { Budget } from "./budget.ts";
 import { CodeError } from "./code-error.ts";
-import { compile } from "./compile.ts";
-import { remarkOnEvent, remarkOnSlips } from "./ignored-names.ts";
 import { loadMachine, type Machine } from "./machine.ts";
-import { Output } from "./output.ts";
+import { Output, remarkOnEvent, remarkOnSlips } from "./output.ts";
 import { liveShower, ownCut, ownTrigger } from "./own-blocks.ts";
 import { piHook } from "./pi-hook.ts";
 import { SESSION_START } from "./pi-session.ts";
@@ -82,4 +80,18 @@ function pluginsOf(offer: Offer, bridge: Bridge, setup: Setup, output: Output): 
   if (cut) plugins.cut = ownCut(bridge, cut, show, output);
   if (hasHook) plugins.beforeCompact = piHook(bridge, setup, output);
   return plugins;
+}
+
+/** TypeScript or JavaScript as the source of a function of `exports`, `require` and `module`, with its lines unmoved. */
+export function compile(code: string): string {
+  try {
+    const body = transform(code.replace(/^\uFEFF?#!.*/, ""), {
+      transforms: ["typescript", "imports"],
+      disableESTransforms: true,
+    }).code;
+    return `(async function (exports, require, module) {${body}\n})`;
+  } catch (error) {
+    const { message, loc } = error as Error & { loc?: { line: number } };
+    throw new CodeError(`SyntaxError: ${message.replace(/ \(\d+:\d+\)$/, "")}`, loc?.line ?? null);
+  }
 }

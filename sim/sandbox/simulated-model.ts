@@ -1,10 +1,10 @@
-import { matchModel } from "../catalog/models.ts";
 import type { Conversation } from "../conversation/conversation.ts";
 import { estimateTokens } from "../conversation/estimate.ts";
-import type { LossAssumptions } from "../loss/assumptions.ts";
-import { roomIn, writtenDown } from "../loss/summarizing.ts";
+import type { LossAssumptions } from "../engine/assumptions.ts";
+import { roomIn, writtenDown } from "../engine/loss/summarizing.ts";
+import { matchModel } from "../engine/provider/catalog.ts";
+import type { Model } from "../engine/provider/model.ts";
 import type { BeforeCompactEvent } from "../policy/parts.ts";
-import type { Model } from "../provider/model.ts";
 import type { Output } from "./output.ts";
 import type { PiMessage, PiModel } from "./protocol.ts";
 

@@ -1,8 +1,8 @@
-import { MODELS } from "../catalog/models.ts";
 import { type Conversation, type ConversationEvent, MAX_MESSAGES, placeOf } from "../conversation/conversation.ts";
+import { MODELS } from "../engine/provider/catalog.ts";
 import { formatCount, formatDuration } from "../format.ts";
 import { InputError } from "../input-error.ts";
-import { unknownName } from "../settings/nearest.ts";
+import { unknownName } from "../settings/names.ts";
 import { count, flag, seconds } from "../settings/param.ts";
 import { readObject, readText, readValue } from "../settings/read-values.ts";
 

@@ -1,9 +1,9 @@
-import { findPolicy, readBlock } from "../catalog/policies.ts";
-import type { Fit, Fitting } from "../policy/agents/agent.ts";
-import { createBlocks } from "../policy/spec/create.ts";
-import type { SlotName } from "../policy/spec/registry.ts";
-import { blockIn, findBlock, type PolicySpec } from "../policy/spec/spec.ts";
-import type { Model } from "../provider/model.ts";
+import type { Fit, Fitting } from "../agents/fitting.ts";
+import type { Model } from "../engine/provider/model.ts";
+import { blockOfType } from "../policy/block.ts";
+import type { SlotName } from "../policy/spec.ts";
+import { createBlocks, type PolicySpec } from "../policy/spec.ts";
+import { findPolicy, readBlock, SLOTS } from "./policies.ts";
 
 export interface Fitted {
   policy: PolicySpec;
@@ -17,8 +17,8 @@ const known = new WeakMap<PolicySpec, WeakMap<Model, Fitted>>();
 export function fitted(policy: PolicySpec, model: Model): Fitted {
   const found = known.get(policy)?.get(model);
   if (found) return found;
-  const agent = blockIn(policy, "agent");
-  const fitTo = findBlock("agent", agent.type).create(agent);
+  const agent = policy.agent;
+  const fitTo = blockOfType(SLOTS.agent.blocks, agent.type).create(agent);
   if (!fitTo) return { policy, model };
   const pair = fitTogether(fitTo, policy, model);
   known.set(policy, (known.get(policy) ?? new WeakMap<Model, Fitted>()).set(model, pair));
@@ -32,7 +32,7 @@ export function thresholdOf(given: PolicySpec, on: Model): number | null {
 }
 
 function fitTogether(fitTo: Fit, policy: PolicySpec, model: Model): Fitted {
-  const usualTrigger = findPolicy(blockIn(policy, "agent").type).trigger;
+  const usualTrigger = findPolicy(policy.agent.type).trigger;
   const {
     window,
     accepted = 0,
@@ -54,7 +54,7 @@ function withChanges(policy: PolicySpec, changes: Fitting["changes"]): PolicySpe
   const changed = { ...policy };
   for (const [path, value] of Object.entries(changes)) {
     const [slot, name] = path.split(".") as [SlotName, string];
-    const block = blockIn(changed, slot);
+    const block = changed[slot];
     if (name === "type") changed[slot] = readBlock(slot, value, path, block);
     else if (name in block) changed[slot] = { ...block, [name]: value };
   }

@@ -11,7 +11,7 @@ export interface Link {
 
 /**
  * Links lose their ends, so a link's first field promises its last. Unlike a hash, this leaves the fields free to be
- * edited and added to. A link that makes no promise is hand-written or of the first release, and is taken as it is.
+ * edited and added to. A link that makes no promise is hand-written or of version 1, and is taken as it is.
  */
 const FIRST = "until=end";
 const LAST = "end";

@@ -1,6 +1,6 @@
 import type { Conversation } from "../conversation/conversation.ts";
 import type { Setup } from "../engine/run.ts";
-import type { PolicySpec } from "../policy/spec/spec.ts";
+import type { PolicySpec } from "../policy/spec.ts";
 import { fitted } from "./fitted.ts";
 import type { Scenario } from "./scenario.ts";
 import { modelOf } from "./scenario.ts";

@@ -1,4 +1,4 @@
-import { MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../policy/spec/spec.ts";
+import { MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../policy/spec.ts";
 import type { Scenario } from "./scenario.ts";
 
 /** A title, and the remark in brackets that may end it, as in "Pi (own code)". A copy's number goes between them. */

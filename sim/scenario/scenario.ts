@@ -1,5 +1,3 @@
-import { findModel, MODELS, readModel } from "../catalog/models.ts";
-import { POLICIES, readPolicy } from "../catalog/policies.ts";
 import { type ConversationEvent, MAX_MESSAGES } from "../conversation/conversation.ts";
 import {
   type ConversationSettings,
@@ -9,12 +7,14 @@ import {
   scriptedMessageSchema,
 } from "../conversation/settings.ts";
 import { type Assumptions, assumptionParams } from "../engine/assumptions.ts";
+import { findModel, MODELS, readModel } from "../engine/provider/catalog.ts";
+import { type CacheSettings, cacheParams, type Model } from "../engine/provider/model.ts";
 import { InputError } from "../input-error.ts";
-import type { PolicySpec } from "../policy/spec/spec.ts";
-import { type CacheSettings, cacheParams, type Model } from "../provider/model.ts";
-import { quote } from "../settings/nearest.ts";
+import type { PolicySpec } from "../policy/spec.ts";
+import { quote } from "../settings/names.ts";
 import { checkVersion, readList, readObject, readText, readValues, readWith } from "../settings/read-values.ts";
 import { MAX_EVENTS, readEvent } from "./events.ts";
+import { POLICIES, readPolicy } from "./policies.ts";
 import { withOwnTitles } from "./policy-names.ts";
 
 const SCENARIO_FORMAT = "cutpoint-scenario";

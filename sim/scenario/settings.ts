@@ -1,15 +1,14 @@
-import { findModel, MODELS } from "../catalog/models.ts";
-import { findPolicy, POLICIES, readBlock } from "../catalog/policies.ts";
 import { conversationParams } from "../conversation/settings.ts";
 import { assumptionParams } from "../engine/assumptions.ts";
-import { SLOT_NAMES, SLOTS, type SlotName } from "../policy/spec/registry.ts";
-import type { PolicySpec } from "../policy/spec/spec.ts";
-import { blockIn, findBlock, withCode } from "../policy/spec/spec.ts";
-import { cacheParams, modelParams } from "../provider/model.ts";
-import { unknownName } from "../settings/nearest.ts";
+import { findModel, MODELS } from "../engine/provider/catalog.ts";
+import { cacheParams, modelParams } from "../engine/provider/model.ts";
+import type { PolicySpec } from "../policy/spec.ts";
+import { SLOT_NAMES, type SlotName, withCode } from "../policy/spec.ts";
+import { unknownName } from "../settings/names.ts";
+import type { Fix } from "../settings/param.ts";
 import { choice, type Param, type Params, type ParamValue } from "../settings/param.ts";
 import { readValue } from "../settings/read-values.ts";
-import type { Fix } from "../warnings/warning.ts";
+import { findBlock, findPolicy, POLICIES, readBlock, SLOTS } from "./policies.ts";
 import { withOwnTitles } from "./policy-names.ts";
 import { type Scenario, withOtherModels } from "./scenario.ts";
 
@@ -72,7 +71,7 @@ function groupSettings(scenario: Scenario, group: keyof typeof GROUPS): Setting[
     path: `${group}.${name}`,
     // The "window" setting stands in for the agent's window among the basic controls.
     param: param === modelParams.window ? { ...param, label: "Agent's window", basic: false } : param,
-    value: (values[name] ?? param.default) as ParamValue,
+    value: values[name] as ParamValue,
     apply: (old, value) => ({ ...old, [group]: { ...old[group], [name]: value } }),
   }));
 }
@@ -84,7 +83,7 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
   };
   const slotSettings = (slot: SlotName): Setting[] => {
     const { label, blocks, standard } = SLOTS[slot];
-    const block = findBlock(slot, blockIn(policy, slot).type);
+    const block = findBlock(slot, policy[slot].type);
     const path = `policies.${index}.${slot}`;
     const options = Object.fromEntries(blocks.map(({ type, title }) => [type, title]));
     const type: Setting = {
@@ -94,7 +93,7 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
       // A setting that both blocks declare alike, such as the tokens kept, carries over.
       apply(old, value) {
         const { params } = findBlock(slot, String(value));
-        const shared = Object.entries(blockIn(old.policies[index], slot)).filter(
+        const shared = Object.entries(old.policies[index][slot]).filter(
           ([name]) => name in params && params[name] === block.params[name],
         );
         return change(old, { [slot]: readBlock(slot, { ...Object.fromEntries(shared), type: value }, path) });
@@ -104,9 +103,8 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
       ([name, param]): Setting => ({
         path: `${path}.${name}`,
         param,
-        value: blockIn(policy, slot)[name],
-        apply: (old, value, called) =>
-          change(old, { [slot]: { ...blockIn(old.policies[index], slot), [name]: value } }, called),
+        value: policy[slot][name],
+        apply: (old, value, called) => change(old, { [slot]: { ...old.policies[index][slot], [name]: value } }, called),
       }),
     );
     return blocks.length > 1 ? [type, ...own] : own;

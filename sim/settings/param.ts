@@ -116,3 +116,6 @@ export const tidy = (value: number): number => Number(value.toPrecision(12));
 export function defaultsOf<Declared extends Params>(params: Declared): ValuesOf<Declared> {
   return Object.fromEntries(Object.entries(params).map(([name, param]) => [name, param.default])) as ValuesOf<Declared>;
 }
+
+/** Settings to change, by name. One that starts with a slot, such as "cut.keep", is the policy's own. */
+export type Fix = Record<string, ParamValue>;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
-import { quote, unknownName } from "./nearest.ts";
+import { quote, unknownName } from "./names.ts";
 import { isWhole, type NumberParam, type Param, type Params, type ParamValue, tidy, type ValuesOf } from "./param.ts";
 
 const MAX_TEXT_CHARS = 1000;

@@ -1,13 +1,13 @@
 import "./split-rates.css";
 
 import { scaleLinear } from "d3";
-import { MOST_MESSAGES, ratesByBudget, ratesByTurnLength, type SplitRate } from "../../sim/analysis/split-rates.ts";
 import { needsTokenizer } from "../../sim/conversation/generate.ts";
 import type { ConversationSettings } from "../../sim/conversation/settings.ts";
 import { loadTokenizer } from "../../sim/conversation/tokenizer.ts";
 import type { Run } from "../../sim/engine/run.ts";
+import { MOST_MESSAGES, ratesByBudget, ratesByTurnLength, type SplitRate } from "../../sim/figures/split-rates.ts";
 import { formatCount, formatPercent, formatTokens } from "../../sim/format.ts";
-import { hasCode } from "../../sim/policy/spec/spec.ts";
+import { hasCode } from "../../sim/policy/spec.ts";
 import { focusedPolicy, useStore } from "../store/store.ts";
 import { useAfterPause } from "../store/use-after-pause.ts";
 import { Ticks } from "./axes.tsx";

@@ -1,7 +1,7 @@
 import { max, scaleLinear, scaleSqrt } from "d3";
-import { keepBudgetOf, turnBefore, turnsOf } from "../../sim/analysis/turns.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Compaction } from "../../sim/engine/steps.ts";
+import { keepBudgetOf, turnBefore, turnsOf } from "../../sim/figures/turns.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
 import { GHOST } from "./ghost.tsx";
 import { Line, type Point, Shapes } from "./marks.tsx";
@@ -197,7 +197,7 @@ export const splitTurns: ChartSpec = {
   hint: (runs) =>
     runs.length > 1 ? "a block is a turn; a row is a policy" : "a block is a turn: one user message and the work on it",
   describe: (run) =>
-    `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midTurnCuts, run.totals.compactions)}.`,
+    `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midSpanCuts, run.totals.compactions)}.`,
   readout(run, index) {
     const step = run.steps[index];
     if (step.type === "compaction")

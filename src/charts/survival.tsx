@@ -1,5 +1,5 @@
 import { area, curveStepAfter } from "d3";
-import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } from "../../sim/analysis/survival.ts";
+import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } from "../../sim/figures/survival.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, Stack, stackLabels, yScale } from "./marks.tsx";

@@ -2,7 +2,7 @@ import { bisectCenter, bisectLeft, bisectRight } from "d3";
 import { Kind } from "../../sim/conversation/conversation.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
-import { onceEach } from "../../sim/once-each.ts";
+import { onceEach } from "../../sim/memo.ts";
 import type { Frame, Scale } from "./spec.ts";
 
 export type Axis = "request" | "time";

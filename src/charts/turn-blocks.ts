@@ -1,7 +1,7 @@
 import { bisector, bisectRight } from "d3";
-import { turnsOf } from "../../sim/analysis/turns.ts";
 import type { Step } from "../../sim/engine/steps.ts";
-import { onceEach } from "../../sim/once-each.ts";
+import { turnsOf } from "../../sim/figures/turns.ts";
+import { onceEach } from "../../sim/memo.ts";
 import { pixelText } from "./pixels.ts";
 import type { Frame, Scale } from "./spec.ts";
 import type { Timeline } from "./timeline.ts";

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
+import type { SkippedFile } from "../../sim/compare/report/survey.ts";
 import { formatDollars } from "../../sim/format.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { type Accuracy, accuracyOf, formatError } from "../../sim/replay/accuracy.ts";
-import { withLoggedModel } from "../../sim/replay/logged-model.ts";
-import { hasRecordedRun } from "../../sim/replay/what-if.ts";
-import type { SkippedFile } from "../../sim/report/survey.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { type Accuracy, accuracyOf, formatError } from "../../sim/scenario/replay/accuracy.ts";
+import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import { print, printJson, table, tell } from "./output.ts";
 import { eachSession, isFolder, readLogFile, tellSkipped } from "./sessions.ts";
 

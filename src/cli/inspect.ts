@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import { MISS_LABELS } from "../../sim/analysis/explain.ts";
+import { toCsv } from "../../sim/figures/csv.ts";
+import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount, formatDollars, plural } from "../../sim/format.ts";
+import { Tariff } from "../../sim/logs/bill.ts";
+import { type MissCost, missCostsAt } from "../../sim/logs/misses.ts";
 import { replayToTrace } from "../../sim/logs/trace.ts";
-import { toCsv } from "../../sim/output/csv.ts";
-import { Tariff } from "../../sim/replay/bill.ts";
-import { type MissCost, missCostsAt } from "../../sim/replay/misses.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
 

@@ -1,7 +1,7 @@
-import { type Fit, fitToWork } from "../../sim/fit/fit.ts";
+import { withoutSeen } from "../../sim/agents/session-files.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { withoutSeen } from "../../sim/report/session-files.ts";
-import { type LoggedWork, workOfLog } from "../../sim/report/work.ts";
+import { type Fit, fitToWork } from "../../sim/scenario/fit.ts";
+import { type LoggedWork, workOfLog } from "../../sim/scenario/work.ts";
 import { eachInFolder, isFolder, readLogFile } from "./sessions.ts";
 
 /** Fits the generator to some logs and folders. A folder may hold files that cannot be read; a named log must be sound. */

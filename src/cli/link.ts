@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { MAX_CODE_CHARS } from "../../sim/catalog/policies.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { isTextless, traceCaveat } from "../../sim/replay/textless.ts";
-import { markOf, traceField } from "../../sim/replay/trace-link.ts";
 import { linkFragment } from "../../sim/scenario/link.ts";
+import { MAX_CODE_CHARS } from "../../sim/scenario/policies.ts";
+import { isTextless, markOf, traceCaveat, traceField } from "../../sim/scenario/replay/trace-link.ts";
 import { readText } from "../../sim/settings/read-values.ts";
 import { print, tell } from "./output.ts";
 import { addScenarioOptions, loadScenario, type ScenarioOptions } from "./scenario-options.ts";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { MODELS } from "../../sim/catalog/models.ts";
-import { findPolicy, POLICIES } from "../../sim/catalog/policies.ts";
-import { LESSONS } from "../../sim/lessons/catalog.ts";
-import { toCsv } from "../../sim/output/csv.ts";
+import { MODELS } from "../../sim/engine/provider/catalog.ts";
+import { toCsv } from "../../sim/figures/csv.ts";
+import { findPolicy, POLICIES } from "../../sim/scenario/policies.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { settingsOf } from "../../sim/scenario/settings.ts";
+import { LESSONS } from "../../sim/teach/lessons/catalog.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table } from "./output.ts";
 
 type Listing = Record<string, { name: string; title: string }[]>;

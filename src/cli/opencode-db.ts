@@ -1,10 +1,10 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { withSubAgents } from "../../sim/agents/session-files.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { replayOfDocument } from "../../sim/logs/read/read.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { withSubAgents } from "../../sim/report/session-files.ts";
 
 const MOST_BYTES = 10e9;
 

@@ -2,8 +2,6 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import type { Command } from "commander";
-import { formatCount, formatDollars, formatPercent } from "../../sim/format.ts";
-import { toCsv } from "../../sim/output/csv.ts";
 import {
   dearestFirst,
   formatDay,
@@ -14,8 +12,10 @@ import {
   thingsToTry,
   totalsOf,
   whyDear,
-} from "../../sim/report/overview.ts";
-import { type SessionRow, Survey } from "../../sim/report/survey.ts";
+} from "../../sim/compare/report/overview.ts";
+import { type SessionRow, Survey } from "../../sim/compare/report/survey.ts";
+import { toCsv } from "../../sim/figures/csv.ts";
+import { formatCount, formatDollars, formatPercent } from "../../sim/format.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { eachSession, usualPlaces } from "./sessions.ts";
 

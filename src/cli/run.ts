@@ -1,27 +1,27 @@
 import type { Command } from "commander";
-import { LOSS_AND_WAITING, tradeOffOf, whyOf } from "../../sim/analysis/comparison.ts";
-import { cachedShare, formatPrice, headlineOf, unitOf } from "../../sim/analysis/headline.ts";
-import { reversalsOf } from "../../sim/analysis/reversals.ts";
-import { finishes, whyUnfinished } from "../../sim/analysis/unfinished.ts";
+import { LOSS_AND_WAITING, tradeOffOf, whyOf } from "../../sim/compare/comparison.ts";
+import { reversalsOf } from "../../sim/compare/reversals.ts";
 import { MESSAGES_A_TURN } from "../../sim/conversation/settings.ts";
+import { isPriced } from "../../sim/engine/provider/model.ts";
 import type { Run } from "../../sim/engine/run.ts";
+import { billBasis, billSentence, whatIfSentence } from "../../sim/figures/bill-words.ts";
+import { requestsCsv } from "../../sim/figures/csv.ts";
+import { cachedShare, formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
+import { reportOf } from "../../sim/figures/output.ts";
+import { finishes, whyUnfinished } from "../../sim/figures/soundness.ts";
+import { WARNING_CODES } from "../../sim/figures/warnings/warning.ts";
+import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { requestsCsv } from "../../sim/output/csv.ts";
-import { reportOf } from "../../sim/output/report.ts";
-import { isPriced } from "../../sim/provider/model.ts";
-import { recordedRun, recordedTotals } from "../../sim/replay/as-recorded.ts";
-import { billBasis, billSentence, whatIfSentence } from "../../sim/replay/headline.ts";
-import { UNLISTED } from "../../sim/replay/logged-model.ts";
-import { hasRecordedRun } from "../../sim/replay/what-if.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../sim/scenario/events.ts";
 import { ownNames } from "../../sim/scenario/policy-names.ts";
+import { recordedRun, recordedTotals } from "../../sim/scenario/replay/as-recorded.ts";
+import { UNLISTED } from "../../sim/scenario/replay/logged-model.ts";
+import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { quote, unknownName } from "../../sim/settings/nearest.ts";
-import { WARNING_CODES } from "../../sim/warnings/warning.ts";
-import { warningsOf } from "../../sim/warnings/warnings.ts";
+import { quote, unknownName } from "../../sim/settings/names.ts";
 import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
 import { addScenarioOptions, collect, loadScenario, PRICE_FLAGS, type ScenarioOptions } from "./scenario-options.ts";
 import { importTrimmers } from "./trimmers.ts";
@@ -100,7 +100,7 @@ function readCodes(lists: readonly string[]): string[] {
 const COLUMNS: Record<string, (run: Run) => string> = {
   requests: ({ totals }) => formatCount(totals.requests),
   compactions: ({ totals }) => formatCount(totals.compactions),
-  "split turns": ({ totals }) => formatCount(totals.midTurnCuts),
+  "split turns": ({ totals }) => formatCount(totals.midSpanCuts),
   "peak prompt": ({ totals }) => formatCount(totals.peakPromptTokens),
   cached: ({ totals }) => formatPercent(cachedShare(totals)),
   cost: (run) => (finishes(run) ? formatPrice(run) : `${formatPrice(run)}, ${whyUnfinished(run)}`),

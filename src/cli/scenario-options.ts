@@ -1,28 +1,27 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { findModel } from "../../sim/engine/provider/catalog.ts";
+import { listedModel } from "../../sim/engine/provider/listed-models.ts";
+import { InputError } from "../../sim/input-error.ts";
+import type { Replay } from "../../sim/logs/replay.ts";
+import { withCode } from "../../sim/policy/spec.ts";
+import { withFit } from "../../sim/scenario/fit.ts";
+import { readLink } from "../../sim/scenario/link.ts";
+import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/scenario/policies.ts";
+import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
+import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
+import { loggedModelKey, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { isTextless, readTraceField, traceCaveat } from "../../sim/scenario/replay/trace-link.ts";
+import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import {
   isNamedAsSettings,
   parseSettings,
   type Source,
   whoseSettings,
   withAgentSettings,
-} from "../../sim/agents/settings-file.ts";
-import { listedModel } from "../../sim/catalog/listed-models.ts";
-import { findModel } from "../../sim/catalog/models.ts";
-import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/catalog/policies.ts";
-import { withFit } from "../../sim/fit/with-fit.ts";
-import { InputError } from "../../sim/input-error.ts";
-import type { Replay } from "../../sim/logs/replay.ts";
-import { withCode } from "../../sim/policy/spec/spec.ts";
-import { loggedModelKey, withLoggedModel } from "../../sim/replay/logged-model.ts";
-import { isTextless, traceCaveat } from "../../sim/replay/textless.ts";
-import { readTraceField } from "../../sim/replay/trace-link.ts";
-import { readLink } from "../../sim/scenario/link.ts";
-import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
-import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
-import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
-import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
-import { quote } from "../../sim/settings/nearest.ts";
+} from "../../sim/scenario/settings-file.ts";
+import { quote } from "../../sim/settings/names.ts";
 import { parseNumber, readText } from "../../sim/settings/read-values.ts";
 import { inFile, readJsonFile, readTextFile } from "./files.ts";
 import { fitToLogs } from "./like.ts";

@@ -6,7 +6,7 @@ import { networkInterfaces } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { InputError } from "../../sim/input-error.ts";
-import { unknownName } from "../../sim/settings/nearest.ts";
+import { unknownName } from "../../sim/settings/names.ts";
 import { count } from "../../sim/settings/param.ts";
 import { readValue } from "../../sim/settings/read-values.ts";
 import { print, tell } from "./output.ts";

@@ -3,12 +3,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { groupSessions, mayBeLog, subAgentFolderOf, USUAL_PLACES } from "../../sim/agents/session-files.ts";
+import { orSkipped, readSession, type SkippedFile } from "../../sim/compare/report/survey.ts";
 import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { damageIn } from "../../sim/logs/notes.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { groupSessions, mayBeLog, subAgentFolderOf, USUAL_PLACES } from "../../sim/report/session-files.ts";
-import { orSkipped, readSession, type SkippedFile } from "../../sim/report/survey.ts";
 import { inFile, readAny, withSystemErrors } from "./files.ts";
 import { DATABASE_PATH, withDatabase } from "./opencode-db.ts";
 import { showProgress, tell } from "./output.ts";

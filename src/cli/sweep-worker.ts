@@ -1,7 +1,7 @@
 import { workerData } from "node:worker_threads";
 import { expose, proxy } from "comlink";
-import type { Sweep } from "../../sim/sweep/plan.ts";
-import { openHere } from "../../sim/sweep/run-sweep.ts";
+import type { Sweep } from "../../sim/compare/sweep/plan.ts";
+import { openHere } from "../../sim/compare/sweep/run-sweep.ts";
 import { importTrimmers } from "./trimmers.ts";
 
 const open = async (sweep: Sweep) => proxy(await openHere(sweep, await importTrimmers(workerData.trimmers)));

@@ -1,9 +1,7 @@
 import type { Command } from "commander";
-import { InputError } from "../../sim/input-error.ts";
-import { replayedConversation } from "../../sim/replay/what-if.ts";
-import { agentsOf, paretoFront, usualLoss, withAgents } from "../../sim/sweep/front.ts";
-import { MEASURES, type MeasureName, priceNameOf } from "../../sim/sweep/measures.ts";
-import { describeSize, lackedAt, placesOf, planSweep } from "../../sim/sweep/plan.ts";
+import { agentsOf, paretoFront, usualLoss, withAgents } from "../../sim/compare/sweep/front.ts";
+import { MEASURES, type MeasureName, priceNameOf } from "../../sim/compare/sweep/measures.ts";
+import { describeSize, lackedAt, placesOf, planSweep } from "../../sim/compare/sweep/plan.ts";
 import {
   describeLacks,
   describePoint,
@@ -12,10 +10,12 @@ import {
   outcomesCsv,
   sweepHeadline,
   sweepReport,
-} from "../../sim/sweep/report.ts";
-import { runSweep, type SweepResult } from "../../sim/sweep/run-sweep.ts";
-import type { Tally } from "../../sim/sweep/tally.ts";
-import { fairDifference } from "../../sim/sweep/tally.ts";
+} from "../../sim/compare/sweep/report.ts";
+import { runSweep, type SweepResult } from "../../sim/compare/sweep/run-sweep.ts";
+import type { Tally } from "../../sim/compare/sweep/tally.ts";
+import { fairDifference } from "../../sim/compare/sweep/tally.ts";
+import { InputError } from "../../sim/input-error.ts";
+import { replayedConversation } from "../../sim/scenario/replay/what-if.ts";
 import { print, printJson, table, tell } from "./output.ts";
 import { collect, settingsGiven, splitPair } from "./scenario-options.ts";
 import { addManyRunsOptions, loadWorkload, type ManyRunsOptions, withThreads } from "./sweep-options.ts";
@@ -63,7 +63,7 @@ function pointsTable(result: SweepResult): string {
   const loss = usualLoss(sweep);
   const agents = agentsOf(result);
   const front = new Set(paretoFront([...points, ...agents.map(({ tally }) => tally)], price, loss));
-  const counts = [...new Set<MeasureName>(["compactions", "failedTurns", "rereads", loss, "waitSeconds"])];
+  const counts = [...new Set<MeasureName>(["compactions", "failedSpans", "rereads", loss, "waitSeconds"])];
   const figures = (tally: Tally): string[] => [
     formatEstimate(price, tally.estimate(price)),
     formatEstimate(price, fairDifference(tally, result.references[0], price), true),

@@ -1,13 +1,13 @@
 import { Console } from "node:console";
 import { basename, resolve } from "node:path";
-import { findPolicy } from "../../sim/catalog/policies.ts";
+import { isPromise } from "../../sim/engine/policy.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { isPromise } from "../../sim/policy/awaited.ts";
-import { MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../../sim/policy/spec/spec.ts";
+import { MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../../sim/policy/spec.ts";
 import type { Trimmer } from "../../sim/policy/trimmer/chat.ts";
-import { runScenario, type Tools } from "../../sim/run/run-scenario.ts";
 import { usesTrimmer } from "../../sim/sandbox/report.ts";
+import { findPolicy } from "../../sim/scenario/policies.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { runScenario, type Tools } from "../../sim/scenario/run-scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { readTextFile } from "./files.ts";
 

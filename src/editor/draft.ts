@@ -1,7 +1,7 @@
-import { MAX_CODE_CHARS } from "../../sim/catalog/policies.ts";
 import { formatCount } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { withCode } from "../../sim/policy/spec/spec.ts";
+import { withCode } from "../../sim/policy/spec.ts";
+import { MAX_CODE_CHARS } from "../../sim/scenario/policies.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { setUnsentEdit } from "../store/history.ts";
 import { edit } from "../store/scenario.ts";

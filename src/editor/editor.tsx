@@ -1,9 +1,9 @@
 import "./editor.css";
 import type { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import type { Run } from "../../sim/engine/run.ts";
 import { plural } from "../../sim/format.ts";
+import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { focusedPolicy, useStore } from "../store/store.ts";
 import { Picker } from "../views/picker.tsx";

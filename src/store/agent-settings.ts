@@ -1,8 +1,7 @@
 // Takes in an agent's own settings. The page loads this with the first file or paste.
 import { create } from "zustand";
-import { withSettingsAmong } from "../../sim/agents/among-policies.ts";
-import { parseSettings } from "../../sim/agents/settings-file.ts";
-import { loggedModelKey } from "../../sim/replay/logged-model.ts";
+import { loggedModelKey } from "../../sim/scenario/replay/logged-model.ts";
+import { parseSettings, withSettingsAmong } from "../../sim/scenario/settings-file.ts";
 import { edit } from "./scenario.ts";
 import { leaveLearn } from "./stage.ts";
 import { focusedPolicy, getState, setState } from "./store.ts";

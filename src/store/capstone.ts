@@ -1,7 +1,7 @@
 import { range } from "d3";
 import * as v from "valibot";
-import { CAUSE_NAMES } from "../../sim/capstone/causes.ts";
-import { SET_SIZE } from "../../sim/capstone/problem.ts";
+import { CAUSE_NAMES } from "../../sim/teach/capstone/causes.ts";
+import { SET_SIZE } from "../../sim/teach/capstone/problem.ts";
 import { kept } from "./kept.ts";
 import { newSeed, openActivity } from "./stage.ts";
 

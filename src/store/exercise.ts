@@ -1,5 +1,5 @@
-import { type Exercise, lessonOf, NEW_EXERCISE, readExercise } from "../../sim/questions/exercise.ts";
 import { pack } from "../../sim/scenario/packing.ts";
+import { type Exercise, lessonOf, NEW_EXERCISE, readExercise } from "../../sim/teach/questions/exercise.ts";
 import { kept } from "./kept.ts";
 import { openLesson, runLesson } from "./lessons.ts";
 import { openDialog } from "./store.ts";

@@ -1,7 +1,7 @@
-import { checkLesson } from "../../sim/lessons/check-lesson.ts";
-import { readLesson } from "../../sim/lessons/read-lesson.ts";
-import type { Runner } from "../../sim/lessons/scene.ts";
 import { pack } from "../../sim/scenario/packing.ts";
+import { checkLesson } from "../../sim/teach/lessons/check-lesson.ts";
+import { readLesson } from "../../sim/teach/lessons/read-lesson.ts";
+import type { Runner } from "../../sim/teach/lessons/scene.ts";
 import { prepareToRun, runsOf } from "./runs.ts";
 import { openActivity } from "./stage.ts";
 

@@ -1,6 +1,19 @@
 // Opens files and the sessions in them. The page loads this with the first file.
 import type { Remote } from "comlink";
-import { mainSessions } from "../../sim/advice/sessions.ts";
+import { groupSessions, mayBeLog } from "../../sim/agents/session-files.ts";
+import { mainSessions } from "../../sim/compare/advice/sessions.ts";
+import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
+import { plural } from "../../sim/format.ts";
+import { InputError } from "../../sim/input-error.ts";
+import type { Replay } from "../../sim/logs/replay.ts";
+import type { PolicySpec } from "../../sim/policy/spec.ts";
+import { withFit } from "../../sim/scenario/fit.ts";
+import { findPolicy } from "../../sim/scenario/policies.ts";
+import { findPreset } from "../../sim/scenario/presets.ts";
+import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { agentPolicy } from "../../sim/scenario/replay/schedule.ts";
+import { markOf } from "../../sim/scenario/replay/trace-link.ts";
+import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import {
   dialectOf,
   isNamedAsSettings,
@@ -8,23 +21,10 @@ import {
   parseSettings,
   refuseLargeSettings,
   whoseSettings,
-} from "../../sim/agents/settings-file.ts";
-import { findPolicy } from "../../sim/catalog/policies.ts";
-import { withFit } from "../../sim/fit/with-fit.ts";
-import { plural } from "../../sim/format.ts";
-import { InputError } from "../../sim/input-error.ts";
-import { isLesson } from "../../sim/lessons/lesson.ts";
-import type { Replay } from "../../sim/logs/replay.ts";
-import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
-import { isExercise } from "../../sim/questions/exercise.ts";
-import { withLoggedModel } from "../../sim/replay/logged-model.ts";
-import { agentPolicy } from "../../sim/replay/schedule.ts";
-import { markOf } from "../../sim/replay/trace-link.ts";
-import { groupSessions, mayBeLog } from "../../sim/report/session-files.ts";
-import type { SessionRow, SkippedFile } from "../../sim/report/survey.ts";
-import type { LoggedWork } from "../../sim/report/work.ts";
-import { findPreset } from "../../sim/scenario/presets.ts";
-import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
+} from "../../sim/scenario/settings-file.ts";
+import type { LoggedWork } from "../../sim/scenario/work.ts";
+import { isLesson } from "../../sim/teach/lessons/lesson.ts";
+import { isExercise } from "../../sim/teach/questions/exercise.ts";
 import type { Files, Opened, Page } from "../workers/log-jobs.ts";
 import { proxy, startWorker } from "../workers/start.ts";
 import type { Jobs } from "../workers/worker.ts";
@@ -37,7 +37,7 @@ import { openingStep } from "./steps.ts";
 import { getState, type OpenLog, report, type ShelvedSession, setFields, setState, useStore } from "./store.ts";
 import { newestScenario } from "./wanted.ts";
 
-/** What the first release's links have in place of a log's mark. */
+/** What a version 1 link has in place of a log's mark. */
 const ANY_LOG = "apart";
 const MOST_FILES_NAMED = 3;
 const PASTE_CODE =

@@ -1,18 +1,18 @@
 // Runs too long to make in one go. They are made on this thread, in slices, because a worker's recorded steps take
 // longer to copy back than to make.
-import { isFullyRecorded, priceByCause } from "../../sim/analysis/causes.ts";
-import { factsKept } from "../../sim/analysis/facts.ts";
+
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import type { Run, Setup } from "../../sim/engine/run.ts";
-import { Simulation } from "../../sim/engine/simulation.ts";
+import { isFullyRecorded, priceByCause } from "../../sim/figures/causes.ts";
+import { addToDigest } from "../../sim/figures/digest.ts";
+import { factsKept } from "../../sim/figures/facts.ts";
+import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { Hash } from "../../sim/hash.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { addToDigest } from "../../sim/output/digest.ts";
-import { hasCode } from "../../sim/policy/spec/spec.ts";
-import { runSetup } from "../../sim/run/tools.ts";
-import { withWordsCounted } from "../../sim/run/words-counted.ts";
+import { Simulation } from "../../sim/policy/simulation.ts";
+import { hasCode } from "../../sim/policy/spec.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { warningsOf } from "../../sim/warnings/warnings.ts";
+import { runSetup, withWordsCounted } from "../../sim/scenario/tools.ts";
 import { digests, isLong, knownConversation, lengthOf, recordedRunsOf, sameRun, setupsOf, tools } from "./runs.ts";
 import { inSlices, type Sliced } from "./slices.ts";
 

@@ -1,5 +1,5 @@
-import { findPolicy } from "../../sim/catalog/policies.ts";
-import type { PolicySpec } from "../../sim/policy/spec/spec.ts";
+import type { PolicySpec } from "../../sim/policy/spec.ts";
+import { findPolicy } from "../../sim/scenario/policies.ts";
 import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { isSame } from "./is-same.ts";
 import { edit, type ShowOptions } from "./scenario.ts";

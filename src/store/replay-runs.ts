@@ -1,12 +1,12 @@
 import type { Run } from "../../sim/engine/run.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { recordedRun } from "../../sim/replay/as-recorded.ts";
-import { hasRecordedRun } from "../../sim/replay/what-if.ts";
+import { recordedRun } from "../../sim/scenario/replay/as-recorded.ts";
+import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 
-export { loggedModel } from "../../sim/replay/logged-model.ts";
-export { markOf, readTraceField } from "../../sim/replay/trace-link.ts";
-export { replayedConversation } from "../../sim/replay/what-if.ts";
+export { loggedModel } from "../../sim/scenario/replay/logged-model.ts";
+export { markOf, readTraceField } from "../../sim/scenario/replay/trace-link.ts";
+export { replayedConversation } from "../../sim/scenario/replay/what-if.ts";
 
 const made = new WeakMap<Replay, { model: Scenario["model"]; runs: Run[] }>();
 

@@ -2,9 +2,9 @@ import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { planTurns } from "../../sim/conversation/turns.ts";
 import type { Run, Setup } from "../../sim/engine/run.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "../../sim/run/tools.ts";
 import { plainSetupOf } from "../../sim/scenario/plain-setup.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "../../sim/scenario/tools.ts";
 
 type ReplayTools = typeof import("./replay-runs.ts");
 

@@ -97,7 +97,7 @@ export function openInExplore(): void {
 }
 
 function enter(state: State, before: State): void {
-  // The first release's link to the list holds a scenario, and the link's other fields go with that.
+  // A version 1 link to the list holds a scenario, and the link's other fields go with that.
   const { fields, past, future, previous } = state.runs === before.runs || activityOf(state.fields) ? before : state;
   outside = { fields: goingTo(undefined, fields), past, future, previous };
   const added = Object.entries(state.fields).filter(([name, value]) => fields[name] !== value);

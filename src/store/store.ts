@@ -1,11 +1,11 @@
 import { create } from "zustand";
-import type { BeatName } from "../../sim/analysis/story.ts";
+import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
+import type { Note } from "../../sim/engine/context.ts";
 import type { Run } from "../../sim/engine/run.ts";
+import type { BeatName } from "../../sim/figures/story.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import type { SessionRow, SkippedFile } from "../../sim/report/survey.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import type { Note } from "../../sim/view/context.ts";
 
 export interface OpenLog {
   name: string;

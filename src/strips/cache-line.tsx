@@ -1,5 +1,5 @@
-import { MISS_LABELS } from "../../sim/analysis/explain.ts";
 import type { Run } from "../../sim/engine/run.ts";
+import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount } from "../../sim/format.ts";
 import { type Piece, xOfTokens } from "./layout.ts";
 

@@ -1,12 +1,12 @@
 import { scaleLinear, sum } from "d3";
+import type { Note, Range } from "../../sim/engine/context.ts";
+import { isRange, rangesOf, wholeSession } from "../../sim/engine/context.ts";
+import type { Live } from "../../sim/engine/live.ts";
+import { TOKENS } from "../../sim/engine/measures.ts";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
-import { lastWhere } from "../../sim/last-where.ts";
-import { onceEach } from "../../sim/once-each.ts";
-import type { Note, Range } from "../../sim/view/context.ts";
-import { isRange, rangesOf, wholeSession } from "../../sim/view/context.ts";
-import type { Live } from "../../sim/view/live.ts";
-import { TOKENS } from "../../sim/view/measures.ts";
+import { onceEach } from "../../sim/memo.ts";
+import { lastWhere } from "../../sim/search.ts";
 import type { Item } from "../store/store.ts";
 
 const NAME_PIXELS = 52;

@@ -1,5 +1,5 @@
 import { easeCubicIn, easeCubicInOut, easeCubicOut, select, transition } from "d3";
-import type { BeatName } from "../../sim/analysis/story.ts";
+import type { BeatName } from "../../sim/figures/story.ts";
 
 /** A style, and its value as a move goes from 0 to 1. */
 type Change = [style: string, at: (t: number) => string];

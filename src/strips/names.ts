@@ -1,6 +1,6 @@
-import { type Content, contentOf } from "../../sim/analysis/composition.ts";
 import { isAssistant, isResult, Kind } from "../../sim/conversation/conversation.ts";
-import type { Session } from "../../sim/view/session.ts";
+import type { Session } from "../../sim/engine/session.ts";
+import { type Content, contentOf } from "../../sim/figures/composition.ts";
 import type { Item } from "../store/store.ts";
 
 const NOTE_NAMES: Record<string, string> = {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Content } from "../../sim/analysis/composition.ts";
-import type { Session } from "../../sim/view/session.ts";
+import type { Session } from "../../sim/engine/session.ts";
+import type { Content } from "../../sim/figures/composition.ts";
 import { pixelText } from "../charts/pixels.ts";
 import { type Band, indexIn, isBand, type Piece, type Span, xIn } from "./layout.ts";
 import { contentAt, fitting, nameOf } from "./names.ts";

@@ -1,6 +1,6 @@
+import { rangesOf } from "../../sim/engine/context.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
-import { rangesOf } from "../../sim/view/context.ts";
 import { type Band, gapsOf, isBand, type Piece, type Span, spanOf } from "./layout.ts";
 import { fitting } from "./names.ts";
 

@@ -1,10 +1,10 @@
 import "./strips.css";
 import { pointer } from "d3";
 import { useMemo, useState } from "preact/hooks";
+import { rangesOf } from "../../sim/engine/context.ts";
 import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
-import { rangesOf } from "../../sim/view/context.ts";
 import { withTrueMatrix } from "../charts/magnified.ts";
 import { InlineKey } from "../charts/marks.tsx";
 import { useSize } from "../charts/use-size.ts";

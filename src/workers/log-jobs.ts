@@ -1,9 +1,9 @@
-import { fitToWork } from "../../sim/fit/fit.ts";
+import { groupSessions, withoutSeen } from "../../sim/agents/session-files.ts";
+import { orSkipped, readSession, Survey, type Surveyed } from "../../sim/compare/report/survey.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { type Input, readInput } from "../../sim/logs/read/read.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { groupSessions, withoutSeen } from "../../sim/report/session-files.ts";
-import { orSkipped, readSession, Survey, type Surveyed } from "../../sim/report/survey.ts";
+import { fitToWork } from "../../sim/scenario/fit.ts";
 
 /** By path, which a file that is posted to a worker forgets. */
 export type Files = Map<string, File>;

@@ -1,11 +1,11 @@
 import { proxy } from "comlink";
+import { standingsOf } from "../../sim/compare/optimum/optimum.ts";
+import type { Sweep } from "../../sim/compare/sweep/plan.ts";
+import { openSweep } from "../../sim/compare/sweep/task.ts";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
-import { standingsOf } from "../../sim/optimum/optimum.ts";
-import { hasToolsFor, type Tools } from "../../sim/run/run-scenario.ts";
+import { hasToolsFor, type Tools } from "../../sim/scenario/run-scenario.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
-import type { Sweep } from "../../sim/sweep/plan.ts";
-import { openSweep } from "../../sim/sweep/task.ts";
 
 const tools: Tools = {};
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { withSettingsAmong } from "../../sim/agents/among-policies.ts";
-import { parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
+import { parseSettings, whoseSettings, withSettingsAmong } from "../../sim/scenario/settings-file.ts";
 import { scenarioWith } from "../support.ts";
 
 const pasted = (text, scenario = scenarioWith(), focus = 0, source = {}) =>

@@ -1,10 +1,10 @@
 // Figures on real sessions. Set CCUSAGE to that program's path to time it beside `report`.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { accuracyOf, errorOf } from "../../sim/replay/accuracy.ts";
-import { withLoggedModel } from "../../sim/replay/logged-model.ts";
-import { hasRecordedRun } from "../../sim/replay/what-if.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { accuracyOf, errorOf } from "../../sim/scenario/replay/accuracy.ts";
+import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import { hasCorpus, openCorpus, unchangedError } from "../corpus.ts";
 
 const ROUNDS = 5;

@@ -1,10 +1,10 @@
 import { chromium } from "@playwright/test";
 import { median } from "d3";
 import { preview } from "vite";
-import { findOptimum } from "../../sim/optimum/optimum.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import { findOptimum } from "../../sim/compare/optimum/optimum.ts";
 import { linkFragment } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { launchOptions } from "../browser/chromium.ts";
 

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { button, drop, expectAccessible, open, paste, test, unfold } from "./page.ts";
 
 async function openComparison(page) {

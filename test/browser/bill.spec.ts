@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { button, drop, open, test } from "./page.ts";
 
 test("the bill of a log that leaves out its summary call adds up", async ({ page }) => {

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { CAUSES } from "../../sim/capstone/causes.ts";
-import { FIGURES } from "../../sim/capstone/figures.ts";
-import { drawProblem, runMend } from "../../sim/capstone/problem.ts";
+import { CAUSES } from "../../sim/teach/capstone/causes.ts";
+import { FIGURES } from "../../sim/teach/capstone/figures.ts";
+import { drawProblem, runMend } from "../../sim/teach/capstone/problem.ts";
 import { button, control, expectAccessible, test } from "./page.ts";
 
 const SEED = "room";

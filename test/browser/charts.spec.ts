@@ -186,7 +186,7 @@ test.describe("split turns", () => {
     await expect(chart(page).getByText("Keep 20,000")).toBeVisible();
     await expect(chart(page).getByText("100% split so far")).toBeVisible();
     const diamonds = await chart(page).locator(".plot [clip-path] .shape").first().getAttribute("d");
-    expect(diamonds.match(/M/g)).toHaveLength(totals.midTurnCuts);
+    expect(diamonds.match(/M/g)).toHaveLength(totals.midSpanCuts);
     expect((await chart(page).locator(".canvas").boundingBox()).height).toBeGreaterThan(120);
     await button(page, "What lowers it?").click();
     await expect(page.getByRole("img", { name: /^By keep budget.*At 20,000, \d+ of \d+/ })).toBeVisible();

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { EXAMPLES } from "../../sim/catalog/examples.ts";
+import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { button, expectAccessible, expectShown, linkOf, open, playhead, test, type } from "./page.ts";

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { NEW_EXERCISE } from "../../sim/questions/exercise.ts";
 import { pack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { NEW_EXERCISE } from "../../sim/teach/questions/exercise.ts";
 import { button, choose, drop, expectAccessible, open, saved, scan, test } from "./page.ts";
 
 const heading = (page) => page.getByRole("heading", { level: 1 });

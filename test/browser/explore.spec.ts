@@ -1,10 +1,10 @@
 import { expect } from "@playwright/test";
-import { tradeOffOf } from "../../sim/analysis/comparison.ts";
-import { explainStep } from "../../sim/analysis/explain.ts";
-import { headlineOf } from "../../sim/analysis/headline.ts";
-import { findPolicy } from "../../sim/catalog/policies.ts";
+import { tradeOffOf } from "../../sim/compare/comparison.ts";
 import { messageText } from "../../sim/conversation/text.ts";
+import { explainStep } from "../../sim/figures/explain.ts";
+import { headlineOf } from "../../sim/figures/headline.ts";
 import { formatCount, formatDollars } from "../../sim/format.ts";
+import { findPolicy } from "../../sim/scenario/policies.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";

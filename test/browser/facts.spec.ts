@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { findLesson } from "../../sim/lessons/catalog.ts";
-import { scenarioWith } from "../../sim/lessons/scene.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { findLesson } from "../../sim/teach/lessons/catalog.ts";
+import { scenarioWith } from "../../sim/teach/lessons/scene.ts";
 import { button, drop, expectAccessible, open, playhead, test } from "./page.ts";
 
 const story = (change) => scenarioWith(findLesson("handoff"), [change]);

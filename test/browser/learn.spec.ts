@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { LESSONS, STARTER } from "../../sim/lessons/catalog.ts";
-import { fillIn } from "../../sim/lessons/expression.ts";
-import { playStep } from "../../sim/lessons/scene.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
+import { LESSONS, STARTER } from "../../sim/teach/lessons/catalog.ts";
+import { fillIn } from "../../sim/teach/lessons/expression.ts";
+import { playStep } from "../../sim/teach/lessons/scene.ts";
 import {
   button,
   chooseFiles,

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { findPreset, fitWorkload, readInput, withFit } from "../../sim/index.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { button, drop, dropAll, expectAccessible, expectShown, linkOf, open, test } from "./page.ts";
 
 const LOGS = { "first.jsonl": piLog({ promptAfter: 25_000, day: 2 }), "second.jsonl": piLog() };

@@ -1,16 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect as expectSoon, test } from "@playwright/test";
-import { CAUSES } from "../../sim/capstone/causes.ts";
-import { drawProblem } from "../../sim/capstone/problem.ts";
-import { EXAMPLES } from "../../sim/catalog/examples.ts";
+import { sweepScenario } from "../../sim/compare/sweep/report.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
 import { readInput } from "../../sim/logs/read/read.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
-import { sweepScenario } from "../../sim/sweep/report.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { CAUSES } from "../../sim/teach/capstone/causes.ts";
+import { drawProblem } from "../../sim/teach/capstone/problem.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { scenarioWith } from "../support.ts";
 import { type Driver, OTHER_BROWSERS } from "./drivers.ts";
 

@@ -2,10 +2,10 @@ import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import jsQR from "jsqr";
-import { digestOf } from "../../sim/output/digest.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 
 /** Every test also fails on an uncaught error, or on a request for anything but the site. */
 export const test = base.extend({

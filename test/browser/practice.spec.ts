@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { playStep } from "../../sim/lessons/scene.ts";
-import { problemOf } from "../../sim/questions/practice.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { playStep } from "../../sim/teach/lessons/scene.ts";
+import { problemOf } from "../../sim/teach/questions/practice.ts";
 import { button, expectAccessible, test } from "./page.ts";
 
 const score = (page) => page.locator(".score");

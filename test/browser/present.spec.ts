@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { findLesson, LESSONS, STARTER, TOUR } from "../../sim/lessons/catalog.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { findLesson, LESSONS, STARTER, TOUR } from "../../sim/teach/lessons/catalog.ts";
 import { button, choose, control, drop, open, playhead, scan, test } from "./page.ts";
 
 test.use({ viewport: { width: 1280, height: 720 } });

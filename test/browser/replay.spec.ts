@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { readInput } from "../../sim/logs/read/read.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import {
   button,
   chooseFiles,

@@ -4,7 +4,7 @@ import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
 import { button, control, drop, expectShown, open, paste, pixelsOf, saved, scan, test, type } from "./page.ts";
 

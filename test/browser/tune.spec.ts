@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { tuneScenario } from "../../sim/advice/advice.ts";
-import { findOptimum } from "../../sim/optimum/optimum.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import { tuneScenario } from "../../sim/compare/advice/advice.ts";
+import { findOptimum } from "../../sim/compare/optimum/optimum.ts";
+import { sweepScenario } from "../../sim/compare/sweep/report.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
-import { sweepScenario } from "../../sim/sweep/report.ts";
-import { growingLog } from "../replay/growing-log.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { growingLog } from "../logs/growing-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
 import {
   button,

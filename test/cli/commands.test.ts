@@ -4,9 +4,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { get } from "node:http";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { digestOf } from "../../sim/output/digest.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { CLI, cutpoint, file, json } from "./command.ts";
 
 const recorded = JSON.parse(readFileSync("test/fixtures/pi/cut-on-failed-retry.json", "utf8"));

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readLink } from "../../sim/scenario/link.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { cutpoint, file, json, scratch } from "./command.ts";
 
 mkdirSync(join(scratch, "logs"));

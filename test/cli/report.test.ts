@@ -3,9 +3,9 @@ import { copyFileSync, existsSync, mkdirSync, openSync, readFileSync, writeFileS
 import { dirname, join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test } from "vitest";
+import { growingLog } from "../logs/growing-log.ts";
 import { openCodeMessages } from "../logs/opencode-session.ts";
-import { growingLog } from "../replay/growing-log.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { CLI, cutpoint, json, scratch } from "./command.ts";
 
 const caseText = (name) => readFileSync(`test/fixtures/cases/${name}.jsonl`, "utf8");

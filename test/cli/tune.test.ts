@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { growingLog } from "../replay/growing-log.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { growingLog } from "../logs/growing-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { cutpoint, file, json, scratch } from "./command.ts";
 
 const casePath = (name) => resolve(`test/fixtures/cases/${name}.jsonl`);

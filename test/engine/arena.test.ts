@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { POLICIES } from "../../sim/catalog/policies.ts";
-import { simulate } from "../../sim/engine/simulation.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import { Arena } from "../../sim/engine/arena.ts";
+import { simulate } from "../../sim/policy/simulation.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
-import { Arena } from "../../sim/view/arena.ts";
 
 test("a reclaimed arena lends the same memory again, as zeros", () => {
   const arena = new Arena();

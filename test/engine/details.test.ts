@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { summaryIn } from "../../sim/policy/parts.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 const compactingAnswer = (tokens) => answer(tokens, { compactAfter: true });
@@ -40,7 +40,7 @@ test("a cut that keeps nothing is mid-span only while the span is unfinished", (
   expect(oversized.compactions).toMatchObject([{ firstKept: null, midTurn: true }]);
   expect(runOn(traceOf(0, [user(100), compactingAnswer(0)]), { "cut.type": "no-tail" }).totals).toMatchObject({
     compactions: 1,
-    midTurnCuts: 0,
+    midSpanCuts: 0,
   });
 });
 

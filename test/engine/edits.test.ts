@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { Simulation, simulate, simulateAsync } from "../../sim/engine/simulation.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { rangeOf } from "../../sim/engine/context.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
+import { Simulation, simulate, simulateAsync } from "../../sim/policy/simulation.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
-import { rangeOf } from "../../sim/view/context.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 /** Each turn is four messages and 10,000 tokens, after a system prompt of 5,000. */

@@ -1,19 +1,18 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compositionOf } from "../../sim/analysis/composition.ts";
-import { explainStep } from "../../sim/analysis/explain.ts";
-import { headlineOf } from "../../sim/analysis/headline.ts";
-import { MODELS } from "../../sim/catalog/models.ts";
-import { POLICIES } from "../../sim/catalog/policies.ts";
 import { isResult, isUser } from "../../sim/conversation/conversation.ts";
+import { isNote } from "../../sim/engine/context.ts";
+import { MODELS } from "../../sim/engine/provider/catalog.ts";
 import { liveAt } from "../../sim/engine/run.ts";
-import { Simulation, simulate } from "../../sim/engine/simulation.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { findBlock } from "../../sim/policy/spec/spec.ts";
+import { compositionOf } from "../../sim/figures/composition.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
+import { explainStep } from "../../sim/figures/explain.ts";
+import { headlineOf } from "../../sim/figures/headline.ts";
+import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
+import { Simulation, simulate } from "../../sim/policy/simulation.ts";
+import { findBlock, POLICIES } from "../../sim/scenario/policies.ts";
 import { withFix } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
-import { isNote } from "../../sim/view/context.ts";
-import { warningsOf } from "../../sim/warnings/warnings.ts";
 import { conversations, policies } from "../arbitraries.ts";
 import { scenarioWith } from "../support.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { liveAt } from "../../sim/engine/run.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { runOn, scenarioWith } from "../support.ts";
 
 const conversation = conversationOf(scenarioWith({ turns: 12 }));

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isUser } from "../../sim/conversation/conversation.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
 import { readInput } from "../../sim/logs/read/read.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { withLoggedModel } from "../../sim/replay/logged-model.ts";
-import { conversationOf, runScenario } from "../../sim/run/run-scenario.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { conversationOf, runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
-import { piLog } from "../replay/pi-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { answer, call, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 const pause = (after, seconds) => ({ type: "pause", after, seconds });

@@ -16,5 +16,5 @@ test.each(names)("pi does what the real Pi did in %s", (name) => {
     Object.fromEntries(Object.keys(models[0] ?? {}).map((field) => [field, item[field]]));
   expect(run.compactions.map(fieldsLike(expected.compactions))).toEqual(expected.compactions);
   expect(run.requests.map(fieldsLike(expected.requests))).toEqual(expected.requests);
-  expect(run.totals.failedTurns).toBe(expected.failedSpans);
+  expect(run.totals.failedSpans).toBe(expected.failedSpans);
 });

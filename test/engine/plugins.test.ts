@@ -33,7 +33,7 @@ test("a cut out of range ends the run with the step named", () => {
 test("a cut at a tool result gets the request rejected and fails the span", () => {
   const run = runOn(story, {}, {}, { cut: { find: () => ({ firstKept: 2 }) } });
   expect(run.requests.at(-1)).toMatchObject({ accepted: false, rejection: "orphaned-tool-result", failedTurn: true });
-  expect(run.totals.failedTurns).toBe(1);
+  expect(run.totals.failedSpans).toBe(1);
 });
 
 test("going back to before a compaction sends the originals, and going back to after it sends the summary", () => {

@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { MODELS } from "../../sim/catalog/models.ts";
-import { POLICIES } from "../../sim/catalog/policies.ts";
+import { MODELS } from "../../sim/engine/provider/catalog.ts";
 import * as library from "../../sim/index.ts";
-import { LESSONS } from "../../sim/lessons/catalog.ts";
-import { readLesson } from "../../sim/lessons/read-lesson.ts";
 import { readTrace, traceToReplay } from "../../sim/logs/trace.ts";
-import { readExercise } from "../../sim/questions/exercise.ts";
 import { readLink } from "../../sim/scenario/link.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
 import { PRESETS } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
+import { LESSONS } from "../../sim/teach/lessons/catalog.ts";
+import { readLesson } from "../../sim/teach/lessons/read-lesson.ts";
+import { readExercise } from "../../sim/teach/questions/exercise.ts";
 import { capstoneOf, practiceOf, resultOf } from "./results.ts";
 
 const ROOT = "test/fixtures/formats";

@@ -20,14 +20,6 @@ function printedBy(version) {
   return run("program.js");
 }
 
-test("a program written against the first release still compiles, and prints what it printed then", () => {
-  // Codex's figures were corrected against the real program, so its line and the digest after it keep only their shape.
-  const withoutCodexFigures = (text) => text.replace(/^\["codex",\d+,\d+,\d+,\d+,\[.*\n\["\w{16}",true\]$/m, "codex");
-  // Every cut inside a turn is now said to split it, as the headline and the chart count it.
-  const then = readFileSync(stored("1", "program.txt"), "utf8").replaceAll("from inside a turn", "splitting a turn");
-  expect(withoutCodexFigures(printedBy("1"))).toBe(withoutCodexFigures(then));
-});
-
-test("so does one written against the second", () => {
+test("a program that follows the manual of version 2 compiles, and prints what it printed then", () => {
   expect(printedBy("2")).toBe(readFileSync(stored("2", "program.txt"), "utf8"));
 });

@@ -1,21 +1,21 @@
 import { readFileSync } from "node:fs";
-import { factFates } from "../../sim/analysis/facts.ts";
-import { drawProblem } from "../../sim/capstone/problem.ts";
 import { messageText } from "../../sim/conversation/text.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
+import { factFates } from "../../sim/figures/facts.ts";
 import { Hash } from "../../sim/hash.ts";
-import { checkLesson } from "../../sim/lessons/check-lesson.ts";
-import { fillIn } from "../../sim/lessons/expression.ts";
-import { readLesson } from "../../sim/lessons/read-lesson.ts";
-import { playStep } from "../../sim/lessons/scene.ts";
 import { readInput } from "../../sim/logs/read/read.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { lessonOf, readExercise } from "../../sim/questions/exercise.ts";
-import { problemOf } from "../../sim/questions/practice.ts";
-import { readTraceField } from "../../sim/replay/trace-link.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
 import { linkFields, readLink } from "../../sim/scenario/link.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
+import { readTraceField } from "../../sim/scenario/replay/trace-link.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
+import { drawProblem } from "../../sim/teach/capstone/problem.ts";
+import { checkLesson } from "../../sim/teach/lessons/check-lesson.ts";
+import { fillIn } from "../../sim/teach/lessons/expression.ts";
+import { readLesson } from "../../sim/teach/lessons/read-lesson.ts";
+import { playStep } from "../../sim/teach/lessons/scene.ts";
+import { lessonOf, readExercise } from "../../sim/teach/questions/exercise.ts";
+import { problemOf } from "../../sim/teach/questions/practice.ts";
 
 const hashOf = (value) => new Hash().text(JSON.stringify(value)).hex;
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { groupSessions } from "../../sim/agents/session-files.ts";
 import * as cutpoint from "../../sim/index.ts";
-import { groupSessions } from "../../sim/report/session-files.ts";
 import { chunksOf, expectWellFormed, lines, recordsOf } from "../logs/helpers.ts";
 import { openCodeMessages } from "../logs/opencode-session.ts";
 import { damaged, round, unlessRefused } from "./damage.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Kind } from "../../sim/conversation/conversation.ts";
-import { Tariff } from "../../sim/replay/bill.ts";
+import { Tariff } from "../../sim/logs/bill.ts";
 import { expectWellFormed, lines, replayOf } from "./helpers.ts";
 import { openCodeMessages } from "./opencode-session.ts";
 

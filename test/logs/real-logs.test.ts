@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { POLICIES } from "../../sim/catalog/policies.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
 import { promptOf } from "../../sim/logs/replay.ts";
 import { replayToTrace, traceToReplay } from "../../sim/logs/trace.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { scenarioWith } from "../support.ts";
 import { expectWellFormed, replayOf } from "./helpers.ts";
 

@@ -1,9 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { POLICIES } from "../../sim/catalog/policies.ts";
 import { liveAt } from "../../sim/engine/run.ts";
-import { simulate } from "../../sim/engine/simulation.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
-import { setupOf } from "../../sim/scenario/setup.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 const prompts = (run) => run.requests.map(({ promptTokens }) => promptTokens);
@@ -50,7 +48,7 @@ test("none never compacts, and restart keeps nothing", () => {
     repeat(4, () => [user(3000), answer(0, { compactAfter: false })]),
   );
   const none = runOn(trace, { policy: "none", window: 10_000 });
-  expect([none.totals.compactions, none.totals.failedTurns]).toEqual([0, 1]);
+  expect([none.totals.compactions, none.totals.failedSpans]).toEqual([0, 1]);
   const restart = runOn(trace, { policy: "restart", window: 10_000, reserve: 4000 });
   expect(prompts(restart)).toEqual([3100, 6100, 3100, 6100]);
   expect(restart.compactions[0]).toMatchObject({
@@ -119,7 +117,7 @@ test("claude-code gives up when the context refills at once three times running"
     policy: "claude-code",
     window: 55_000,
   });
-  expect([run.totals.compactions, run.totals.failedTurns]).toEqual([3, 1]);
+  expect([run.totals.compactions, run.totals.failedSpans]).toEqual([3, 1]);
 });
 
 test("gemini-cli cannot cut one long turn", () => {
@@ -214,12 +212,4 @@ test("guards refuse a cut that removes too little, and a summary that would grow
   expect(causes({})).toEqual([]);
   expect(causes({ "guard.minimumProgress": 0.1 })).toEqual(["too-little"]);
   expect(causes({ "guard.rejectGrowth": true })).toEqual(["would-grow"]);
-});
-
-test("a block that a program builds without the newer settings runs with their defaults", () => {
-  const scenario = scenarioWith({ turns: 20 });
-  const totalsOf = (policy) => simulate(setupOf(scenario, policy, conversationOf(scenario))).totals;
-  const [pi] = scenario.policies;
-  expect(totalsOf({ ...pi, meter: { type: "usage", output: true, newer: true } })).toEqual(totalsOf(pi));
-  expect(totalsOf(pi).compactions).toBeGreaterThan(0);
 });

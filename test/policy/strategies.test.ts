@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { compositionOf } from "../../sim/analysis/composition.ts";
-import { explainStep } from "../../sim/analysis/explain.ts";
+import { notesOf } from "../../sim/engine/context.ts";
 import { liveAt } from "../../sim/engine/run.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
-import { notesOf } from "../../sim/view/context.ts";
-import { warningsOf } from "../../sim/warnings/warnings.ts";
+import { compositionOf } from "../../sim/figures/composition.ts";
+import { explainStep } from "../../sim/figures/explain.ts";
+import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 const NAMES = ["offload", "rolling-summary", "hierarchical", "background", "sub-agents", "drop-thinking"];
@@ -18,7 +18,7 @@ const noNeeds = { "assume.neededResults": 0 };
 test.each(NAMES)("%s finishes the default conversation, re-reading or not", (policy) => {
   for (const rereads of [false, true]) {
     const run = runOn(conversationOf(scenarioWith()), { policy, rereads });
-    expect([run.error, run.totals.rejected, run.totals.failedTurns, warningsOf(run)]).toEqual([null, 0, 0, []]);
+    expect([run.error, run.totals.rejected, run.totals.failedSpans, warningsOf(run)]).toEqual([null, 0, 0, []]);
   }
 });
 

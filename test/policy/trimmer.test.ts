@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { explainStep } from "../../sim/analysis/explain.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { conversationOf, runScenario } from "../../sim/run/run-scenario.ts";
-import { warningsOf } from "../../sim/warnings/warnings.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
+import { explainStep } from "../../sim/figures/explain.ts";
+import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
+import { conversationOf, runScenario } from "../../sim/scenario/run-scenario.ts";
 import { conversations } from "../arbitraries.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 

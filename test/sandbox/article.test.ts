@@ -1,8 +1,8 @@
 // What Pi is documented and observed to do when an extension takes over its summary.
 
 import { expect, test } from "vitest";
+import { notesOf } from "../../sim/engine/context.ts";
 import { liveAt } from "../../sim/engine/run.ts";
-import { notesOf } from "../../sim/view/context.ts";
 import { answer, call, repeat, result, runOn, traceOf, user } from "../support.ts";
 import { example, runCode, turns } from "./support.ts";
 

@@ -46,7 +46,7 @@ test("a cut that orphans a result gives a rejected request and a failed span", (
     rejection: "orphaned-tool-result",
     failedTurn: true,
   });
-  expect(run.totals.failedTurns).toBeGreaterThan(0);
+  expect(run.totals.failedSpans).toBeGreaterThan(0);
 });
 
 test("state lasts for one run", () => {

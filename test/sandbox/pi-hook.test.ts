@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PACKED } from "../../scripts/pack-sandbox.ts";
-import { EXAMPLES } from "../../sim/catalog/examples.ts";
 import { messageText } from "../../sim/conversation/text.ts";
+import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { readTrace } from "../../sim/logs/trace.ts";
-import { warningsOf } from "../../sim/warnings/warnings.ts";
+import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { answer, call, result, traceOf, user } from "../support.ts";
 import { example, handler, printed, runCode, SMALL, turns } from "./support.ts";
 
@@ -35,14 +35,14 @@ test.each(readdirSync(folder))("a handler that keeps Pi's cut does what the real
   expect(run.compactions.map(({ summary }) => JSON.parse(summary.text))).toEqual(
     expected.compactions.map((c) => [c.reason, c.tokensBefore, c.isSplitTurn, c.summarized, c.turnPrefix]),
   );
-  expect(run.totals.failedTurns).toBe(expected.failedSpans);
+  expect(run.totals.failedSpans).toBe(expected.failedSpans);
 });
 
 test.each(EXAMPLES.map(({ name }) => name))("the example %s runs on the default conversation", (name) => {
   const run = runCode(example(name), null, {});
   expect(run.error).toBeNull();
   expect(run.totals.compactions).toBeGreaterThan(0);
-  expect(run.totals.failedTurns).toBe(0);
+  expect(run.totals.failedSpans).toBe(0);
 });
 
 const body = supply("String(convertToLlm(event.preparation.messagesToSummarize).length)");

@@ -1,6 +1,6 @@
-import { EXAMPLES } from "../../sim/catalog/examples.ts";
-import { conversationOf } from "../../sim/run/run-scenario.ts";
+import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { loadSandbox } from "../../sim/sandbox/sandbox.ts";
+import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { answer, call, repeat, result, scenarioWith, traceOf, user } from "../support.ts";
 

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { deflateSync } from "fflate";
 import { expect, test } from "vitest";
-import { POLICIES } from "../../sim/catalog/policies.ts";
 import { Hash } from "../../sim/hash.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { conversationOf, runScenario } from "../../sim/run/run-scenario.ts";
 import { fragmentOf, linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
 import secondDictionary from "../../sim/scenario/link-dictionary-2.generated.json" with { type: "json" };
 import { pack, unpack } from "../../sim/scenario/packing.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
+import { conversationOf, runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { policies } from "../arbitraries.ts";

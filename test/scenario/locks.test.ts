@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findPolicy } from "../../sim/catalog/policies.ts";
+import { findPolicy } from "../../sim/scenario/policies.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";

@@ -1,12 +1,12 @@
 import { csvParse } from "d3-dsv";
 import { expect, test } from "vitest";
-import { requestsCsv } from "../../sim/output/csv.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
+import { planSweep } from "../../sim/compare/sweep/plan.ts";
+import { requestsCsv } from "../../sim/figures/csv.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { ownNames } from "../../sim/scenario/policy-names.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withControl, withSetting } from "../../sim/scenario/settings.ts";
-import { planSweep } from "../../sim/sweep/plan.ts";
 import { loadScenario } from "../../src/cli/scenario-options.ts";
 
 const comparing = (...policies) => readScenario({ policies, conversation: { turns: 1 } });

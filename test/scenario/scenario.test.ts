@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { withPiSettings } from "../../sim/agents/pi-settings.ts";
+import { withPiSettings } from "../../sim/agents/pi/settings.ts";
+import { digestOf } from "../../sim/figures/digest.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { digestOf } from "../../sim/output/digest.ts";
-import { runScenario } from "../../sim/run/run-scenario.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { settingsOf, withSetting } from "../../sim/scenario/settings.ts";
 import { parseNumber, readValue } from "../../sim/settings/read-values.ts";

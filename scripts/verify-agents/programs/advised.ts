@@ -1,4 +1,4 @@
-import { tuneScenario } from "../../../sim/advice/advice.ts";
+import { tuneScenario } from "../../../sim/compare/advice/advice.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
 import { type Case, caseWith, scenarioFor } from "./cases.ts";
 import type { ProgramName } from "./drivers.ts";

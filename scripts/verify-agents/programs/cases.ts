@@ -1,8 +1,8 @@
 import { stringify } from "smol-toml";
 import { withNamedModel } from "../../../sim/agents/keys.ts";
-import { dialectOf, parseSettings } from "../../../sim/agents/settings-file.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import { readScenario, type Scenario } from "../../../sim/scenario/scenario.ts";
+import { dialectOf, parseSettings } from "../../../sim/scenario/settings-file.ts";
 import type { ProgramName } from "./drivers.ts";
 import { randomScript, type Script } from "./script.ts";
 

@@ -1,12 +1,12 @@
 import type { Conversation } from "../../../sim/conversation/conversation.ts";
 import { isResult, isUser } from "../../../sim/conversation/conversation.ts";
+import type { Note } from "../../../sim/engine/context.ts";
 import { liveAt, type Run } from "../../../sim/engine/run.ts";
-import { simulate } from "../../../sim/engine/simulation.ts";
 import type { Request } from "../../../sim/engine/steps.ts";
 import { readTrace } from "../../../sim/logs/trace.ts";
+import { simulate } from "../../../sim/policy/simulation.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
 import { setupOf } from "../../../sim/scenario/setup.ts";
-import type { Note } from "../../../sim/view/context.ts";
 import { type Case, scenarioFor } from "./cases.ts";
 import type { Seen } from "./mock.ts";
 import { callsOf, commandFor, countTokens, LINE_CHARS, type Script, SUMMARY_TOKENS, textOf } from "./script.ts";

@@ -1,6 +1,6 @@
 import { type Random, randomStream } from "../../random.ts";
+import { countExtraBytes, countNewlines, escapeForJson } from "../estimate.ts";
 import { BRIEF_OUTPUTS, CJK_LOG, CJK_METHOD, COMMANDS, METHODS, OUTPUTS } from "./machine.ts";
-import { escapeForJson } from "./measure.ts";
 import { FACTS, FIRST_SERIAL, PATHS, PHRASES, PINNED_RULES, TOOLS } from "./phrases.ts";
 import * as prose from "./prose.ts";
 
@@ -84,3 +84,14 @@ export function buildCorpus() {
 }
 
 export type Sort = keyof ReturnType<typeof buildCorpus>;
+
+/** What counts.generated.json holds. A sort has its blocks' lengths, then each piece's four sizes, an array a size. */
+export function countCorpus(countTokens: (text: string) => number): Record<string, number[][]> {
+  const measures = [(piece: string) => piece.length, countTokens, countNewlines, countExtraBytes];
+  return Object.fromEntries(
+    Object.entries(buildCorpus()).map(([sort, blocks]) => [
+      sort,
+      [blocks.map((block) => block.length), ...measures.map((measure) => blocks.flat().map((piece) => measure(piece)))],
+    ]),
+  );
+}

@@ -1,7 +1,7 @@
+import { LINE_FORMATS } from "../../agents/formats.ts";
 import { formatCount } from "../../format.ts";
 import { InputError } from "../../input-error.ts";
 import { assembleReplay } from "../assemble.ts";
-import { LINE_FORMATS } from "../formats/index.ts";
 import type { LogReader } from "../log.ts";
 import type { Replay, SkippedLine } from "../replay.ts";
 import { type Fields, isFields } from "../values.ts";

@@ -1,7 +1,7 @@
 import { Decompress } from "fzstd";
+import { DOCUMENT_FORMATS } from "../../agents/formats.ts";
 import { InputError } from "../../input-error.ts";
 import { assembleReplay } from "../assemble.ts";
-import { DOCUMENT_FORMATS } from "../formats/index.ts";
 import type { Replay } from "../replay.ts";
 import { isTrace, traceToReplay } from "../trace.ts";
 import { asFields, type Fields, isFields } from "../values.ts";

@@ -1,7 +1,7 @@
 import { isUser, Kind } from "../../conversation/conversation.ts";
+import type { Live } from "../../engine/live.ts";
+import { TURNS } from "../../engine/measures.ts";
 import { choice, flag, type ValuesOf } from "../../settings/param.ts";
-import type { Live } from "../../view/live.ts";
-import { TURNS } from "../../view/measures.ts";
 import type { Guarantee } from "../block.ts";
 import type { CutRequest } from "../parts.ts";
 

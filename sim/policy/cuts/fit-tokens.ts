@@ -1,11 +1,20 @@
 import { Kind } from "../../conversation/conversation.ts";
+import type { Note } from "../../engine/context.ts";
+import type { Live } from "../../engine/live.ts";
+import { ESTIMATE, lineBreaks, type Measure } from "../../engine/measures.ts";
 import { formatCount } from "../../format.ts";
 import { chars, choice, flag, share, tokens } from "../../settings/param.ts";
-import { ESTIMATE, lineBreaks, type Measure } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
-import type { Cut, CutRequest } from "../parts.ts";
-import { boundaryGuarantees, boundaryParams, lastTurnBoundary, snapToBoundary } from "./boundary.ts";
-import { firstPromptIn, repeatIn } from "./repeated-turn.ts";
+import { promptsIn } from "../layout.ts";
+import type { Cut, CutRequest, Repeat } from "../parts.ts";
+import {
+  boundaryGuarantees,
+  boundaryParams,
+  lastTurnBoundary,
+  snapToBoundary,
+  turnAtOrAfter,
+  turnAtOrBefore,
+} from "./boundary.ts";
 
 export const fitTokensCut = defineBlock({
   type: "fit-tokens",
@@ -63,3 +72,18 @@ export const fitTokensCut = defineBlock({
     };
   },
 });
+
+/** Steps before the first user message belong to no turn, and OpenCode keeps only from a turn. */
+export const firstPromptIn = (live: Live): number =>
+  Math.min(turnAtOrAfter(live, 0) ?? live.count, promptsIn(live)[0]?.at ?? live.count);
+
+/** The last user message, typed or written by the policy, if there is one before it. */
+export function repeatIn(live: Live): Repeat | null {
+  const written = promptsIn(live);
+  const [typed, last] = [turnAtOrBefore(live, live.count), written.at(-1)];
+  if (last && (typed === null || last.at > typed))
+    return typed !== null || written.length > 1 ? { ...last, isTyped: false } : null;
+  if (!typed || (written.length === 0 && turnAtOrBefore(live, typed - 1) === null)) return null;
+  const note: Note = { kind: "repeated", role: "user", chars: live.chars(typed), tokens: live.tokens(typed) };
+  return { at: typed, note, isTyped: true };
+}

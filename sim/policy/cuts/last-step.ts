@@ -1,5 +1,5 @@
+import { TOKENS } from "../../engine/measures.ts";
 import { tokens } from "../../settings/param.ts";
-import { TOKENS } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
 import type { Cut } from "../parts.ts";
 import { answerAtOrBefore } from "./boundary.ts";
@@ -17,7 +17,7 @@ export const lastStepCut = defineBlock({
   guarantees: () => ["pairs-intact"],
   create: ({ room }): Cut => ({
     rule: () => "keep the last step",
-    find({ live, excess = 0 }) {
+    find({ live, excess }) {
       const reachedAt = excess > 0 ? (live.reachBack(TOKENS, excess + room) ?? 0) : live.count - 1;
       return { firstKept: answerAtOrBefore(live, reachedAt) };
     },

@@ -1,6 +1,6 @@
+import { TOKENS } from "../../engine/measures.ts";
 import { formatPercent, plural } from "../../format.ts";
 import { count, share } from "../../settings/param.ts";
-import { TOKENS } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
 import type { Cut } from "../parts.ts";
 import { stepAtOrAfter, stepAtOrBefore } from "./boundary.ts";

@@ -1,7 +1,7 @@
+import type { Live } from "../../engine/live.ts";
+import { ESTIMATE, estimateOf } from "../../engine/measures.ts";
 import { formatCount } from "../../format.ts";
 import { flag, tokens } from "../../settings/param.ts";
-import type { Live } from "../../view/live.ts";
-import { ESTIMATE, estimateOf } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
 import type { Cut } from "../parts.ts";
 import { summaryIn } from "../parts.ts";

@@ -1,6 +1,6 @@
 import { isTyped, Kind } from "../../conversation/conversation.ts";
+import { estimateOf } from "../../engine/measures.ts";
 import { count, flag, tokens } from "../../settings/param.ts";
-import { estimateOf } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
 import type { Retainer } from "../parts.ts";
 import { stepAtOrAfter } from "./boundary.ts";

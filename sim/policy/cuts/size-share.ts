@@ -1,8 +1,8 @@
 import { isResult, isUser, Kind } from "../../conversation/conversation.ts";
+import { lineBreaks, type Measure } from "../../engine/measures.ts";
+import { Origin } from "../../engine/session.ts";
 import { formatPercent } from "../../format.ts";
 import { chars, share } from "../../settings/param.ts";
-import { lineBreaks, type Measure } from "../../view/measures.ts";
-import { Origin } from "../../view/session.ts";
 import { defineBlock } from "../block.ts";
 import type { Cut } from "../parts.ts";
 import { lastTurnBoundary, pendingFrom, turnAtOrAfter } from "./boundary.ts";

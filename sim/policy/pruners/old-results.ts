@@ -1,13 +1,13 @@
 import { isResult } from "../../conversation/conversation.ts";
+import type { Live } from "../../engine/live.ts";
+import type { Measure } from "../../engine/measures.ts";
+import { estimateOf, lineBreaks, MESSAGES, RESULTS, TOKENS, TURNS } from "../../engine/measures.ts";
+import type { View } from "../../engine/policy.ts";
 import { chars, choice, count, flag, text, tokens } from "../../settings/param.ts";
-import type { Live } from "../../view/live.ts";
-import type { Measure } from "../../view/measures.ts";
-import { estimateOf, lineBreaks, MESSAGES, RESULTS, TOKENS, TURNS } from "../../view/measures.ts";
-import type { View } from "../../view/view.ts";
 import { defineBlock, nameList } from "../block.ts";
 import { pendingFrom } from "../cuts/boundary.ts";
 import type { Mask } from "../parts.ts";
-import { shortened } from "./shortened.ts";
+import { shortened } from "./size-cap.ts";
 
 /** Counts a batch of results once, at its last, so that a batch is protected whole. */
 const STEPS: Measure = (_chars, _tokens, { kind, length }, position) =>

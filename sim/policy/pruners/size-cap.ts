@@ -1,8 +1,26 @@
+import { isResult } from "../../conversation/conversation.ts";
+import type { Form } from "../../engine/context.ts";
+import { ESTIMATE } from "../../engine/measures.ts";
+import type { Session } from "../../engine/session.ts";
 import { chars, choice, count, flag, share, text, tokens } from "../../settings/param.ts";
-import { ESTIMATE } from "../../view/measures.ts";
 import { defineBlock, nameList } from "../block.ts";
 import type { ResultCap } from "../parts.ts";
-import { shortened } from "./shortened.ts";
+
+/** The form in which each result is at most as long as `longest` says, and other messages are whole. */
+export function shortened(
+  name: string,
+  leaves: Form["leaves"],
+  longest: (session: Session, position: number) => number,
+): Form {
+  return {
+    name,
+    leaves,
+    chars(session, position) {
+      const whole = session.chars[position];
+      return isResult(session.kind[position]) ? Math.min(whole, longest(session, position)) : whole;
+    },
+  };
+}
 
 export const sizeCap = defineBlock({
   type: "size",

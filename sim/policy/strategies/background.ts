@@ -1,11 +1,9 @@
+import { holds } from "../../engine/context.ts";
+import type { Editing, Occasion, View } from "../../engine/policy.ts";
 import { formatCount, formatDuration, formatPercent } from "../../format.ts";
 import { share } from "../../settings/param.ts";
-import { holds } from "../../view/context.ts";
-import type { View } from "../../view/view.ts";
 import { defineBlock } from "../block.ts";
-import type { MakeStrategy } from "../composed/strategy.ts";
-import type { Summary } from "../parts.ts";
-import type { Editing, Occasion } from "../policy.ts";
+import type { MakeStrategy, Summary } from "../parts.ts";
 
 interface Job {
   summary: Summary;

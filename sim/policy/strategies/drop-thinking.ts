@@ -1,11 +1,11 @@
+import type { Form } from "../../engine/context.ts";
+import { THINKING, TURNS } from "../../engine/measures.ts";
+import type { Session } from "../../engine/session.ts";
+import { Origin } from "../../engine/session.ts";
 import { plural } from "../../format.ts";
 import { count, tokens } from "../../settings/param.ts";
-import type { Form } from "../../view/context.ts";
-import { THINKING, TURNS } from "../../view/measures.ts";
-import type { Session } from "../../view/session.ts";
-import { Origin } from "../../view/session.ts";
 import { defineBlock } from "../block.ts";
-import type { MakeStrategy } from "../composed/strategy.ts";
+import type { MakeStrategy } from "../parts.ts";
 
 const thinkingIn = (session: Session, position: number, column: Int32Array): number =>
   session.origin[position] === Origin.Conversation ? column[session.source[position]] : 0;

@@ -1,11 +1,9 @@
+import type { Editing, View } from "../../engine/policy.ts";
 import { plural } from "../../format.ts";
 import { count } from "../../settings/param.ts";
-import type { View } from "../../view/view.ts";
 import { defineBlock } from "../block.ts";
-import type { MakeStrategy } from "../composed/strategy.ts";
-import type { Summary } from "../parts.ts";
+import type { MakeStrategy, Summary } from "../parts.ts";
 import { isSummary } from "../parts.ts";
-import type { Editing } from "../policy.ts";
 
 export const hierarchical = defineBlock({
   type: "hierarchical",

@@ -1,12 +1,11 @@
+import type { Live } from "../../engine/live.ts";
+import { RESULTS } from "../../engine/measures.ts";
+import type { Editing, View } from "../../engine/policy.ts";
 import { plural } from "../../format.ts";
 import { chars, count, share, tokens } from "../../settings/param.ts";
-import type { Live } from "../../view/live.ts";
-import { RESULTS } from "../../view/measures.ts";
-import type { View } from "../../view/view.ts";
 import { defineBlock } from "../block.ts";
-import type { MakeStrategy } from "../composed/strategy.ts";
-import type { Editing } from "../policy.ts";
-import { shortened } from "../pruners/shortened.ts";
+import type { MakeStrategy } from "../parts.ts";
+import { shortened } from "../pruners/size-cap.ts";
 
 export const offload = defineBlock({
   type: "offload",

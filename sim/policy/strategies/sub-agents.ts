@@ -1,15 +1,13 @@
+import type { Note } from "../../engine/context.ts";
+import { clipped, isNote, isRange, Source } from "../../engine/context.ts";
+import type { Live } from "../../engine/live.ts";
+import type { Editing, View } from "../../engine/policy.ts";
+import { inputLimit } from "../../engine/provider/provider.ts";
 import { plural } from "../../format.ts";
-import { inputLimit } from "../../provider/provider.ts";
 import { count, tokens } from "../../settings/param.ts";
-import type { Note } from "../../view/context.ts";
-import { clipped, isNote, isRange, Source } from "../../view/context.ts";
-import type { Live } from "../../view/live.ts";
-import type { View } from "../../view/view.ts";
 import { defineBlock } from "../block.ts";
-import type { MakeStrategy } from "../composed/strategy.ts";
 import { stepAtOrBefore } from "../cuts/boundary.ts";
-import type { Summary } from "../parts.ts";
-import type { Editing } from "../policy.ts";
+import type { MakeStrategy, Summary } from "../parts.ts";
 
 /** The instruction to write a brief or a report, and the parent's words as it passes on a final answer. */
 const ASKING_TOKENS = 100;

@@ -1,8 +1,8 @@
+import { TOKENS } from "../../engine/measures.ts";
 import { flag, tokens } from "../../settings/param.ts";
-import { TOKENS } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
 import type { Summarizer } from "../parts.ts";
-import { outputParams, outputTokens } from "./output.ts";
+import { outputParams, outputTokens } from "./length.ts";
 
 export const livePrefixSummarizer = defineBlock({
   type: "live-prefix",

@@ -1,9 +1,9 @@
-import type { ModelCall } from "../../provider/provider.ts";
+import { TOKENS } from "../../engine/measures.ts";
+import type { ModelCall } from "../../engine/provider/provider.ts";
 import { count, tokens } from "../../settings/param.ts";
-import { TOKENS } from "../../view/measures.ts";
 import { defineBlock } from "../block.ts";
 import type { Summarizer } from "../parts.ts";
-import { outputParams, outputTokens } from "./output.ts";
+import { outputParams, outputTokens } from "./length.ts";
 
 export const otherSystemSummarizer = defineBlock({
   type: "other-system",

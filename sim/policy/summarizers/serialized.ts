@@ -1,16 +1,16 @@
 import type { Conversation } from "../../conversation/conversation.ts";
 import { isResult } from "../../conversation/conversation.ts";
-import { onceEach } from "../../once-each.ts";
-import type { ModelCall } from "../../provider/provider.ts";
+import type { Live } from "../../engine/live.ts";
+import type { Measure } from "../../engine/measures.ts";
+import { estimateOf, THINKING } from "../../engine/measures.ts";
+import type { ModelCall } from "../../engine/provider/provider.ts";
+import { Origin } from "../../engine/session.ts";
+import { onceEach } from "../../memo.ts";
 import { chars, flag, tokens } from "../../settings/param.ts";
-import type { Live } from "../../view/live.ts";
-import type { Measure } from "../../view/measures.ts";
-import { estimateOf, THINKING } from "../../view/measures.ts";
-import { Origin } from "../../view/session.ts";
 import { defineBlock } from "../block.ts";
 import type { Summarizer } from "../parts.ts";
 import { isSummary } from "../parts.ts";
-import { outputParams, outputTokens } from "./output.ts";
+import { outputParams, outputTokens } from "./length.ts";
 
 /** A path joins the lists once, with the first message that works on it. */
 const newPathChars = onceEach(({ file, files, length }: Conversation): Measure => {

@@ -1,6 +1,6 @@
+import { lastWhere } from "../../search.ts";
 import { sketch, type Trimmer } from "./chat.ts";
 import { type Counted, type Entry, History, type Recognized } from "./history.ts";
-import { onlyRising } from "./rising.ts";
 
 const MOST_RETURNED = 100_000;
 
@@ -84,4 +84,22 @@ export class Caller {
 function withMovedAsNew(found: readonly Recognized[]): Recognized[] {
   const rising = onlyRising(found.map(({ of }) => of));
   return found.map((one, place) => (rising[place] === one.of ? one : { ...one, of: null }));
+}
+
+/** The indexes with as few as possible set to `null`, so that the rest rise. */
+export function onlyRising(indexes: readonly (number | null)[]): (number | null)[] {
+  // `ends[k]` is the place of the lowest index that ends a rising run of k + 1.
+  const ends: number[] = [];
+  const previous: (number | undefined)[] = [];
+  indexes.forEach((index, place) => {
+    if (index === null) return;
+    const follows = (length: number): boolean => length === 0 || (indexes[ends[length - 1]] as number) < index;
+    const length = follows(ends.length) ? ends.length : lastWhere(0, ends.length, follows);
+    if (indexes[ends[length]] === index) return;
+    previous[place] = ends[length - 1];
+    ends[length] = place;
+  });
+  const rising = indexes.map((): number | null => null);
+  for (let place = ends.at(-1); place !== undefined; place = previous[place]) rising[place] = indexes[place];
+  return rising;
 }

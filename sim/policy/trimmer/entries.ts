@@ -1,10 +1,10 @@
 import { isResult, isUser } from "../../conversation/conversation.ts";
 import { systemText } from "../../conversation/text.ts";
-import type { CallId } from "../../view/context.ts";
-import { framingOf } from "../../view/counting.ts";
-import type { Live } from "../../view/live.ts";
-import type { Session } from "../../view/session.ts";
-import { argumentsOf, storedText } from "../../view/stored-text.ts";
+import type { CallId } from "../../engine/context.ts";
+import type { Live } from "../../engine/live.ts";
+import type { Session } from "../../engine/session.ts";
+import { argumentsOf, storedText } from "../../engine/stored-text.ts";
+import { framingOf } from "../../engine/tape.ts";
 import type { ChatCall, ChatMessage } from "./chat.ts";
 import type { Entry } from "./history.ts";
 

@@ -1,5 +1,5 @@
 import "./capstone.css";
-import { SET_SIZE } from "../../../sim/capstone/problem.ts";
+import { SET_SIZE } from "../../../sim/teach/capstone/problem.ts";
 import { indexFrom } from "../../store/steps.ts";
 import { useStore } from "../../store/store.ts";
 import { ProblemPage } from "./problem-page.tsx";

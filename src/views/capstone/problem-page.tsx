@@ -1,11 +1,11 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { CAUSE_NAMES, CAUSES, type Cause } from "../../../sim/capstone/causes.ts";
-import { FIGURES } from "../../../sim/capstone/figures.ts";
-import { describeGoal, objectionsTo } from "../../../sim/capstone/judge.ts";
-import { KINDS } from "../../../sim/capstone/kinds.ts";
-import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
-import type { Part } from "../../../sim/lessons/lesson.ts";
+import { CAUSE_NAMES, CAUSES, type Cause } from "../../../sim/teach/capstone/causes.ts";
+import { FIGURES } from "../../../sim/teach/capstone/figures.ts";
+import { describeGoal, objectionsTo } from "../../../sim/teach/capstone/judge.ts";
+import { KINDS } from "../../../sim/teach/capstone/kinds.ts";
+import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/teach/capstone/problem.ts";
+import type { Part } from "../../../sim/teach/lessons/lesson.ts";
 import { type Answer, answerTo, capstoneAnswers, openProblem, saveAnswer } from "../../store/capstone.ts";
 import { openActivity, showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";

@@ -1,5 +1,5 @@
-import { CAUSES } from "../../../sim/capstone/causes.ts";
-import { causesFor, SET_SIZE } from "../../../sim/capstone/problem.ts";
+import { CAUSES } from "../../../sim/teach/capstone/causes.ts";
+import { causesFor, SET_SIZE } from "../../../sim/teach/capstone/problem.ts";
 import { answerTo, capstoneAnswers, forgetSet, openProblem } from "../../store/capstone.ts";
 import { openActivity } from "../../store/stage.ts";
 import { Heading } from "../learn/frame.tsx";

@@ -1,10 +1,10 @@
 import "../controls/controls.css";
-import { FIGURES } from "../../../sim/capstone/figures.ts";
-import { controlsOf } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { ParamValue } from "../../../sim/settings/param.ts";
+import { FIGURES } from "../../../sim/teach/capstone/figures.ts";
+import { controlsOf } from "../../../sim/teach/capstone/problem.ts";
 import { CheckedControl } from "../controls/checked-control.tsx";
 import { TextTable } from "../text-table.tsx";
 

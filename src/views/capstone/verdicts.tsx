@@ -1,7 +1,7 @@
-import { CAUSES, type Cause, evidenceOn } from "../../../sim/capstone/causes.ts";
-import { objectionsTo } from "../../../sim/capstone/judge.ts";
-import type { Problem } from "../../../sim/capstone/problem.ts";
 import type { Run } from "../../../sim/engine/run.ts";
+import { CAUSES, type Cause, evidenceOn } from "../../../sim/teach/capstone/causes.ts";
+import { objectionsTo } from "../../../sim/teach/capstone/judge.ts";
+import type { Problem } from "../../../sim/teach/capstone/problem.ts";
 import { Verdict } from "../learn/frame.tsx";
 
 export function Diagnosis({ problem: { cause, broken }, named }: { problem: Problem; named: Cause }) {

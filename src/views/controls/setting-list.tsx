@@ -2,7 +2,7 @@ import "./controls.css";
 import type { ComponentChildren } from "preact";
 import { memo } from "preact/compat";
 import { useEffect, useState } from "preact/hooks";
-import { onceEach } from "../../../sim/once-each.ts";
+import { onceEach } from "../../../sim/memo.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
 import { isSame } from "../../store/is-same.ts";

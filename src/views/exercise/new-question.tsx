@@ -1,8 +1,8 @@
 import { useMemo, useState } from "preact/hooks";
-import { fillIn } from "../../../sim/lessons/expression.ts";
-import { ask, KIND_NAMES, KINDS, type Kind } from "../../../sim/questions/ask.ts";
-import { type Exercise, MOST_LINE_CHARS, scenarioToAsk } from "../../../sim/questions/exercise.ts";
-import { factsAtStake } from "../../../sim/questions/fact.ts";
+import { fillIn } from "../../../sim/teach/lessons/expression.ts";
+import { ask, KIND_NAMES, KINDS, type Kind } from "../../../sim/teach/questions/ask.ts";
+import { type Exercise, MOST_LINE_CHARS, scenarioToAsk } from "../../../sim/teach/questions/exercise.ts";
+import { factsAtStake } from "../../../sim/teach/questions/fact.ts";
 import { attempt } from "../../store/attempt.ts";
 import { focusedPolicy, focusedRun, getState } from "../../store/store.ts";
 

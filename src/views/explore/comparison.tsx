@@ -1,14 +1,14 @@
-import { describeDifference } from "../../../sim/analysis/causes.ts";
-import { LOSS_AND_WAITING } from "../../../sim/analysis/comparison.ts";
-import { cachedShare, costFormat, formatPrice, priceOf } from "../../../sim/analysis/headline.ts";
-import { againstRecorded } from "../../../sim/analysis/uncertainty.ts";
-import { finishes, whyUnfinished } from "../../../sim/analysis/unfinished.ts";
+import { LOSS_AND_WAITING } from "../../../sim/compare/comparison.ts";
+import { againstRecorded } from "../../../sim/compare/uncertainty.ts";
+import { describeDifference } from "../../../sim/figures/causes.ts";
+import { cachedShare, costFormat, formatPrice, priceOf } from "../../../sim/figures/headline.ts";
+import { finishes, whyUnfinished } from "../../../sim/figures/soundness.ts";
 import "./comparison.css";
 import { memo } from "preact/compat";
 import { useMemo } from "preact/hooks";
 import type { Run } from "../../../sim/engine/run.ts";
+import { warningsOf } from "../../../sim/figures/warnings/warnings.ts";
 import { formatCount, formatPercent, plural } from "../../../sim/format.ts";
-import { warningsOf } from "../../../sim/warnings/warnings.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { policyStyle } from "../../charts/policy-style.ts";
 import { useSize } from "../../charts/use-size.ts";
@@ -21,7 +21,7 @@ import { PolicyBadge } from "../sidebar/policy-panel.tsx";
 
 const COUNTS = [
   { title: "Compactions", of: (run: Run) => formatCount(run.totals.compactions) },
-  { title: "Split turns", of: (run: Run) => formatCount(run.totals.midTurnCuts) },
+  { title: "Split turns", of: (run: Run) => formatCount(run.totals.midSpanCuts) },
   { title: "Cached", of: (run: Run) => formatPercent(cachedShare(run.totals)) },
 ];
 

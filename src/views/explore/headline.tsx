@@ -1,5 +1,5 @@
-import { headlineOf } from "../../../sim/analysis/headline.ts";
-import { isTextless, traceCaveat } from "../../../sim/replay/textless.ts";
+import { headlineOf } from "../../../sim/figures/headline.ts";
+import { isTextless, traceCaveat } from "../../../sim/scenario/replay/trace-link.ts";
 import { useStore } from "../../store/store.ts";
 import { AwaitsLog } from "../awaits-log.tsx";
 import { Figures } from "../figures.tsx";

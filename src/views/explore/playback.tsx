@@ -1,6 +1,6 @@
 import "./playback.css";
 import { useEffect, useMemo } from "preact/hooks";
-import { explainStep } from "../../../sim/analysis/explain.ts";
+import { explainStep } from "../../../sim/figures/explain.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
 import { zoomBy } from "../../charts/zoom.ts";
 import {

@@ -1,7 +1,7 @@
 import "./story.css";
 import { interpolateRound, timer } from "d3";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Beat, storyOf } from "../../../sim/analysis/story.ts";
+import { type Beat, storyOf } from "../../../sim/figures/story.ts";
 import { seek } from "../../store/playback.ts";
 import { openActivity } from "../../store/stage.ts";
 import { focusedRun, getState, setState, useStore } from "../../store/store.ts";

@@ -1,8 +1,8 @@
 import "./facts.css";
 import { useState } from "preact/hooks";
-import { HEADINGS } from "../../../sim/analysis/handoff.ts";
 import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
-import { protects } from "../../../sim/loss/summarizing.ts";
+import { protects } from "../../../sim/engine/loss/summarizing.ts";
+import { HEADINGS } from "../../../sim/figures/handoff.ts";
 import { addAtPlayhead } from "../../store/events.ts";
 import { fixesEvent } from "../../store/locks.ts";
 import { useStore } from "../../store/store.ts";

@@ -1,7 +1,7 @@
 import "./facts.css";
 import { useMemo, useState } from "preact/hooks";
-import { type FatedFact, fatedFacts } from "../../../sim/analysis/handoff.ts";
-import { describeFate, STANDING_LABELS, STANDINGS, type Standing, standingOf } from "../../../sim/analysis/survival.ts";
+import { type FatedFact, fatedFacts } from "../../../sim/figures/handoff.ts";
+import { describeFate, STANDING_LABELS, STANDINGS, type Standing, standingOf } from "../../../sim/figures/survival.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { currentStep, focusedRun, useStore } from "../../store/store.ts";
 import { openFact } from "./marked.ts";

@@ -1,6 +1,6 @@
 import "./facts.css";
 import { useMemo } from "preact/hooks";
-import { HEADINGS, handoffAt } from "../../../sim/analysis/handoff.ts";
+import { HEADINGS, handoffAt } from "../../../sim/figures/handoff.ts";
 import { plural } from "../../../sim/format.ts";
 import { currentStep, focusedRun, useStore } from "../../store/store.ts";
 import { FactRows, NoFacts } from "./fact-list.tsx";

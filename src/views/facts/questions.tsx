@@ -1,6 +1,6 @@
 import "./facts.css";
 import { useMemo } from "preact/hooks";
-import { fourQuestions } from "../../../sim/analysis/four-questions.ts";
+import { fourQuestions } from "../../../sim/figures/four-questions.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { focusedRun, useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";

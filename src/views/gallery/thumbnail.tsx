@@ -1,8 +1,8 @@
 import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { runScenario } from "../../../sim/run/run-scenario.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
+import { runScenario } from "../../../sim/scenario/run-scenario.ts";
 import { chartNamed } from "../../charts/catalog.ts";
 import { extentOf, timelineOf } from "../../charts/timeline.ts";
 import { report } from "../../store/store.ts";

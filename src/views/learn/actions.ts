@@ -1,6 +1,6 @@
-import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
-import type { Lesson, Values } from "../../../sim/lessons/lesson.ts";
-import { isSolved } from "../../../sim/lessons/scene.ts";
+import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
+import type { Lesson, Values } from "../../../sim/teach/lessons/lesson.ts";
+import { isSolved } from "../../../sim/teach/lessons/scene.ts";
 import { forgetAnswers, keepAnswer, keptAnswer } from "../../store/exercise-answers.ts";
 import { saveJson } from "../../store/files.ts";
 import { openLesson } from "../../store/lessons.ts";

@@ -1,9 +1,9 @@
 import "../controls/controls.css";
-import { isTrue } from "../../../sim/lessons/expression.ts";
-import type { Challenge, Switch } from "../../../sim/lessons/lesson.ts";
-import { controlName, isSolved } from "../../../sim/lessons/scene.ts";
 import { findSettings } from "../../../sim/scenario/settings.ts";
 import { choice, type ParamValue } from "../../../sim/settings/param.ts";
+import { isTrue } from "../../../sim/teach/lessons/expression.ts";
+import type { Challenge, Switch } from "../../../sim/teach/lessons/lesson.ts";
+import { controlName, isSolved } from "../../../sim/teach/lessons/scene.ts";
 import { CheckedControl } from "../controls/checked-control.tsx";
 import { goForward, setValues } from "./actions.ts";
 import { type Page, usePage } from "./page.ts";

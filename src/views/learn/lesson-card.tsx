@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { LESSONS, TOUR } from "../../../sim/lessons/catalog.ts";
-import { isSolved } from "../../../sim/lessons/scene.ts";
+import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
+import { isSolved } from "../../../sim/teach/lessons/scene.ts";
 import { editExercise } from "../../store/exercise.ts";
 import { answersTo, keptAnswer } from "../../store/exercise-answers.ts";
 import { openInExplore } from "../../store/stage.ts";

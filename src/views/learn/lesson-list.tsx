@@ -1,5 +1,5 @@
 import "./lesson-list.css";
-import { LESSONS, STARTER } from "../../../sim/lessons/catalog.ts";
+import { LESSONS, STARTER } from "../../../sim/teach/lessons/catalog.ts";
 import { capstoneAnswers, openProblem, problemDue } from "../../store/capstone.ts";
 import { exerciseAnswers } from "../../store/exercise-answers.ts";
 import { openLesson } from "../../store/lessons.ts";

@@ -1,6 +1,6 @@
 import "./lesson-stage.css";
 import type { ComponentChildren } from "preact";
-import type { Part } from "../../../sim/lessons/lesson.ts";
+import type { Part } from "../../../sim/teach/lessons/lesson.ts";
 import { cacheReuse } from "../../charts/cache-reuse.tsx";
 import { Chart } from "../../charts/chart.tsx";
 import { contextSize } from "../../charts/context-size.tsx";

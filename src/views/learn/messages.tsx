@@ -1,9 +1,9 @@
 import "./messages.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageText } from "../../../sim/conversation/text.ts";
+import { holds } from "../../../sim/engine/context.ts";
 import { liveAt, type Run } from "../../../sim/engine/run.ts";
 import { formatCount } from "../../../sim/format.ts";
-import { holds } from "../../../sim/view/context.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
 import { contentAt, nameOf } from "../../strips/names.ts";

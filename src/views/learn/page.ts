@@ -1,11 +1,11 @@
 import { create } from "zustand";
-import { findLesson, TOUR } from "../../../sim/lessons/catalog.ts";
-import { checkLesson } from "../../../sim/lessons/check-lesson.ts";
-import type { Lesson, LessonStep, Values } from "../../../sim/lessons/lesson.ts";
-import { readLesson } from "../../../sim/lessons/read-lesson.ts";
-import { type Played, playStep } from "../../../sim/lessons/scene.ts";
-import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/questions/exercise.ts";
 import { unpack } from "../../../sim/scenario/packing.ts";
+import { findLesson, TOUR } from "../../../sim/teach/lessons/catalog.ts";
+import { checkLesson } from "../../../sim/teach/lessons/check-lesson.ts";
+import type { Lesson, LessonStep, Values } from "../../../sim/teach/lessons/lesson.ts";
+import { readLesson } from "../../../sim/teach/lessons/read-lesson.ts";
+import { type Played, playStep } from "../../../sim/teach/lessons/scene.ts";
+import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/teach/questions/exercise.ts";
 import { keptAnswer } from "../../store/exercise-answers.ts";
 import { isSame } from "../../store/is-same.ts";
 import { runLesson } from "../../store/lessons.ts";

@@ -1,5 +1,5 @@
-import type { Prediction } from "../../../sim/lessons/lesson.ts";
-import { whyNotThere } from "../../../sim/lessons/walk.ts";
+import type { Prediction } from "../../../sim/teach/lessons/lesson.ts";
+import { whyNotThere } from "../../../sim/teach/lessons/walk.ts";
 import { Verdict } from "./frame.tsx";
 import { type Page, usePage } from "./page.ts";
 import { Phrase, Prose } from "./prose.tsx";

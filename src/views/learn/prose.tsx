@@ -1,5 +1,5 @@
-import { fillIn } from "../../../sim/lessons/expression.ts";
-import type { Outcome } from "../../../sim/lessons/figures.ts";
+import { fillIn } from "../../../sim/teach/lessons/expression.ts";
+import type { Outcome } from "../../../sim/teach/lessons/figures.ts";
 import { attempt } from "../../store/attempt.ts";
 
 interface Props {
@@ -9,7 +9,7 @@ interface Props {
 
 /** A line of a lesson with its figures filled in. It knows **bold** and `code`, and nothing of HTML. */
 export function Phrase({ text, outcome }: Props) {
-  // The first release allowed any braces in a takeaway.
+  // A stored lesson's takeaway may have braces that hold no figure.
   const filled = attempt(() => fillIn(text, outcome)).value ?? text;
   const emphasized = (part: string, index: number) =>
     index % 2 === 0 ? part : part.startsWith("`") ? <code>{part.slice(1, -1)}</code> : <b>{part.slice(2, -2)}</b>;

@@ -1,7 +1,7 @@
 import "./walk.css";
 import { formatCount } from "../../../sim/format.ts";
-import { placesCut } from "../../../sim/lessons/scene.ts";
-import { walkOf } from "../../../sim/lessons/walk.ts";
+import { placesCut } from "../../../sim/teach/lessons/scene.ts";
+import { walkOf } from "../../../sim/teach/lessons/walk.ts";
 import { contentAt, nameOf } from "../../strips/names.ts";
 import { gistOf } from "./messages.tsx";
 import { isAsking, type Page, usePage } from "./page.ts";

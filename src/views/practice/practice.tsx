@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { playStep } from "../../../sim/lessons/scene.ts";
-import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/questions/practice.ts";
+import { playStep } from "../../../sim/teach/lessons/scene.ts";
+import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/teach/questions/practice.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { type Answer, openPractice, practiceSets, saveAnswers, scoreOf } from "../../store/practice.ts";
 import { openActivity, showOnStage } from "../../store/stage.ts";

@@ -1,6 +1,6 @@
 import { render } from "preact";
-import { explainStep } from "../../../sim/analysis/explain.ts";
-import { TOUR } from "../../../sim/lessons/catalog.ts";
+import { explainStep } from "../../../sim/figures/explain.ts";
+import { TOUR } from "../../../sim/teach/lessons/catalog.ts";
 import { currentStep, focusedRun, inform, type State, useStore } from "../../store/store.ts";
 import { usePage } from "../learn/page.ts";
 import { Phrase } from "../learn/prose.tsx";

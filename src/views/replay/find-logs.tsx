@@ -1,5 +1,5 @@
 import "./replay.css";
-import { USUAL_PLACES } from "../../../sim/report/session-files.ts";
+import { USUAL_PLACES } from "../../../sim/agents/session-files.ts";
 import { FileButton } from "../file-button.tsx";
 
 const PLACES = USUAL_PLACES.map(({ agent, root, logs }) => [

@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
 import type { Run } from "../../../sim/engine/run.ts";
+import { billBasis, billSentence, whatIfSentence } from "../../../sim/figures/bill-words.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";
-import { billBasis, billSentence, whatIfSentence } from "../../../sim/replay/headline.ts";
-import { UNLISTED } from "../../../sim/replay/logged-model.ts";
+import { UNLISTED } from "../../../sim/scenario/replay/logged-model.ts";
 import { useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";
 

@@ -1,6 +1,5 @@
 import "./sessions.css";
 import { useMemo, useState } from "preact/hooks";
-import { formatCount, formatDollars, formatPercent, plural } from "../../../sim/format.ts";
 import {
   dearestFirst,
   formatDay,
@@ -10,8 +9,9 @@ import {
   TRIALS_CAVEAT,
   thingsToTry,
   whyDear,
-} from "../../../sim/report/overview.ts";
-import type { Spending } from "../../../sim/report/spending.ts";
+} from "../../../sim/compare/report/overview.ts";
+import { formatCount, formatDollars, formatPercent, plural } from "../../../sim/format.ts";
+import type { Spending } from "../../../sim/logs/spending.ts";
 import { openSession, tuneOn } from "../../store/logs.ts";
 import { type ShelvedSession, useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";

@@ -1,4 +1,4 @@
-import type { LoggedWork } from "../../../sim/report/work.ts";
+import type { LoggedWork } from "../../../sim/scenario/work.ts";
 import { openWorkLike } from "../../store/logs.ts";
 
 export function WorkLike({ logs }: { logs(): LoggedWork[] }) {

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { requestsCsv } from "../../../sim/output/csv.ts";
+import { requestsCsv } from "../../../sim/figures/csv.ts";
 import { CHART_TITLES, chartNamed } from "../../charts/catalog.ts";
 import { Chart } from "../../charts/chart.tsx";
 import { attempt } from "../../store/attempt.ts";

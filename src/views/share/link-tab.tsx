@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
-import { isTextless, traceCaveat } from "../../../sim/replay/textless.ts";
+import { isTextless, traceCaveat } from "../../../sim/scenario/replay/trace-link.ts";
 import { openLink } from "../../store/address.ts";
 import { attempt } from "../../store/attempt.ts";
 import { download, saveScenario } from "../../store/files.ts";

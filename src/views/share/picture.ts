@@ -1,5 +1,5 @@
 import { create } from "d3";
-import { printable } from "../../../sim/output/printable.ts";
+import { printable } from "../../../sim/format.ts";
 import { download } from "../../store/files.ts";
 
 const PADDING = 12;

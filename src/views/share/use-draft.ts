@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { traceField } from "../../../sim/replay/trace-link.ts";
+import { traceField } from "../../../sim/scenario/replay/trace-link.ts";
 import { getState, setState } from "../../store/store.ts";
 import { type Draft, draftOf } from "./draft.ts";
 

@@ -1,6 +1,6 @@
 import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
-import { digestOf } from "../../../sim/output/digest.ts";
+import { digestOf } from "../../../sim/figures/digest.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
 import { digests } from "../../store/runs.ts";
 import { openScenario } from "../../store/scenario.ts";

@@ -1,6 +1,6 @@
 import "./add-event.css";
 import { useState } from "preact/hooks";
-import { MODELS } from "../../../sim/catalog/models.ts";
+import { MODELS } from "../../../sim/engine/provider/catalog.ts";
 import { times } from "../../../sim/settings/param.ts";
 import { readValue } from "../../../sim/settings/read-values.ts";
 import { attempt } from "../../store/attempt.ts";

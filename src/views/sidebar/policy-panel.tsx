@@ -1,9 +1,8 @@
 import { memo } from "preact/compat";
-import { BADGES, POLICIES } from "../../../sim/catalog/policies.ts";
-import { SLOT_NAMES, SLOTS } from "../../../sim/policy/spec/registry.ts";
-import type { PolicySpec } from "../../../sim/policy/spec/spec.ts";
-import { blockIn, hasCode } from "../../../sim/policy/spec/spec.ts";
+import type { PolicySpec } from "../../../sim/policy/spec.ts";
+import { hasCode, SLOT_NAMES } from "../../../sim/policy/spec.ts";
 import { codeReportOf } from "../../../sim/sandbox/report.ts";
+import { BADGES, POLICIES, SLOTS } from "../../../sim/scenario/policies.ts";
 import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { InlineKey } from "../../charts/marks.tsx";
@@ -25,7 +24,7 @@ const entryOf = (policy: PolicySpec) => POLICIES.find(({ name }) => name === pol
 function isModified(policy: PolicySpec): boolean {
   const original = entryOf(policy)?.policy;
   const differs = (slot: (typeof SLOT_NAMES)[number]) =>
-    Object.entries(blockIn(policy, slot)).some(([name, value]) => original?.[slot]?.[name] !== value);
+    Object.entries(policy[slot]).some(([name, value]) => original?.[slot]?.[name] !== value);
   // With settings of its own it is still that agent.
   return SLOT_NAMES.some((slot) => slot !== "agent" && differs(slot));
 }
@@ -101,7 +100,7 @@ export function PolicyPanel() {
   const unused = replaced.map((slot) => `${path}.${slot}`).join();
   const own = useSettings().filter((setting) => names(path, setting.path) && !names(unused, setting.path));
   // An agent that has settings of its own shows those, under its own names, and its blocks fold away.
-  const hasOwn = blockIn(policies[focus], "agent").type !== SLOTS.agent.standard.type;
+  const hasOwn = policies[focus].agent.type !== SLOTS.agent.standard.type;
   const isOpen = ({ path: each, param }: Setting) =>
     !!param.basic && (hasOwn ? names(`${path}.agent`, each) : each !== path);
   const isRule = (setting: Setting) => !hasOwn && /\.(trigger|cut)\.type$/.test(setting.path);

@@ -1,6 +1,6 @@
-import { MODELS } from "../../../sim/catalog/models.ts";
+import { MODELS } from "../../../sim/engine/provider/catalog.ts";
+import { isPriced } from "../../../sim/engine/provider/model.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
-import { isPriced } from "../../../sim/provider/model.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { hasLocks, names } from "../../store/locks.ts";

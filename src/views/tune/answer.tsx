@@ -1,9 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
-import { adviceOf } from "../../../sim/advice/advice.ts";
-import type { Recommendation } from "../../../sim/advice/recommend.ts";
-import { CHOICE_TITLES, comparisonOf } from "../../../sim/advice/wording.ts";
-import { loggedModelKey, withLoggedModel } from "../../../sim/replay/logged-model.ts";
+import { adviceOf } from "../../../sim/compare/advice/advice.ts";
+import type { Recommendation } from "../../../sim/compare/advice/recommend.ts";
+import { CHOICE_TITLES, comparisonOf } from "../../../sim/compare/advice/wording.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
+import { loggedModelKey, withLoggedModel } from "../../../sim/scenario/replay/logged-model.ts";
 import { useStore } from "../../store/store.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { Segmented } from "../segmented.tsx";

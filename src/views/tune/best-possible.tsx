@@ -1,6 +1,6 @@
+import { describeBest, formatDistance, type Standings } from "../../../sim/compare/optimum/optimum.ts";
+import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
 import { formatCount } from "../../../sim/format.ts";
-import { describeBest, formatDistance, type Standings } from "../../../sim/optimum/optimum.ts";
-import { MEASURES } from "../../../sim/sweep/measures.ts";
 import { useAfterPause } from "../../store/use-after-pause.ts";
 import { workers } from "./jobs.ts";
 import type { Workload } from "./workload.ts";

@@ -1,8 +1,8 @@
 import { extent, range, scaleLinear } from "d3";
 import { useState } from "preact/hooks";
-import { cheapestOf } from "../../../sim/sweep/front.ts";
-import { MEASURES } from "../../../sim/sweep/measures.ts";
-import type { Status } from "../../../sim/sweep/tally.ts";
+import { cheapestOf } from "../../../sim/compare/sweep/front.ts";
+import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
+import type { Status } from "../../../sim/compare/sweep/tally.ts";
 import { useSize } from "../../charts/use-size.ts";
 import { gridOf, labelStride, readoutOf, type SweepView, tickOf } from "./sweep-view.ts";
 

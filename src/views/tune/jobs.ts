@@ -1,8 +1,8 @@
 import { create } from "zustand";
-import { withWordsCounted } from "../../../sim/run/words-counted.ts";
+import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
+import type { Execution, SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import type { Sweep } from "../../../sim/sweep/plan.ts";
-import type { Execution, SweepResult } from "../../../sim/sweep/run-sweep.ts";
+import { withWordsCounted } from "../../../sim/scenario/tools.ts";
 import { getState, report } from "../../store/store.ts";
 import { startWorker } from "../../workers/start.ts";
 

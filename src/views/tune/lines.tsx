@@ -1,6 +1,6 @@
 import { extent, range, scaleLinear } from "d3";
+import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
 import { inSentence } from "../../../sim/settings/param.ts";
-import { MEASURES } from "../../../sim/sweep/measures.ts";
 import type { Tick } from "../../charts/axes.tsx";
 import { type Area, Axes, Dot, measureAxis, Plot } from "./plot.tsx";
 import { gridOf, labelStride, type SweepView, tickOf } from "./sweep-view.ts";

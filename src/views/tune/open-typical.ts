@@ -1,8 +1,8 @@
+import type { MeasureName } from "../../../sim/compare/sweep/measures.ts";
+import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
+import type { Tally } from "../../../sim/compare/sweep/tally.ts";
+import { typicalOf } from "../../../sim/compare/sweep/typical.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import type { MeasureName } from "../../../sim/sweep/measures.ts";
-import type { Sweep } from "../../../sim/sweep/plan.ts";
-import type { Tally } from "../../../sim/sweep/tally.ts";
-import { typicalOf } from "../../../sim/sweep/typical.ts";
 import { isFixed } from "../../store/locks.ts";
 import { showAmongOthers } from "../../store/policies.ts";
 import { openingStep } from "../../store/steps.ts";

@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
-import { MEASURES, type MeasureName } from "../../../sim/sweep/measures.ts";
+import { MEASURES, type MeasureName } from "../../../sim/compare/sweep/measures.ts";
 import { type Tick, Ticks } from "../../charts/axes.tsx";
 import type { Scale } from "../../charts/spec.ts";
 import { useSize } from "../../charts/use-size.ts";

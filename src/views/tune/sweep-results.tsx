@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
-import { currentName } from "../../../sim/output/released-totals.ts";
-import { MEASURES, type MeasureName, priceNameOf } from "../../../sim/sweep/measures.ts";
-import { scenarioAt } from "../../../sim/sweep/plan.ts";
-import { outcomesCsv, sweepHeadline, sweepReport } from "../../../sim/sweep/report.ts";
-import type { SweepResult } from "../../../sim/sweep/run-sweep.ts";
+import { MEASURES, type MeasureName, priceNameOf } from "../../../sim/compare/sweep/measures.ts";
+import { scenarioAt } from "../../../sim/compare/sweep/plan.ts";
+import { outcomesCsv, sweepHeadline, sweepReport } from "../../../sim/compare/sweep/report.ts";
+import type { SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
 import { attempt } from "../../store/attempt.ts";
 import { download } from "../../store/files.ts";
 import { inform, setFields } from "../../store/store.ts";
@@ -19,10 +18,17 @@ const EXPORTS = {
   JSON: { type: "application/json", write: (result: SweepResult) => JSON.stringify(sweepReport(result)) },
 };
 
+/** What a version 2 link calls two of the figures. */
+const LINKED_NAMES = new Map([
+  ["midTurnCuts", "midSpanCuts"],
+  ["failedTurns", "failedSpans"],
+]);
+
 export function SweepResults({ result, isRunning }: { result: SweepResult; isRunning: boolean }) {
   const [pointed, onPoint] = useState<number | null>(null);
   const price = priceNameOf(result.sweep.scenario);
-  const asked = currentName(useField("measure") ?? "");
+  const linked = useField("measure") ?? "";
+  const asked = LINKED_NAMES.get(linked) ?? linked;
   const measure = Object.hasOwn(MEASURES, asked) ? (asked as MeasureName) : price;
   const onOpen = (point: number) => {
     const { value: scenario, mistake } = attempt(() => scenarioAt(result.sweep, point));

@@ -1,8 +1,8 @@
 import { useEffect, useMemo } from "preact/hooks";
+import { withAgents } from "../../../sim/compare/sweep/front.ts";
+import { describeSize, planSweep, pointCount, type Sweep, seedsParam } from "../../../sim/compare/sweep/plan.ts";
+import { runSweep, type SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
 import { InputError } from "../../../sim/input-error.ts";
-import { withAgents } from "../../../sim/sweep/front.ts";
-import { describeSize, planSweep, pointCount, type Sweep, seedsParam } from "../../../sim/sweep/plan.ts";
-import { runSweep, type SweepResult } from "../../../sim/sweep/run-sweep.ts";
 import { attempt } from "../../store/attempt.ts";
 import { setFields } from "../../store/store.ts";
 import { TypedField } from "../controls/control.tsx";

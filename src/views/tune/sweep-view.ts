@@ -1,11 +1,11 @@
+import type { MeasureName, PriceName } from "../../../sim/compare/sweep/measures.ts";
+import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
+import { type Axis, lackedAt } from "../../../sim/compare/sweep/plan.ts";
+import { describePoint, formatEstimate, formatValue } from "../../../sim/compare/sweep/report.ts";
+import type { SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
+import type { Tally } from "../../../sim/compare/sweep/tally.ts";
+import { fairDifference } from "../../../sim/compare/sweep/tally.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
-import type { MeasureName, PriceName } from "../../../sim/sweep/measures.ts";
-import { MEASURES } from "../../../sim/sweep/measures.ts";
-import { type Axis, lackedAt } from "../../../sim/sweep/plan.ts";
-import { describePoint, formatEstimate, formatValue } from "../../../sim/sweep/report.ts";
-import type { SweepResult } from "../../../sim/sweep/run-sweep.ts";
-import type { Tally } from "../../../sim/sweep/tally.ts";
-import { fairDifference } from "../../../sim/sweep/tally.ts";
 
 /** What a sweep's charts share. */
 export interface SweepView {

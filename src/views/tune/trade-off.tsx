@@ -1,8 +1,8 @@
 import { extent } from "d3";
-import { agentsOf, isSound, type Loss, paretoFront, usualLoss } from "../../../sim/sweep/front.ts";
-import { MEASURES } from "../../../sim/sweep/measures.ts";
-import { describePoint, formatEstimate } from "../../../sim/sweep/report.ts";
-import type { Tally } from "../../../sim/sweep/tally.ts";
+import { agentsOf, isSound, type Loss, paretoFront, usualLoss } from "../../../sim/compare/sweep/front.ts";
+import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
+import { describePoint, formatEstimate } from "../../../sim/compare/sweep/report.ts";
+import type { Tally } from "../../../sim/compare/sweep/tally.ts";
 import { textWidth } from "../../charts/text.ts";
 import { setFields } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";

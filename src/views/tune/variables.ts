@@ -1,4 +1,5 @@
-import { SLOTS, type SlotName } from "../../../sim/policy/spec/registry.ts";
+import type { SlotName } from "../../../sim/policy/spec.ts";
+import { SLOTS } from "../../../sim/scenario/policies.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { settingsOf } from "../../../sim/scenario/settings.ts";
 import type { Param } from "../../../sim/settings/param.ts";

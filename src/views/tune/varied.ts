@@ -1,9 +1,10 @@
-import { SLOT_NAMES, SLOTS } from "../../../sim/policy/spec/registry.ts";
+import { settingsNamed, shapesPolicy } from "../../../sim/compare/sweep/plan.ts";
+import { SLOT_NAMES } from "../../../sim/policy/spec.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
+import { SLOTS } from "../../../sim/scenario/policies.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { SHORT_NAMES } from "../../../sim/scenario/settings.ts";
 import type { Param } from "../../../sim/settings/param.ts";
-import { settingsNamed, shapesPolicy } from "../../../sim/sweep/plan.ts";
 import { type Variable, valuesFor } from "./variables.ts";
 
 export type Varied = [name: string, values: string];

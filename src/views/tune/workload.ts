@@ -1,11 +1,11 @@
 import { useMemo } from "preact/hooks";
+import { withOnlyPolicy } from "../../../sim/compare/sweep/plan.ts";
 import type { Conversation } from "../../../sim/conversation/conversation.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";
-import { onceEach } from "../../../sim/once-each.ts";
-import { replayedConversation } from "../../../sim/replay/what-if.ts";
+import { onceEach } from "../../../sim/memo.ts";
+import { replayedConversation } from "../../../sim/scenario/replay/what-if.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
-import { withOnlyPolicy } from "../../../sim/sweep/plan.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
 
 /** What the Tune view works on. */

@@ -1,0 +1,72 @@
+// Which settings a careful person would take, and in what order to try the rest.
+import { fitted } from "../../scenario/fitted.ts";
+import type { PriceName } from "../sweep/measures.ts";
+import type { Tally } from "../sweep/tally.ts";
+import type { Limits } from "./limits.ts";
+import type { Candidate } from "./search.ts";
+
+/** Within this share of the lowest price, changing and losing less matter more. */
+export const AS_CHEAP = 0.02;
+/** A careful choice gives up a point of facts kept for each 5% that it saves, within these bounds. */
+const FACTS_A_SAVING = 0.2;
+const [LEAST_FACTS_SPARED, MOST_FACTS_SPARED] = [0.02, 0.08];
+const SECONDS_SPARED = 120;
+/** A log has no planted facts, so there further compactions stand for loss, and results may not be cut shorter. */
+const REQUESTS_A_COMPACTION = 250;
+
+export interface Trial extends Candidate {
+  /** Its differences are from the present settings. */
+  tally: Tally;
+  /** Empty if it meets the limits. */
+  breaches: string[];
+}
+
+export const meetsLimits = (trial: Trial): boolean => trial.breaches.length === 0;
+
+const hasFacts = (tally: Tally): boolean => !Number.isNaN(tally.mean("factsKept"));
+
+export const lossOf = ({ tally }: Trial): number =>
+  hasFacts(tally) ? 1 - tally.mean("factsKept") : tally.mean("compactions");
+
+function showsLess({ scenario }: Trial, other: Trial): boolean {
+  const [own, theirs] = [scenario, other.scenario].map(({ policies, model }) => fitted(policies[0], model).policy);
+  return Number(own.cap.size) < Number(theirs.cap.size) || own.mask.type !== theirs.mask.type;
+}
+
+/** Whether it loses little more than another, for what it saves, and waits little longer. `slack` widens each allowance. */
+export function isAsCareful(trial: Trial, reference: Trial, price: PriceName, slack = 1): boolean {
+  const [own, theirs] = [trial.tally, reference.tally];
+  if (!hasFacts(own)) {
+    const added = own.mean("compactions") - theirs.mean("compactions");
+    return added <= (slack * theirs.mean("requests")) / REQUESTS_A_COMPACTION && !showsLess(trial, reference);
+  }
+  const saving = 1 - own.mean(price) / theirs.mean(price);
+  const spared = Math.min(MOST_FACTS_SPARED, Math.max(LEAST_FACTS_SPARED, FACTS_A_SAVING * saving));
+  const waits = own.mean("waitSeconds") - theirs.mean("waitSeconds");
+  return (
+    theirs.mean("factsKept") - own.mean("factsKept") <= slack * spared &&
+    waits <= slack * (theirs.mean("waitSeconds") / 2 + SECONDS_SPARED)
+  );
+}
+
+export function inOrderOfMerit(trials: readonly Trial[], price: PriceName): Trial[] {
+  const asCheap = (1 + AS_CHEAP) * Math.min(...trials.map(({ tally }) => tally.mean(price)));
+  const priceOf = ({ tally }: Trial): number => Math.max(asCheap, tally.mean(price));
+  const size = ({ changes }: Trial): number => Object.keys(changes).length;
+  return trials.toSorted((a, b) => priceOf(a) - priceOf(b) || size(a) - size(b) || lossOf(a) - lossOf(b));
+}
+
+/** Doing the work comes first, then the fewest limits broken, then how nearly they are met. */
+export function nearestMiss(trials: readonly Trial[], limits: Limits, price: PriceName): Trial {
+  const faults = ({ tally, breaches }: Trial): number[] => [
+    Number(tally.error !== null),
+    tally.mean("failing") + tally.mean("thrashing"),
+    breaches.length,
+    Math.max(0, limits.minFacts - tally.mean("factsKept")),
+    limits.maxPerHour > 0 ? Math.max(0, tally.mean("compactionsPerHour") - limits.maxPerHour) : 0,
+    limits.neverOverflow ? tally.mean("rejected") : 0,
+    tally.mean(price),
+  ];
+  const compare = (a: number[], b: number[]): number => a.reduce((order, value, index) => order || value - b[index], 0);
+  return trials.toSorted((a, b) => compare(faults(a), faults(b)))[0];
+}

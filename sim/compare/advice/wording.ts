@@ -1,0 +1,156 @@
+import type { Lines } from "../../agents/dialect.ts";
+import { PI_SAFETY_TOKENS } from "../../agents/pi/room.ts";
+import { pi } from "../../agents/pi/settings.ts";
+import { formatCount, formatList, formatPercent, plural } from "../../format.ts";
+import { fitted, thresholdOf } from "../../scenario/fitted.ts";
+import { MEASURES, type MeasureName } from "../sweep/measures.ts";
+import { type Estimate, relativeDifference } from "../sweep/tally.ts";
+import { meetsLimits, type Trial } from "./merit.ts";
+import type { Choice, Recommendation } from "./recommend.ts";
+import { type Candidate, LEAST_LOGS_TO_CONFIRM } from "./search.ts";
+
+export const CHOICE_TITLES: Record<Choice["name"], string> = {
+  careful: "Careful",
+  balanced: "Balanced",
+  cheapest: "Cheapest",
+};
+
+export function linesFor(
+  { search }: Recommendation,
+  { changes, scenario }: Candidate,
+  modelKey?: string,
+): Lines | null {
+  return Object.keys(changes).length > 0 ? search.dialect.write(changes, scenario, modelKey) : null;
+}
+
+/** In the agent's own names, as its file has them. */
+export function changesInWords(found: Recommendation, trial: Trial): string {
+  const said = (part: object): string[] =>
+    Object.entries(part).flatMap(([name, value]) => {
+      if (typeof value === "object") return said(value);
+      return `${name} ${Number.isInteger(value) ? formatCount(value) : value}`;
+    });
+  const lines = linesFor(found, trial);
+  return lines ? formatList([...new Set(said(lines.values))]) : "Change nothing";
+}
+
+export function savingOf({ present, price }: Recommendation, { tally }: Trial): Estimate | null {
+  if (!present.tally.finishes || !tally.finishes || present.tally.mean(price) === 0) return null;
+  const { mean, margin } = relativeDifference(tally, present.tally, price);
+  return { mean: 0 - mean, margin };
+}
+
+export function headlineOf(found: Recommendation): string {
+  const { verdict, best, present, price, choices } = found;
+  const { title } = present.scenario.policies[0];
+  const values = changesInWords(found, best);
+  const faults = present.breaches.length === 0 ? "" : ` Your present settings ${formatList(present.breaches)}.`;
+  if (verdict === "defaults") {
+    const why =
+      choices.length > 1 ? "what saves more here also loses more" : "nothing that was tried is clearly cheaper";
+    return `Change nothing in ${title}: ${why}.`;
+  }
+  if (verdict === "none") {
+    const nearest =
+      Object.keys(best.changes).length > 0 ? ` The nearest are ${values}, but they ${formatList(best.breaches)}.` : "";
+    return `No settings of ${title} that were tried meet the limits.${nearest}${faults}`;
+  }
+  const saving = savingOf(found, best);
+  if (!saving) return `In ${title}, set ${values}.${faults} These do not.`;
+  const size = Math.abs(saving.mean);
+  const [least, most] = [-1, 1].map((side) => formatPercent(size + side * (saving.margin ?? 0)));
+  const interval = least === most || !found.search.confirm ? "" : ` (95% interval ${least} to ${most})`;
+  const what = price === "cost" ? "cost" : "prefill time";
+  return `In ${title}, set ${values}, for ${formatPercent(size)} ${saving.mean < 0 ? "more" : "less"} ${what}${interval}.${faults}`;
+}
+
+export function lostContext({ best, present }: Recommendation): string {
+  const against = (name: MeasureName, what: string): string[] => {
+    const [ours, theirs] = [best, present].map(({ tally }) => tally.mean(name));
+    const { format } = MEASURES[name];
+    return Number.isNaN(ours) ? [] : [`${format(ours)} ${what} against ${format(theirs)}`];
+  };
+  const changes = [
+    ...against("compactions", "compactions"),
+    ...against("rereads", "re-reads"),
+    ...against("factsKept", "of facts kept"),
+  ];
+  const caveat = present.tally.finishes ? "" : " The present figures cover only the work that gets done.";
+  return `In a conversation, that means ${formatList(changes)}.${caveat}`;
+}
+
+function conversationsInWords({ search: { choose, confirm, candidates }, measuredOn }: Recommendation): string {
+  const noun = choose.logs.length > 0 ? "session" : "seed";
+  const searched = `Tried ${plural(candidates.length, "combination")} of settings on ${plural(choose.seeds, noun)}`;
+  if (measuredOn === confirm)
+    return `${searched}; these figures are from ${plural(confirm.seeds, noun === "seed" ? "fresh seed" : "other session")}.`;
+  if (confirm) return `${searched}.`;
+  return `${searched}, with no others to confirm on: that takes ${LEAST_LOGS_TO_CONFIRM} sessions, and with so few, others may gain less.`;
+}
+
+function allowanceInWords({ search, best: { scenario } }: Recommendation): string {
+  const { overflow, requestedOutput } = fitted(scenario.policies[0], scenario.model).model;
+  if (overflow === "input") return "";
+  const rejected = `A prompt that leaves under ${formatCount(requestedOutput)} tokens for output counts as rejected.`;
+  if (search.dialect !== pi) return rejected;
+  const asked = Math.max(1, Number(scenario.policies[0].trigger.reserve) - PI_SAFETY_TOKENS);
+  return `Pi asks for the output that fits, less ${formatCount(PI_SAFETY_TOKENS)} tokens: ${formatCount(asked)} at this threshold. ${rejected}`;
+}
+
+export function methodOf(found: Recommendation): string {
+  const { verdict, present, best, failedRepair, search } = found;
+  const { rereads, loggedResets } = best.scenario.assume;
+  const failsAnyway = best.tally.mean("failing") === 0 && best.tally.mean("failedSpans") > 0;
+  return [
+    conversationsInWords(found),
+    verdict === "change" &&
+      meetsLimits(present) &&
+      "Careful is one step from your present settings: tuning again from there may offer another, and the losses add up.",
+    rereads ? "Re-reading is charged, which is an assumption." : "Re-reading is not charged.",
+    search.choose.logs.length > 0 && !loggedResets && "The cache is simulated, so costs differ from the bills.",
+    allowanceInWords(found),
+    failsAnyway && "A few turns still fail, whatever the settings: a message can outgrow the window.",
+    failedRepair && `“Fix it” mends one conversation; over many, its settings ${formatList(failedRepair.breaches)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** The choices beside the present settings, as rows of text under a heading row. */
+export function comparisonOf(found: Recommendation): string[][] {
+  const { verdict, present, best, choices, price } = found;
+  const columns: [string, Trial][] = [
+    [verdict === "defaults" ? "Now (careful)" : "Now", present],
+    ...choices.slice(verdict === "defaults" ? 1 : 0).map((each): [string, Trial] => [CHOICE_TITLES[each.name], each]),
+  ];
+  if (verdict === "none") columns.push(["Nearest", best]);
+  const row = (label: string, cell: (trial: Trial) => string): string[] => [
+    label,
+    ...columns.map(([, trial]) => cell(trial)),
+  ];
+  const measure = (name: MeasureName): string[] =>
+    row(MEASURES[name].label, ({ tally }) => MEASURES[name].format(tally.mean(name)));
+  const occurs = (name: MeasureName): boolean => columns.some(([, { tally }]) => tally.mean(name) > 0);
+  const others: MeasureName[] = [
+    "factsKept",
+    "lostNeeds",
+    "rereads",
+    "compactions",
+    "waitSeconds",
+    "rejected",
+    "failedSpans",
+  ];
+  return [
+    ["A conversation", ...columns.map(([title]) => title)],
+    row("Compacts at", ({ scenario: { policies, model } }) => {
+      const threshold = thresholdOf(policies[0], model);
+      return threshold === null ? "a rejection" : formatCount(threshold);
+    }),
+    row(MEASURES[price].label, (trial) => {
+      const saving = trial === present ? null : savingOf(found, trial);
+      const share = saving ? ` (${saving.mean < 0 ? "+" : "−"}${formatPercent(Math.abs(saving.mean))})` : "";
+      return trial.tally.finishes ? MEASURES[price].format(trial.tally.mean(price)) + share : "unfinished";
+    }),
+    ...others.filter(occurs).map(measure),
+  ];
+}

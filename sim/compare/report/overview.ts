@@ -1,0 +1,107 @@
+// What a folder of sessions comes to, in the words that the command line and the page share.
+
+import type { MissCause } from "../../engine/provider/provider.ts";
+import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
+import { promptOf } from "../../logs/replay.ts";
+import { noSpending, SPENDING_LABELS, SPENDING_PARTS, type Spending } from "../../logs/spending.ts";
+import type { SessionRow } from "./survey.ts";
+import { TRIAL_NAMES, TRIALS } from "./trials.ts";
+
+/** A smaller saving is not worth a change of habit, and is within the simulator's error. */
+const WORTH_TRYING = 0.02;
+
+const MISS_REASONS: Partial<Record<MissCause, string>> = {
+  expiry: "mostly after breaks",
+  model: "mostly from changing the model",
+  thinking: "mostly from changing the thinking level",
+  pruning: "mostly where old content was dropped",
+  reset: "mostly unexplained",
+};
+
+const spentBy = ({ cost, subAgents }: SessionRow): number => (cost ?? 0) + (subAgents.cost ?? 0);
+const total = (sessions: readonly SessionRow[], of: (session: SessionRow) => number): number =>
+  sessions.reduce((sum, session) => sum + of(session), 0);
+
+/** Sub-agents are included. `cost` is that of the sessions that have one, and `null` if none has. */
+export function totalsOf(sessions: readonly SessionRow[]) {
+  const unpriced = sessions.filter(({ cost, subAgents }) => cost === null || subAgents.cost === null).length;
+  const spending: Spending = noSpending();
+  for (const part of SPENDING_PARTS) spending[part] = total(sessions, (session) => session.spending[part]);
+  return {
+    sessions: sessions.length,
+    requests: total(sessions, ({ requests, subAgents }) => requests + subAgents.requests),
+    cost: sessions.length > 0 && sessions.every(({ cost }) => cost === null) ? null : total(sessions, spentBy),
+    compactions: total(sessions, ({ compactions }) => compactions),
+    unpriced,
+    spending,
+  };
+}
+
+export function overviewHeadline(sessions: readonly SessionRow[]): string {
+  const { cost, requests, compactions, unpriced } = totalsOf(sessions);
+  const [count, work] = [
+    plural(sessions.length, "session"),
+    `${plural(requests, "request")} and ${plural(compactions, "compaction")}`,
+  ];
+  const models = [...new Set(sessions.flatMap((session) => session.unpriced))];
+  const cause =
+    models.length > 0
+      ? ` No price is known for ${models.slice(0, 3).join(" or ")}${models.length > 3 ? ", among others" : ""}.`
+      : "";
+  if (cost === null) return `${count} made ${work}, at an unknown cost.${cause}`;
+  const caveat = unpriced > 0 ? ` That leaves out ${plural(unpriced, "bill")} that cannot be worked out.${cause}` : "";
+  return `${count} cost ${formatDollars(cost)}, in ${work}.${caveat}`;
+}
+
+/** The parts on which anything was spent, in a fixed order. */
+export function spendingRows(sessions: readonly SessionRow[]) {
+  const { spending, cost } = totalsOf(sessions);
+  if (!cost) return [];
+  const spent = SPENDING_PARTS.filter((part) => spending[part] > 0);
+  return spent.map((part) => ({
+    part,
+    label: SPENDING_LABELS[part],
+    cost: spending[part],
+    share: spending[part] / cost,
+  }));
+}
+
+export const dearestFirst = <Row extends SessionRow>(sessions: readonly Row[]): Row[] =>
+  sessions.toSorted((a, b) => spentBy(b) - spentBy(a) || promptOf(b.usage) - promptOf(a.usage));
+
+export const formatSpent = (session: SessionRow): string =>
+  session.cost === null ? "unknown" : formatDollars(spentBy(session));
+export const formatDay = ({ startedAt }: SessionRow): string =>
+  startedAt === null ? "" : new Date(startedAt).toISOString().slice(0, 10);
+
+/** What most of a session's money went on, and what lay behind that. */
+export function whyDear(session: SessionRow): string {
+  const { spending, requests, peakPromptTokens, mainMiss } = session;
+  if (spentBy(session) === 0) return `${plural(promptOf(session.usage), "token")} sent`;
+  const main = SPENDING_PARTS.reduce((most, part) => (spending[part] > spending[most] ? part : most));
+  const share = `${formatPercent(spending[main] / spentBy(session))} ${SPENDING_LABELS[main]}`;
+  if (main === "history")
+    return `${share}: ${plural(requests, "request")} of up to ${formatCount(peakPromptTokens / 1000)}k tokens`;
+  return main === "misses" && mainMiss && MISS_REASONS[mainMiss] ? `${share}, ${MISS_REASONS[mainMiss]}` : share;
+}
+
+/** The changes that would have saved most, over all the sessions that they apply to: losses count too. */
+export function thingsToTry(sessions: readonly SessionRow[]): string[] {
+  const { cost } = totalsOf(sessions);
+  if (!cost) return [];
+  const worthwhile = TRIAL_NAMES.map((name) => ({
+    name,
+    saving: total(sessions, ({ effects }) => effects[name]?.saving ?? 0),
+    added: total(sessions, ({ effects }) => effects[name]?.compactions ?? 0),
+  })).filter(({ saving }) => saving >= WORTH_TRYING * cost);
+  if (worthwhile.length === 0) return ["Nothing: compacting earlier, or before breaks, would have saved under 2%."];
+  return worthwhile
+    .sort((a, b) => b.saving - a.saving)
+    .map(({ name, saving, added }) => {
+      const price = added > 0 ? `, for ${plural(added, "more compaction")}` : "";
+      return `${TRIALS[name].action}: up to ${formatDollars(saving)} (${formatPercent(saving / cost)}) less${price}.`;
+    });
+}
+
+export const TRIALS_CAVEAT =
+  "Savings are simulated, and do not add up. A compaction also forgets, which has no price here.";

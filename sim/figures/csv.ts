@@ -1,0 +1,53 @@
+import { csvFormatRows } from "d3-dsv";
+import type { Run } from "../engine/run.ts";
+import { printable } from "../format.ts";
+import { ownNames } from "../scenario/policy-names.ts";
+
+export type Cell = string | number | boolean | null;
+
+/** A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text. */
+const asText = (cell: Cell): string =>
+  typeof cell === "string" ? printable(cell).replace(/^(?=\s*[=+\-@]|[\t\r])/, "'") : String(cell ?? "");
+
+export function toCsv(rows: readonly (readonly Cell[])[]): string {
+  return `${csvFormatRows(rows.map((row) => row.map(asText)))}\n`;
+}
+
+const COLUMNS = [
+  "message",
+  "kind",
+  "time",
+  "promptTokens",
+  "accepted",
+  "input",
+  "cacheRead",
+  "cacheWrite",
+  "output",
+  "cost",
+  "miss",
+] as const;
+
+/** One row a request. A compaction is counted, with its summary calls' cost, on the request before it. */
+export function requestsCsv(runs: readonly Run[]): string {
+  const rows: Cell[][] = [["policy", "request", ...COLUMNS, "compactionsAfter", "summaryCostAfter"]];
+  const names = ownNames(runs.map(({ setup }) => setup.policy));
+  for (const [place, { requests, steps }] of runs.entries()) {
+    const after = requests.map(() => ({ compactions: 0, cost: 0 }));
+    for (const step of steps) {
+      const entry = "calls" in step ? after[Math.max(0, step.afterRequests - 1)] : undefined;
+      if (!entry || !("calls" in step)) continue;
+      if (step.type === "compaction") entry.compactions++;
+      for (const call of step.calls) entry.cost += call.cost;
+    }
+    requests.forEach((request, index) => {
+      rows.push([
+        names[place],
+        index + 1,
+        ...COLUMNS.map((column) => request[column]),
+        after[index].compactions,
+        after[index].cost,
+      ]);
+    });
+  }
+  return toCsv(rows);
+}

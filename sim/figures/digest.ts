@@ -1,0 +1,24 @@
+import type { Run } from "../engine/run.ts";
+import { Hash } from "../hash.ts";
+
+/** A fingerprint of every simulated request, compaction and bill. Equal results give equal digests, whatever they are called. */
+export function digestOf(runs: readonly Run[]): string {
+  const hash = new Hash();
+  for (const run of runs) addToDigest(hash, run);
+  return hash.hex;
+}
+
+export function addToDigest(hash: Hash, { requests, compactions, totals, error, recorded }: Run): void {
+  if (recorded) return;
+  const add = (...values: (number | boolean | null)[]): void => {
+    for (const value of values) hash.number(Number(value ?? -1));
+  };
+  for (const { message, promptTokens, accepted, cacheRead, cacheWrite, output } of requests)
+    add(message, promptTokens, accepted, cacheRead, cacheWrite, output);
+  for (const each of compactions) {
+    hash.text(each.reason);
+    add(each.afterRequests, each.tokensBefore, each.firstKept, each.isSplitTurn);
+    add(each.summarized, each.turnPrefix, each.fromHook, each.summaryChars);
+  }
+  add(totals.requests, totals.failedSpans, totals.cost, totals.prefillSeconds, error !== null);
+}

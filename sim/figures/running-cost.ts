@@ -1,0 +1,55 @@
+import type { Model } from "../engine/provider/model.ts";
+import { PriceList, type Prices, scaled } from "../engine/provider/prices.ts";
+import type { PricedCall } from "../engine/provider/provider.ts";
+import type { Run } from "../engine/run.ts";
+import type { Request } from "../engine/steps.ts";
+import { unitOf } from "./headline.ts";
+
+export const COST_LABELS = {
+  cacheRead: "Cache reads",
+  cacheWrite: "Cache writes",
+  input: "Uncached input",
+  output: "Output",
+  summary: "Summary calls",
+};
+export type CostPart = keyof typeof COST_LABELS;
+export const COST_PARTS = Object.keys(COST_LABELS) as CostPart[];
+
+/** What a run's tokens cost, in its own unit. */
+export function tariffOf(run: Run) {
+  const { setup } = run;
+  const unit = unitOf(run);
+  const lists = new Map<Model, PriceList>();
+  const secondsOf = ({ prefillRate }: Model): number => (prefillRate > 0 ? 1 / prefillRate : 0);
+  const pricesOf = (request: Request): Prices => {
+    const { model } = request;
+    if (unit === "tokens") return { cacheRead: 1, cacheWrite: 1, input: 1, output: 0 };
+    if (unit === "seconds") return { cacheRead: 0, cacheWrite: secondsOf(model), input: secondsOf(model), output: 0 };
+    const list = lists.get(model) ?? new PriceList(model, setup.cache.retention);
+    lists.set(model, list);
+    const prices = list.at(request.promptTokens);
+    // A replayed request costs what its log says, which may not be the plain price.
+    return setup.conversation.recording ? scaled(prices, request.cost / (list.cost(request) || 1)) : prices;
+  };
+  const priceOfCall = (call: PricedCall): number =>
+    unit === "seconds" ? call.input * secondsOf(setup.findModel(call.model)) : unit === "tokens" ? 0 : call.cost;
+  return { pricesOf, priceOfCall };
+}
+
+/** What a run has cost once each step is done, by part. */
+export function runningCostOf(run: Run): Record<CostPart, Float64Array> {
+  const { steps } = run;
+  const { pricesOf, priceOfCall } = tariffOf(run);
+  const entries = COST_PARTS.map((part) => [part, new Float64Array(steps.length)]);
+  const running: Record<CostPart, Float64Array> = Object.fromEntries(entries);
+  steps.forEach((step, index) => {
+    for (const part of COST_PARTS) running[part][index] = running[part][index - 1] ?? 0;
+    if (step.type === "request") {
+      const prices = pricesOf(step);
+      for (const part of COST_PARTS) if (part !== "summary") running[part][index] += step[part] * prices[part];
+    } else if (step.type !== "event") {
+      for (const call of step.calls) running.summary[index] += priceOfCall(call);
+    }
+  });
+  return running;
+}

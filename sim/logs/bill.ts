@@ -1,0 +1,101 @@
+import { Kind } from "../conversation/conversation.ts";
+import { listedModel, serviceFactor } from "../engine/provider/listed-models.ts";
+import { isPriced, type Model } from "../engine/provider/model.ts";
+import { PriceList, type Prices, scaled } from "../engine/provider/prices.ts";
+import { loggedModel, UNLISTED } from "../scenario/replay/logged-model.ts";
+import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS, type Usage } from "./replay.ts";
+
+/** In USD. A cost is `null` if any of its calls has no price, or no usable count. */
+export interface Bill {
+  /** Every call that the session paid for: abandoned branches and logged summaries too. */
+  cost: number | null;
+  subAgents: { requests: number; cost: number | null };
+  /** The models that have no price. */
+  unpriced: string[];
+}
+
+export const costAt = (prices: Prices, call: Usage): number =>
+  USAGE_PARTS.reduce((sum, part) => sum + call[part] * prices[part], 0);
+
+/** Prices each of a log's calls by its own model, cache lifetime, tier and service. A logged cost wins. */
+export class Tariff {
+  private readonly lists = new Map<string | null, PriceList[] | null>();
+  /** Below 1 where the log states a total that is less than its calls come to. */
+  private discount = 1;
+  readonly bill: Bill;
+
+  /** `own` is the log's model as the user has it, which is how an unlisted one gets a price. */
+  constructor(
+    private readonly replay: Replay,
+    private readonly own: Model | null = loggedModel(replay),
+  ) {
+    const { statedCost } = replay.recorded;
+    const itemized = statedCost === undefined ? null : this.sum(callsOf(replay.recorded).filter(({ payer }) => !payer));
+    if (statedCost !== undefined && itemized) this.discount = Math.min(1, statedCost / itemized);
+    this.bill = this.addUp();
+  }
+
+  costOf(call: Call): number | null {
+    if (call.cost !== null) return call.cost * this.discount;
+    const prices = call.junk ? null : this.listPricesOf(call);
+    if (!prices) return promptOf(call) + call.output === 0 && !call.junk ? 0 : null;
+    return costAt(prices, call) * this.discount;
+  }
+
+  /** USD a token, such that the call comes to its cost. Without a list, every token is taken to cost the same. */
+  pricesOf(call: Call): Prices {
+    const prices = this.listPricesOf(call) ?? { input: 1, cacheRead: 1, cacheWrite: 1, output: 1 };
+    return scaled(prices, (this.costOf(call) ?? 0) / (costAt(prices, call) || 1));
+  }
+
+  private addUp(): Bill {
+    const { recorded, conversation } = this.replay;
+    const calls = callsOf(recorded);
+    const [own, delegated] = [undefined, "sub-agent"].map((payer) => calls.filter((call) => call.payer === payer));
+    const isUnlogged = calls.length === 0 && conversation.kind.includes(Kind.Answer);
+    const [cost, delegatedCost] = [this.sum(own), this.sum(delegated)];
+    const inDoubt = cost === null || delegatedCost === null ? [...own, ...delegated] : [];
+    const unpriced = inDoubt.filter((call) => !call.junk && this.costOf(call) === null);
+    return {
+      cost: recorded.statedCost ?? (isUnlogged ? null : cost),
+      subAgents: { requests: delegated.filter(({ purpose }) => !purpose).length, cost: delegatedCost },
+      unpriced: [...new Set(unpriced.map(({ model }) => model ?? "an unnamed model"))],
+    };
+  }
+
+  private sum(calls: readonly Call[]): number | null {
+    let total = 0;
+    for (const call of calls) total += this.costOf(call) ?? Number.NaN;
+    return Number.isNaN(total) ? null : total;
+  }
+
+  listPricesOf(call: Call): Prices | null {
+    if (!this.lists.has(call.model)) {
+      const model = this.modelOf(call.model);
+      this.lists.set(call.model, model && (["short", "long"] as const).map((kept) => new PriceList(model, kept)));
+    }
+    const lists = this.lists.get(call.model);
+    const service = call.service ? serviceFactor(call.model ?? "", call.service) : 1;
+    if (!lists) return null;
+    const [short, long] = [lists[0].at(promptOf(call)), lists[1].at(promptOf(call))];
+    const longShare = call.cacheWrite > 0 ? Math.min(1, (call.cacheWrite1h ?? 0) / call.cacheWrite) : 0;
+    const prices = scaled(short, service ?? 1);
+    prices.cacheWrite += longShare * (long.cacheWrite - short.cacheWrite) * (service ?? 1);
+    return prices;
+  }
+
+  private modelOf(id: string | null): Model | null {
+    const { own, replay } = this;
+    const listed = id === null ? null : listedModel(id);
+    if (listed) return listed.name === own?.name ? own : listed;
+    return id === replay.model && own?.name === UNLISTED && isPriced(own) ? own : null;
+  }
+
+  /** The services that the log used and the list has no price for. They are billed as standard. */
+  get unpricedServices(): string[] {
+    const calls = callsOf(this.replay.recorded).filter(
+      ({ cost, model, service }) => cost === null && service && serviceFactor(model ?? "", service) === null,
+    );
+    return [...new Set(calls.flatMap(({ service }) => service ?? []))];
+  }
+}

@@ -1,0 +1,17 @@
+import type { Policy } from "../../engine/policy.ts";
+import type { Cap, WordsAt } from "../../engine/session.ts";
+import { storedWords } from "../../engine/stored-text.ts";
+import type { Trimmer } from "./chat.ts";
+import { hostHere, TrimmerPolicy } from "./trimmer.ts";
+
+/** What it takes to run code that reads or writes messages' words. The built-in blocks work with sizes alone. */
+export interface Words {
+  at: WordsAt;
+  policyOf(trimmer: Trimmer, cap: Cap): Policy;
+}
+
+export const WORDS: Words = { at: storedWords, policyOf: (trimmer, cap) => new TrimmerPolicy(hostHere(trimmer), cap) };
+
+/** For a setup that was made without them, by the page or by a program's own hand. */
+export const withWords = <Setup extends { words?: Words }>(setup: Setup): Setup =>
+  setup.words ? setup : { ...setup, words: WORDS };

@@ -1,0 +1,76 @@
+import type { Run } from "../../engine/run.ts";
+import type { Totals } from "../../engine/totals.ts";
+import { Tariff } from "../../logs/bill.ts";
+import { recordedMisses } from "../../logs/misses.ts";
+import { callsOf, promptOf, type Replay, USAGE_PARTS } from "../../logs/replay.ts";
+import type { Scenario } from "../scenario.ts";
+import { accuracyOf, errorOf } from "./accuracy.ts";
+import { ownModel } from "./logged-model.ts";
+import { withRecording } from "./recording.ts";
+import { simulateSchedule } from "./schedule.ts";
+
+/** The log's own run: its real compactions, each request as the provider counted it, and the whole file's bill. */
+export function recordedRun(scenario: Scenario, replay: Replay): Run {
+  const model = ownModel(scenario, replay);
+  const run = simulateSchedule(replay, model, withRecording(replay, model, "everything"));
+  const { requests, compactions } = replay.recorded;
+  const tariff = new Tariff(replay, model);
+  const misses = recordedMisses(replay);
+  const indexOf = new Map(requests.map(({ message }, index) => [message, index]));
+  const totals: Totals = { ...run.totals, cost: tariff.bill.cost ?? 0 };
+  for (const name of ["requests", "compactions", "peakPromptTokens"] as const) totals[name] = replay.totals[name];
+
+  for (const request of run.requests) {
+    const index = indexOf.get(request.at);
+    if (index === undefined) continue;
+    const logged = requests[index];
+    for (const part of USAGE_PARTS) {
+      totals[part] += logged[part] - request[part];
+      request[part] = logged[part];
+    }
+    request.promptTokens = promptOf(logged);
+    request.sharedTokens = Math.max(logged.cacheRead, Math.min(request.sharedTokens, request.promptTokens));
+    request.miss = misses[index]?.cause ?? null;
+    request.cost = logged.payer ? 0 : (tariff.costOf(logged) ?? 0);
+  }
+  for (const compaction of run.compactions) {
+    const logged = compactions.findLast(({ after }) => after <= compaction.at);
+    compaction.tokensBefore = logged?.tokensBefore ?? compaction.tokensBefore;
+    compaction.promptAfter = logged?.promptAfter ?? compaction.promptAfter;
+    if (logged && logged.reason !== "unknown") compaction.reason = logged.reason;
+  }
+  const { costWithResets, cacheRead } = accuracyOf(scenario, replay);
+  return {
+    ...run,
+    totals,
+    recorded: true,
+    simulatorError: Math.abs(errorOf(costWithResets) ?? errorOf(cacheRead) ?? 0),
+  };
+}
+
+/** A recorded run's totals for programs. Nothing in them is estimated, so they are the log's whole bill, part by part. */
+export function recordedTotals(run: Run, replay: Replay): Omit<Totals, "cost"> & { cost: number | null } {
+  const tariff = new Tariff(replay, run.setup.model);
+  const summaries = { summaryCalls: 0, summaryInput: 0, summaryOutput: 0, summaryCost: 0, waitSeconds: 0 };
+  const parts = { inputCost: 0, cacheReadCost: 0, cacheWriteCost: 0, outputCost: 0, ...summaries };
+  let itemized = 0;
+  for (const call of callsOf(replay.recorded).filter(({ payer }) => !payer)) {
+    const [cost, prices] = [tariff.costOf(call) ?? 0, tariff.pricesOf(call)];
+    itemized += cost;
+    if (call.purpose !== "summary") for (const part of USAGE_PARTS) parts[`${part}Cost`] += call[part] * prices[part];
+    else {
+      parts.summaryCalls++;
+      parts.summaryInput += promptOf(call);
+      parts.summaryOutput += call.output;
+      parts.summaryCost += cost;
+    }
+  }
+  const { cost } = tariff.bill;
+  return {
+    ...run.totals,
+    ...replay.totals.usage,
+    ...parts,
+    otherCost: (cost ?? itemized) - itemized,
+    cost,
+  };
+}

@@ -1,0 +1,107 @@
+import { type Conversation, Kind } from "../../conversation/conversation.ts";
+import type { Model } from "../../engine/provider/model.ts";
+import type { Run } from "../../engine/run.ts";
+import type { LogFormat, RecordedCompaction, Replay } from "../../logs/replay.ts";
+import { SUMMARY_FRAMING_TOKENS } from "../../policy/hook.ts";
+import type { SummaryPlan } from "../../policy/parts.ts";
+import type { Plugins } from "../../policy/plugins.ts";
+import { simulate } from "../../policy/simulation.ts";
+import type { PolicySpec } from "../../policy/spec.ts";
+import { createBlocks } from "../../policy/spec.ts";
+import { lastWhere } from "../../search.ts";
+import { findPolicy, readPolicy } from "../policies.ts";
+import { findPreset } from "../presets.ts";
+import { setupOf } from "../setup.ts";
+import { loggedRetention } from "./logged-model.ts";
+
+const AS_RECORDED = readPolicy(
+  {
+    name: "as-recorded",
+    title: "As recorded",
+    trigger: "never",
+    timing: { turnStart: true, beforeRequest: true, afterStep: true, turnEnd: true },
+    guard: { onOverflow: "fail" },
+  },
+  "as-recorded",
+);
+const AGENT_POLICIES: Partial<Record<LogFormat, string>> = {
+  "claude-code": "claude-code",
+  codex: "codex",
+  opencode: "opencode",
+  gemini: "gemini-cli",
+};
+
+/** The policy of the agent that wrote a log; Pi's for any other. */
+export const agentPolicy = ({ agent }: Pick<Replay, "agent">): PolicySpec =>
+  findPolicy((agent && AGENT_POLICIES[agent]) ?? "pi");
+
+/**
+ * Simulates the log's own compactions. It is given where each fell, its cut and its summary's length, and never the
+ * prompt that followed. Its summary calls are made as the agent makes them.
+ */
+export function simulateSchedule(replay: Replay, model: Model, conversation: Conversation, record = true): Run {
+  const standard = findPreset();
+  const scenario = {
+    ...standard,
+    // The provider took every one of these requests, whatever the limit is now.
+    model: { ...model, limit: Number.MAX_SAFE_INTEGER },
+    cache: { ...standard.cache, retention: loggedRetention(replay) },
+    assume: { ...standard.assume, rereads: false },
+  };
+  return simulate(setupOf(scenario, AS_RECORDED, conversation, following(replay)), { record });
+}
+
+/** The blocks for one run that compacts when the log did, and as it did. */
+export function following(replay: Replay): Plugins {
+  const { compactions } = replay.recorded;
+  const policy = agentPolicy(replay);
+  const { summarizer } = createBlocks(policy);
+  let next = 0;
+  return {
+    trigger: {
+      fires({ live }) {
+        const { session } = live;
+        const first = next;
+        while (next < compactions.length && compactions[next].after <= session.source[session.length - 1]) next++;
+        return next > first;
+      },
+    },
+    cut: {
+      find({ live }) {
+        const { firstKept: logged, after } = compactions[next - 1];
+        const isBefore = (index: number): boolean =>
+          index === 0 || live.session.source[live.position(index - 1)] < (logged ?? after + 1);
+        let firstKept = lastWhere(0, live.count, isBefore);
+        while (live.isResult(firstKept)) firstKept++;
+        return { firstKept };
+      },
+    },
+    summarizer: {
+      model: "",
+      plan(preparation) {
+        const plan = summarizer.plan(preparation) as SummaryPlan;
+        const compaction = compactions[next - 1];
+        // An encrypted summary has no length to read, so it gets the length that the agent's policy assumes.
+        const written = compaction.summaryTokens || Number(policy.summarizer.size);
+        const assumed = plan.calls.reduce((sum, { output }) => sum + output, 0);
+        const calls = plan.calls.map((call) => ({ ...call, output: Math.round((call.output * written) / assumed) }));
+        const tokens = written + SUMMARY_FRAMING_TOKENS + compaction.carriedTokens + resentAfter(replay, compaction);
+        return { ...plan, calls, tokens, fileListChars: 0 };
+      },
+    },
+  };
+}
+
+const RESENT_FILES = { count: 5, tokens: 5000 };
+
+/** Claude Code reads its latest files again after a compaction. Only some versions log them, as messages of their own. */
+function resentAfter({ agent, conversation }: Replay, { after }: RecordedCompaction): number {
+  const { kind, file, tokens } = conversation;
+  if (agent !== "claude-code" || (kind[after + 1] === Kind.Injected && tokens[after + 1] > 1000)) return 0;
+  const sizes = new Map<number, number>();
+  for (let message = after; message >= 0 && sizes.size < RESENT_FILES.count; message--) {
+    if (kind[message] === Kind.FileRead && !sizes.has(file[message]))
+      sizes.set(file[message], Math.min(tokens[message], RESENT_FILES.tokens));
+  }
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+}

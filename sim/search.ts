@@ -1,0 +1,23 @@
+/** The last of `low..high` that passes a test which `low` passes and which, once failed, stays failed. */
+export function lastWhere(low: number, high: number, passes: (candidate: number) => boolean): number {
+  let found = low;
+  let limit = high;
+  while (found < limit) {
+    const middle = (found + limit + 1) >> 1;
+    if (passes(middle)) found = middle;
+    else limit = middle - 1;
+  }
+  return found;
+}
+
+/** The items of the group that weighs most, in their order. Of equal groups, the first wins. */
+export function heaviest<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => unknown,
+  weigh: (item: Item) => number,
+): Item[] {
+  const weights = new Map<unknown, number>();
+  for (const item of items) weights.set(keyOf(item), (weights.get(keyOf(item)) ?? 0) + weigh(item));
+  const [[key] = []] = [...weights].sort(([, a], [, b]) => b - a);
+  return items.filter((item) => keyOf(item) === key);
+}

@@ -1,0 +1,76 @@
+import type { Run } from "../../engine/run.ts";
+import { whyUnfinished } from "../../figures/soundness.ts";
+import { warningsOf } from "../../figures/warnings/warnings.ts";
+import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
+import { CAUSES, causesOf, evidenceOn } from "./causes.ts";
+import { FIGURES, typically } from "./figures.ts";
+import type { Complaint } from "./kinds.ts";
+
+/** A mend is measured against the run complained of, and against a sound run of the same conversation. */
+export interface Yardstick {
+  complaint: Complaint;
+  broken: Run;
+  sound: Run;
+}
+
+/** The most that each figure may be. There is room in each, because there are many good mends. */
+const LIMITS = {
+  compactions: (sound: number) => Math.ceil(1.5 * sound) + 1,
+  rejected: () => 0,
+  bill: (sound: number) => Math.ceil(12.5 * sound) / 10,
+};
+
+/** How many of the agent's steps a compaction keeps. Pi's cut keeps the last one even with a budget of 0. */
+export const stepsKept = (run: Run): number =>
+  typically(
+    run,
+    (cut) =>
+      run.requests.filter(({ accepted, stored }) => accepted && stored >= cut.firstKeptAt && stored < cut.stored)
+        .length,
+  );
+
+/** The complaint is answered when its figure is at most this. */
+export const targetOf = ({ complaint, sound }: Yardstick): number => LIMITS[complaint](FIGURES[complaint].of(sound));
+
+export function describeGoal(yardstick: Yardstick): string {
+  const target = targetOf(yardstick);
+  return {
+    compactions: `at most ${plural(target, "compaction")}`,
+    rejected: "no rejected request",
+    bill: `a bill of at most ${formatDollars(target)}`,
+  }[yardstick.complaint];
+}
+
+/** Why a mend is refused, with figures. A good one has no objection. */
+export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
+  const { complaint, broken, sound } = yardstick;
+  const { compactions, bill, rereads, facts } = FIGURES;
+  const complained = FIGURES[complaint];
+  const worst = ({ of }: { of(run: Run): number }): number => Math.max(of(broken), of(sound));
+  const unfinished = whyUnfinished(run);
+  const remembered = facts.of(run) || 0;
+  const causes = causesOf(run);
+  // Dense text is the user's own, and it is a cause only while too much of it is kept.
+  const warnings = warningsOf(run).flatMap(({ code, message }) => (code === "estimate-gap" ? [] : message));
+  return [
+    complained.of(run) > targetOf(yardstick) &&
+      `The complaint stands. ${complained.label}: ${complained.format(complained.of(run))}, and the goal is ${describeGoal(yardstick)}.`,
+    unfinished !== null && `The work is not done: the agent ${unfinished}.`,
+    ...(causes.length > 0 ? causes.map((cause) => `${CAUSES[cause].text}. ${evidenceOn(cause, run)}`) : warnings),
+    complaint !== "bill" &&
+      bill.of(run) > 1.4 * worst(bill) &&
+      `The harm went to the bill: ${formatDollars(bill.of(run))}, where ${formatDollars(bill.of(sound))} would do.`,
+    complaint !== "compactions" &&
+      compactions.of(run) > 2 * worst(compactions) + 4 &&
+      `The harm went to waiting: ${plural(compactions.of(run), "compaction")}, where ${formatCount(compactions.of(sound))} would do.`,
+    rereads.of(run) > 2 * worst(rereads) + 0.05 * sound.totals.requests &&
+      `The harm went to reading again: ${plural(rereads.of(run), "time")}, where ${formatCount(rereads.of(sound))} would do.`,
+    stepsKept(run) <= 1 &&
+      `The harm went to the work in hand: a compaction keeps ${plural(stepsKept(run), "step")} word for word, where ${formatCount(stepsKept(sound))} would fit.`,
+    // Facts are few, so some go by chance. Only a shorter summary is the learner's doing.
+    Number(run.setup.policy.summarizer.size) < Number(sound.setup.policy.summarizer.size) / 2 &&
+      compactions.of(run) > 0 &&
+      remembered < facts.of(sound) / 2 &&
+      `The harm went to memory: the summary holds ${formatPercent(remembered)} of the older facts, where it could hold ${formatPercent(facts.of(sound))}.`,
+  ].filter((objection) => objection !== false);
+}
