@@ -1,10 +1,12 @@
 import type { Assumptions } from "./assumptions.ts";
+import { Bill, lostTokens } from "./bill.ts";
 import { sharedPrefixTokens } from "./changes.ts";
 import type { Live } from "./live.ts";
 import type { InsertedKind, Rejection } from "./policy.ts";
 import type { Prompt } from "./prompt.ts";
 import { Anchor } from "./provider/anchor.ts";
 import type { Model } from "./provider/model.ts";
+import { priceListOf } from "./provider/prices.ts";
 import type { MissCause, ModelCall, PricedCall, Receipt } from "./provider/provider.ts";
 import { Provider } from "./provider/provider.ts";
 import { Warmer } from "./provider/warming.ts";
@@ -26,6 +28,7 @@ export type OnRequest = (
 
 /** The agent's dealings with the provider: the clock, the cache and the bill. */
 export class Account {
+  readonly billed = new Bill();
   time = 0;
   provider: Provider;
   /** When the last accepted request began. */
@@ -83,6 +86,9 @@ export class Account {
     const priced = this.provider.price(calls, model, livePositions, this.time);
     for (const call of priced) {
       call.cost *= this.anchor?.priceFactor(model) ?? 1;
+      this.billed
+        .line("summary", null, model, priceListOf(model, this.setup.cache.retention).at(call.input + call.cacheRead))
+        .add(1, call, 0, this.anchor?.priceFactor(model) ?? 1);
       totals.summaryCalls++;
       totals.summaryInput += call.input + call.cacheRead;
       totals.summaryOutput += call.output;
@@ -155,6 +161,9 @@ export class Account {
     const factor = anchor?.priceFactor(provider.model, at) ?? 1;
     const prices = provider.prices.at(promptTokens);
     this.onRequest?.(kind, promptTokens, receipt, null, factor);
+    this.billed
+      .line(kind ?? "answer", receipt.miss, provider.model, prices)
+      .add(1, receipt, lostTokens(receipt.miss, promptTokens, receipt.cacheRead, this.lastTokens), factor);
     totals.requests++;
     totals.input += receipt.input;
     totals.cacheRead += receipt.cacheRead;

@@ -5,6 +5,7 @@ import { createPolicy } from "../policy/spec.ts";
 import type { Words } from "../policy/trimmer/words.ts";
 import type { Arena } from "./arena.ts";
 import type { Assumptions } from "./assumptions.ts";
+import type { BillLine } from "./bill.ts";
 import type { Context } from "./context.ts";
 import { Live } from "./live.ts";
 import type { Recall } from "./loss/recall.ts";
@@ -55,6 +56,8 @@ export interface Run {
   requests: Request[];
   compactions: Compaction[];
   totals: Totals;
+  /** All that it paid for, in a totals-only run too. What the lines leave of its cost, a log paid outside the conversation. */
+  bill: readonly BillLine[];
   /** Why the policy's own code ended the run early. */
   error: string | null;
   /** Set on a log's own run, whose requests are as the provider billed them. */

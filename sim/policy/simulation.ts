@@ -67,7 +67,19 @@ export class Simulation {
     totals.seconds = account.time;
     const { setup, error } = this;
     const [{ system }, { context }, { recall }] = [ledger, live, this.loop.wants];
-    return { setup, system, ledger, recall, context, steps, requests, compactions, totals, error };
+    return {
+      setup,
+      system,
+      ledger,
+      recall,
+      context,
+      steps,
+      requests,
+      compactions,
+      totals,
+      bill: account.billed.lines,
+      error,
+    };
   }
 
   private *work(messages: number): Work {

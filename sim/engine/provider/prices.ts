@@ -1,3 +1,4 @@
+import { onceEach } from "../../memo.ts";
 import type { CacheSettings, Model } from "./model.ts";
 
 /** USD a token. */
@@ -52,3 +53,11 @@ export class PriceList {
     );
   }
 }
+
+const listsOf = onceEach((model: Model) => ({
+  short: new PriceList(model, "short"),
+  long: new PriceList(model, "long"),
+}));
+
+export const priceListOf = (model: Model, retention: CacheSettings["retention"]): PriceList =>
+  listsOf(model)[retention];

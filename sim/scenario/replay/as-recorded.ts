@@ -1,3 +1,4 @@
+import { billOf } from "../../engine/bill.ts";
 import type { Run } from "../../engine/run.ts";
 import type { Totals } from "../../engine/totals.ts";
 import { Tariff } from "../../logs/bill.ts";
@@ -43,6 +44,7 @@ export function recordedRun(scenario: Scenario, replay: Replay): Run {
   return {
     ...run,
     totals,
+    bill: billOf(run.requests, run.setup.cache.retention),
     recorded: true,
     simulatorError: Math.abs(errorOf(costWithResets) ?? errorOf(cacheRead) ?? 0),
   };
