@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { billBasis, billSentence, whatIfSentence } from "../../sim/compare/bill-words.ts";
 import { LOSS_AND_WAITING, tradeOffOf, whyOf } from "../../sim/compare/comparison.ts";
 import { reversalsOf } from "../../sim/compare/reversals.ts";
 import { MESSAGES_A_TURN } from "../../sim/conversation/settings.ts";
 import { isPriced } from "../../sim/engine/provider/model.ts";
 import type { Run } from "../../sim/engine/run.ts";
-import { billBasis, billSentence, whatIfSentence } from "../../sim/figures/bill-words.ts";
 import { requestsCsv } from "../../sim/figures/csv.ts";
 import { cachedShare, formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
 import { reportOf } from "../../sim/figures/output.ts";

@@ -1,6 +1,6 @@
 import { createReadStream, existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { billBasis, billSentence, whatIfSentence } from "../../sim/figures/bill-words.ts";
+import { billBasis, billSentence, whatIfSentence } from "../../sim/compare/bill-words.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
 import { missCosts, recordedMisses } from "../../sim/logs/misses.ts";
 import { readInput } from "../../sim/logs/read/read.ts";

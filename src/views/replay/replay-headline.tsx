@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
+import { billBasis, billSentence, whatIfSentence } from "../../../sim/compare/bill-words.ts";
 import type { Run } from "../../../sim/engine/run.ts";
-import { billBasis, billSentence, whatIfSentence } from "../../../sim/figures/bill-words.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";
 import { UNLISTED } from "../../../sim/scenario/replay/logged-model.ts";
 import { useStore } from "../../store/store.ts";
