@@ -13,7 +13,12 @@ const page: ViteUserConfig = {
 const site: ViteUserConfig = {
   ...page,
   build: { outDir: "dist/site", manifest: true, chunkSizeWarningLimit: 2500, modulePreload: { polyfill: false } },
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 120_000,
+    // What is built is tested as Node runs it.
+    server: { deps: { external: [/\/dist\/node\//] } },
+  },
 };
 
 const offline: ViteUserConfig = {
@@ -34,12 +39,35 @@ const offline: ViteUserConfig = {
 const node: ViteUserConfig = {
   // npx links the command once, and runs it directly after every later build.
   plugins: [{ name: "make-the-command-runnable", writeBundle: () => chmodSync("dist/node/cli.js", 0o755) }],
+  // Every command needs these small packages, and finding their files takes longer than reading a copy.
+  ssr: {
+    noExternal: [
+      "comlink",
+      "commander",
+      "d3-dsv",
+      "fastest-levenshtein",
+      "fflate",
+      "fzstd",
+      "jsonc-parser",
+      "seedrandom",
+      "smol-toml",
+      "valibot",
+    ],
+  },
   build: {
     ssr: true,
+    license: { fileName: "licenses.md" },
     target: "node20",
     outDir: "dist/node",
     rolldownOptions: {
-      input: { index: "sim/index.ts", cli: "src/cli/main.ts", "sweep-worker": "src/cli/sweep-worker.ts" },
+      input: {
+        index: "sim/index.ts",
+        cli: "src/cli/main.ts",
+        program: "src/cli/program.ts",
+        "sweep-worker": "src/cli/sweep-worker.ts",
+      },
+      // The code finds the worker and the site from its own address, so all of it lies in one folder.
+      output: { chunkFileNames: "[name]-[hash].js" },
     },
   },
 };

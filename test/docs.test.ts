@@ -79,12 +79,12 @@ describe.each(pages)("%s", (page) => {
     expect(samples.filter((sample) => !(sample in RUN_ELSEWHERE))).toEqual([]);
   });
 
-  test.each(commands)("%s", (command) => {
+  test.each(commands)("%s", async (command) => {
     file("session.jsonl", piLog());
     mkdirSync(join(scratch, ".claude/projects/shop"), { recursive: true });
     file(".claude/projects/shop/session.jsonl", fixture("claude-code.jsonl"));
     for (const { name, text } of blocks) if (name) file(name, text);
-    const { status, stdout, stderr } = cutpoint(wordsOf(command.replace("~/", "")).slice(2));
+    const { status, stdout, stderr } = await cutpoint(wordsOf(command.replace("~/", "")).slice(2));
     expect(status, stderr).toBe(0);
     expect(stdout).not.toBe("");
     expect(stderr).not.toContain("policy-error");
@@ -100,10 +100,10 @@ test("the policy from scratch runs", () => {
   expect(execFileSync(process.execPath, [join(scratch, placed)], { encoding: "utf8" })).toMatch(/compacts \d+ times/);
 });
 
-test("the scripted messages open the conversation", () => {
+test("the scripted messages open the conversation", async () => {
   const { text } = blocksOf("docs/conversations.md").find(({ name }) => name === "messages.json");
   const scenario = file("scripted.json", { conversation: { messages: JSON.parse(text), turns: 0 } });
-  const [{ requests }] = json(["run", scenario]).runs;
+  const [{ requests }] = (await json(["run", scenario])).runs;
   expect(requests[0].message).toBe(1);
 });
 

@@ -1,18 +1,14 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { getSystemErrorMap } from "node:util";
 import { InputError } from "../../sim/input-error.ts";
 import { decode } from "../../sim/logs/read/bytes.ts";
 import { notUtf8 } from "../../sim/logs/read/line-log.ts";
 import { type Input, readInput } from "../../sim/logs/read/read.ts";
+import { systemReason } from "./output.ts";
 
 const CHUNK_BYTES = 1 << 20;
 /** For code and settings, which are read whole. */
 const MAX_TEXT_BYTES = 2 << 20;
-
-/** The system's own words for an error of its own, such as "no space left on device". */
-export const systemReason = (error: unknown): string | undefined =>
-  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
 
 export async function withSystemErrors<Result>(use: () => Promise<Result>): Promise<Result> {
   try {

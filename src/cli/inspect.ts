@@ -5,7 +5,7 @@ import { formatCount, formatDollars, plural } from "../../sim/format.ts";
 import { Tariff } from "../../sim/logs/bill.ts";
 import { type MissCost, missCostsAt } from "../../sim/logs/misses.ts";
 import { replayToTrace } from "../../sim/logs/trace.ts";
-import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
+import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table, tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
 
 export function addInspect(program: Command): void {
@@ -21,8 +21,7 @@ export function addInspect(program: Command): void {
       const bill = { cost: cost ?? "", subAgentRequests: subAgents.requests, subAgentCost: subAgents.cost ?? "" };
       if (options.trace) printJson(replayToTrace(replay));
       else if (options.json) printJson({ ...replay.totals, cost, subAgents });
-      else if (options.csv)
-        process.stdout.write(toCsv([Object.keys({ ...flat, ...bill }), Object.values({ ...flat, ...bill })]));
+      else if (options.csv) printCsv(toCsv([Object.keys({ ...flat, ...bill }), Object.values({ ...flat, ...bill })]));
       else {
         const rows = Object.entries(flat).map(([name, value]) => [
           name,

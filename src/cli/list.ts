@@ -5,7 +5,7 @@ import { findPolicy, POLICIES } from "../../sim/scenario/policies.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { settingsOf } from "../../sim/scenario/settings.ts";
 import { LESSONS } from "../../sim/teach/lessons/catalog.ts";
-import { addOutputOptions, type OutputOptions, print, printJson, table } from "./output.ts";
+import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table } from "./output.ts";
 
 type Listing = Record<string, { name: string; title: string }[]>;
 
@@ -32,7 +32,7 @@ export function addList(program: Command): void {
       const groups = Object.entries(listing);
       const rows = groups.flatMap(([kind, entries]) => entries.map(({ name, title }) => [kind, name, title]));
       if (options.json) printJson(listing);
-      else if (options.csv) process.stdout.write(toCsv([["kind", "name", "title"], ...rows]));
+      else if (options.csv) printCsv(toCsv([["kind", "name", "title"], ...rows]));
       else print(groups.map(groupText).join("\n\n"));
     });
 }

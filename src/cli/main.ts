@@ -1,19 +1,7 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import { version } from "../../package.json" with { type: "json" };
-import { InputError } from "../../sim/input-error.ts";
-import { addAccuracy } from "./accuracy.ts";
-import { systemReason } from "./files.ts";
-import { addInspect } from "./inspect.ts";
-import { addLink } from "./link.ts";
-import { addList } from "./list.ts";
-import { addReport } from "./report.ts";
-import { addRun } from "./run.ts";
-import { addServe } from "./serve.ts";
-import { addSweep } from "./sweep.ts";
-import { addTune } from "./tune.ts";
-
-const BAD_INPUT = 2;
+// What only a process of its own has: streams that can break, and an end.
+import { BAD_INPUT, systemReason } from "./output.ts";
+import { main } from "./program.ts";
 
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -22,24 +10,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(BAD_INPUT);
 });
 
-const program = new Command("cutpoint")
-  .description("Simulate when and where a coding agent compacts its context, and what that costs.")
-  .version(version)
-  .enablePositionalOptions()
-  .configureOutput({ outputError: (message, write) => write(message.replace(/^error: /, "cutpoint: ")) })
-  .exitOverride();
-for (const add of [addList, addRun, addSweep, addTune, addLink, addInspect, addReport, addAccuracy, addServe])
-  add(program);
+const args = process.argv.slice(2);
+process.exitCode = await main(args, process);
 
 // A user's module may hold a timer or a connection, which would keep the command from ending.
-program.hook("postAction", (_program, command) => {
-  if (command.opts().trimmer) process.stdout.write("", () => process.stderr.write("", () => process.exit()));
-});
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof InputError) console.error(`cutpoint: ${error.message}`);
-  else if (!(error instanceof CommanderError)) throw error;
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
-}
+if (args.some((arg) => arg.startsWith("--trimmer")))
+  process.stdout.write("", () => process.stderr.write("", () => process.exit()));

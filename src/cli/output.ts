@@ -1,4 +1,25 @@
+import { getSystemErrorMap } from "node:util";
 import { type Command, Option } from "commander";
+
+export const BAD_INPUT = 2;
+
+/** Ends a command with status 1, once it has said why. */
+export class CheckFailed extends Error {}
+
+/** The system's own words for an error of its own, such as "no space left on device". */
+export const systemReason = (error: unknown): string | undefined =>
+  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+
+export interface Terminal {
+  stdout: { write(text: string): unknown };
+  stderr: { write(text: string): unknown; isTTY?: boolean };
+}
+
+let terminal: Terminal = process;
+
+export function writeTo(target: Terminal): void {
+  terminal = target;
+}
 
 export interface OutputOptions {
   json?: boolean;
@@ -15,23 +36,27 @@ export function addOutputOptions(command: Command): Command {
 const plain = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
 
 export function print(text: string): void {
-  process.stdout.write(`${plain(text)}\n`);
+  terminal.stdout.write(`${plain(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  terminal.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+export function printCsv(csv: string): void {
+  terminal.stdout.write(csv);
 }
 
 /** Progress, notes and warnings stay out of the results. */
 export function tell(text: string): void {
-  process.stderr.write(`${plain(text)}\n`);
+  terminal.stderr.write(`${plain(text)}\n`);
 }
 
 let progress = "";
 
 /** Writes over the last progress, on a terminal only. "" clears it. */
 export function showProgress(text: string): void {
-  if (process.stderr.isTTY && text !== progress) process.stderr.write(`\r${text.padEnd(progress.length)}\r`);
+  if (terminal.stderr.isTTY && text !== progress) terminal.stderr.write(`\r${text.padEnd(progress.length)}\r`);
   progress = text;
 }
 

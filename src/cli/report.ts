@@ -16,7 +16,7 @@ import {
 import { type SessionRow, Survey } from "../../sim/compare/report/survey.ts";
 import { toCsv } from "../../sim/figures/csv.ts";
 import { formatCount, formatDollars, formatPercent } from "../../sim/format.ts";
-import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
+import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table, tell } from "./output.ts";
 import { eachSession, usualPlaces } from "./sessions.ts";
 
 const MOST_SESSIONS_SHOWN = 3;
@@ -40,7 +40,7 @@ export function addReport(program: Command): void {
 
       if (options.json)
         printJson({ sessions: sessions.map(({ work: _, ...row }) => row), totals: totalsOf(sessions), skipped });
-      else if (options.csv) process.stdout.write(sessionsCsv(sessions));
+      else if (options.csv) printCsv(sessionsCsv(sessions));
       else if (sessions.length > 0) print(overviewText(sessions));
       else
         print(`There are no session logs in ${(given.length > 0 ? given : usualPlaces().map(shortened)).join(", ")}.`);

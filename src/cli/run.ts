@@ -22,7 +22,16 @@ import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { quote, unknownName } from "../../sim/settings/names.ts";
-import { addOutputOptions, type OutputOptions, print, printJson, table, tell } from "./output.ts";
+import {
+  addOutputOptions,
+  CheckFailed,
+  type OutputOptions,
+  print,
+  printCsv,
+  printJson,
+  table,
+  tell,
+} from "./output.ts";
 import { addScenarioOptions, collect, loadScenario, PRICE_FLAGS, type ScenarioOptions } from "./scenario-options.ts";
 import { importTrimmers } from "./trimmers.ts";
 
@@ -49,7 +58,7 @@ async function runPolicies(name: string | undefined, options: ScenarioOptions & 
   const log = replay && hasRecordedRun(replay) ? { replay, run: recordedRun(scenario, replay) } : null;
 
   if (options.json) printJson(log ? replayReport(runs, log.run, log.replay) : reportOf(runs));
-  else if (options.csv) process.stdout.write(requestsCsv(runs));
+  else if (options.csv) printCsv(requestsCsv(runs));
   else {
     const sentences = log
       ? [billSentence(scenario, log.replay), whatIfSentence(log.run, runs), billBasis(scenario, log.replay)]
@@ -60,7 +69,7 @@ async function runPolicies(name: string | undefined, options: ScenarioOptions & 
     tell(`The log's model is not listed. For dollars, give ${PRICE_FLAGS}. --window gives its window.`);
   if (log) tell("A replay keeps the conversation fixed: it cannot know what the model would have done.");
   tellFaults(scenario, runs);
-  if (runs.flatMap((each) => warningsOf(each)).some(({ code }) => fatal.includes(code))) process.exitCode = 1;
+  if (runs.flatMap((each) => warningsOf(each)).some(({ code }) => fatal.includes(code))) throw new CheckFailed();
 }
 
 function tellFaults({ events, policies }: Scenario, runs: readonly Run[]): void {

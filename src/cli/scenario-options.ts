@@ -5,13 +5,10 @@ import { listedModel } from "../../sim/engine/provider/listed-models.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { withCode } from "../../sim/policy/spec.ts";
-import { withFit } from "../../sim/scenario/fit.ts";
-import { readLink } from "../../sim/scenario/link.ts";
 import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/scenario/policies.ts";
 import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { loggedModelKey, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
-import { isTextless, readTraceField, traceCaveat } from "../../sim/scenario/replay/trace-link.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import {
@@ -24,7 +21,6 @@ import {
 import { quote } from "../../sim/settings/names.ts";
 import { parseNumber, readText } from "../../sim/settings/read-values.ts";
 import { inFile, readJsonFile, readTextFile } from "./files.ts";
-import { fitToLogs } from "./like.ts";
 import { tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
 import { trimmerPolicies, tryInSandbox } from "./trimmers.ts";
@@ -49,6 +45,10 @@ export const PRICE_FLAGS =
   "--set model.input=N, model.cacheRead, model.cacheWrite and model.output (USD a million tokens)";
 
 const NOT_A_SCENARIO = "These are an agent's settings, not a scenario. Pass them with --policy.";
+
+// Links bring their dictionaries and a decompressor, which most runs do without.
+const loadLinks = () => import("../../sim/scenario/link.ts");
+const loadTraceLinks = () => import("../../sim/scenario/replay/trace-link.ts");
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -88,11 +88,11 @@ export async function loadScenario(
   options: ScenarioOptions,
   given?: Replay,
 ): Promise<{ scenario: Scenario; replay: Replay | null }> {
-  const link = isLink(name) ? readLink(name) : null;
+  const link = isLink(name) ? (await loadLinks()).readLink(name) : null;
   let scenario = link?.scenario ?? (await findScenario(name));
   // Fitted work takes the place of a link's log too.
   const view = options.like ? undefined : link?.view;
-  const linked = view?.trace === undefined ? null : readTraceField(view.trace);
+  const linked = view?.trace === undefined ? null : (await loadTraceLinks()).readTraceField(view.trace);
   const replay = given ?? (options.input === undefined ? linked : await readLogFile(options.input));
   if (view?.log !== undefined && !replay)
     tell("This link was made with a log, which it does not hold. Pass the log or its trace with --input.");
@@ -100,7 +100,7 @@ export async function loadScenario(
 
   if (replay && name === undefined) scenario = withLoggedModel(scenario, replay);
   if (options.like) {
-    const fitted = withFit(scenario, await fitToLogs(options.like));
+    const fitted = await (await import("./like.ts")).fittedToLogs(scenario, options.like);
     tell(fitted.note);
     scenario =
       name === undefined ? fitted : withOtherModels({ ...fitted, model: scenario.model, cache: scenario.cache });
@@ -130,8 +130,11 @@ export async function loadScenario(
     scenario = withOtherModels({ ...scenario, policies });
   }
 
-  const caveat = replay && isTextless(replay) && traceCaveat(scenario);
-  if (caveat) tell(caveat);
+  if (replay) {
+    const { isTextless, traceCaveat } = await loadTraceLinks();
+    const caveat = isTextless(replay) && traceCaveat(scenario);
+    if (caveat) tell(caveat);
+  }
 
   scenario = withOwnTitles(scenario);
   for (const [setting, value] of settingsGiven(options)) {

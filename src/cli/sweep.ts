@@ -16,7 +16,7 @@ import type { Tally } from "../../sim/compare/sweep/tally.ts";
 import { fairDifference } from "../../sim/compare/sweep/tally.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { replayedConversation } from "../../sim/scenario/replay/what-if.ts";
-import { print, printJson, table, tell } from "./output.ts";
+import { print, printCsv, printJson, table, tell } from "./output.ts";
 import { collect, settingsGiven, splitPair } from "./scenario-options.ts";
 import { addManyRunsOptions, loadWorkload, type ManyRunsOptions, withThreads } from "./sweep-options.ts";
 
@@ -47,7 +47,7 @@ export function addSweep(program: Command): void {
         return runSweep(sweep, execution);
       });
       if (options.json) printJson(sweepReport(result));
-      else if (options.csv) process.stdout.write(outcomesCsv(sweepReport(result).points));
+      else if (options.csv) printCsv(outcomesCsv(sweepReport(result).points));
       else print(`${sweepHeadline(result)}\n\n${pointsTable(result)}`);
       if (options.json || options.csv) for (const lack of describeLacks(result)) tell(lack);
       const failed = [...result.points.entries()].filter(([, { error }]) => error !== null);

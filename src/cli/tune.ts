@@ -24,7 +24,7 @@ import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { quote } from "../../sim/settings/names.ts";
 import { readValue } from "../../sim/settings/read-values.ts";
-import { print, printJson, table, tell } from "./output.ts";
+import { print, printCsv, printJson, table, tell } from "./output.ts";
 import { loadScenario, PRICE_FLAGS, settingsGiven } from "./scenario-options.ts";
 import { isFolder } from "./sessions.ts";
 import { addManyRunsOptions, loadWorkload, type ManyRunsOptions, readLogs, withThreads } from "./sweep-options.ts";
@@ -77,7 +77,7 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
       ...advice[row],
       settings: { row, verdict: advice.verdict, ...advice[row].settings },
     }));
-    process.stdout.write(outcomesCsv(rows));
+    printCsv(outcomesCsv(rows));
     return;
   }
   const optimum = await optimumFor(found, logs[0]);

@@ -1,18 +1,21 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { afterAll } from "vitest";
+import { dirname, join, resolve } from "node:path";
+import { afterAll, vi } from "vitest";
 
 /** The built command, as users run it. */
-export const CLI = resolve(process.env.CUTPOINT_CLI ?? "dist/node/cli.js");
+export const CLI = resolve("dist/node/cli.js");
+const { main } = await import(join(dirname(CLI), "program.js"));
 
-export const scratch = mkdtempSync(join(tmpdir(), "cutpoint-test-"));
+export const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cutpoint-test-")));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-export function cutpoint(args, input = "") {
-  // `tune` reads an agent's settings from the home folder.
-  const env = { ...process.env, HOME: scratch, USERPROFILE: scratch };
+/** `tune` and `report` look for the agents' files in the home folder. */
+const homeAt = (home) => ({ HOME: home, USERPROFILE: home });
+
+/** Runs the command in a process of its own. */
+export function spawned(args, { input = "", env = { ...process.env, ...homeAt(scratch) } } = {}) {
   return spawnSync(process.execPath, [CLI, ...args], {
     input,
     env,
@@ -22,10 +25,37 @@ export function cutpoint(args, input = "") {
   });
 }
 
-export function json(args, input = "") {
-  const { status, stdout, stderr } = cutpoint([...args, "--json"], input);
+/**
+ * Runs the command in this process, which spares starting Node and warming it up. Calls must not overlap.
+ * Standard input needs a process of its own, and so does a trimmer, which is imported into it and takes its console.
+ */
+export async function cutpoint(args, input = "") {
+  if (args.includes("-") || args.includes("--trimmer")) return spawned(args, { input });
+  const written = { stdout: "", stderr: "" };
+  const stream = (name) => ({ write: (text) => (written[name] += text) });
+  const folder = process.cwd();
+  process.chdir(scratch);
+  for (const [name, value] of Object.entries(homeAt(scratch))) vi.stubEnv(name, value);
+  try {
+    const status = await main(args, { stdout: stream("stdout"), stderr: stream("stderr") });
+    return { status, ...written };
+  } finally {
+    vi.unstubAllEnvs();
+    process.chdir(folder);
+  }
+}
+
+export async function json(args, input = "") {
+  const { status, stdout, stderr } = await cutpoint([...args, "--json"], input);
   if (status !== 0) throw new Error(`Exit ${status}: ${stderr}`);
   return JSON.parse(stdout);
+}
+
+/** Maps a list with one call at a time. */
+export async function inTurn(items, call) {
+  const results = [];
+  for (const item of items) results.push(await call(item));
+  return results;
 }
 
 /** Writes a file where the command will look, and gives its name. */

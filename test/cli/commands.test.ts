@@ -7,12 +7,12 @@ import { describe, expect, test } from "vitest";
 import { digestOf } from "../../sim/figures/digest.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
-import { CLI, cutpoint, file, json } from "./command.ts";
+import { CLI, cutpoint, file, json, spawned } from "./command.ts";
 
 const recorded = JSON.parse(readFileSync("test/fixtures/pi/cut-on-failed-retry.json", "utf8"));
 const realLog = resolve("../shared/logs/pi-v1-two-compactions.jsonl");
 
-test("run reproduces a real Pi run from standard input, and exits 0 although spans fail", () => {
+test("run reproduces a real Pi run from standard input, and exits 0 although spans fail", async () => {
   const { window, reserve, keep, summaryTokens } = recorded.settings;
   const flags = [
     "--window",
@@ -24,7 +24,7 @@ test("run reproduces a real Pi run from standard input, and exits 0 although spa
     "--summary-tokens",
     `${summaryTokens}`,
   ];
-  const [run] = json(["run", "--input", "-", ...flags], JSON.stringify(recorded.trace)).runs;
+  const [run] = (await json(["run", "--input", "-", ...flags], JSON.stringify(recorded.trace))).runs;
   expect(run).toMatchObject({
     policy: "pi",
     requests: recorded.expected.requests,
@@ -35,37 +35,37 @@ test("run reproduces a real Pi run from standard input, and exits 0 although spa
 });
 
 test("a preset, its link, its file and the library give one digest", async () => {
-  const { digest } = json(["run", "checkout-502"]);
+  const { digest } = await json(["run", "checkout-502"]);
   expect(digest).toBe(digestOf(await runScenario(findPreset("checkout-502"))));
-  const link = cutpoint(["link", "checkout-502", "--base", "https://example.org/c/"]).stdout.trim();
+  const link = (await cutpoint(["link", "checkout-502", "--base", "https://example.org/c/"])).stdout.trim();
   expect(link).toMatch(/^https:\/\/example\.org\/c\/#until=end&s=.*&end\s*$/);
-  expect(json(["run", link]).digest).toBe(digest);
+  expect((await json(["run", link])).digest).toBe(digest);
   const asWindowsSaves = `\uFEFF${JSON.stringify(findPreset("checkout-502"), null, 2).replaceAll("\n", "\r\n")}`;
-  expect(json(["run", file("saved.txt", asWindowsSaves)]).digest).toBe(digest);
+  expect((await json(["run", file("saved.txt", asWindowsSaves)])).digest).toBe(digest);
 });
 
-test("policies may be names, files, Pi settings or code", () => {
+test("policies may be names, files, Pi settings or code", async () => {
   const policies = [
     "pi",
     file("mine.json", { extends: "pi", name: "mine", cut: { keep: 5000 } }),
     file("settings.json", { compaction: { keepRecentTokens: 5000 } }),
     file("cancel.ts", 'pi.on("session_before_compact", () => ({ cancel: true }));'),
   ];
-  const { runs } = json(["run", ...policies.flatMap((policy) => ["--policy", policy])]);
+  const { runs } = await json(["run", ...policies.flatMap((policy) => ["--policy", policy])]);
   expect(runs.map(({ policy }) => policy)).toEqual(["pi", "mine", "pi", "cancel.ts"]);
-  expect(runs[1].totals).toEqual(json(["run", "--keep", "5k"]).runs[0].totals);
+  expect(runs[1].totals).toEqual((await json(["run", "--keep", "5k"])).runs[0].totals);
   expect(runs[2].totals).toEqual(runs[1].totals);
   expect(runs[3].compactions).toEqual([]);
 });
 
-test("--hook supplies the summary, and a hook that throws is a result", () => {
+test("--hook supplies the summary, and a hook that throws is a result", async () => {
   const supply =
     'export default (pi: any) => pi.on("session_before_compact", async ({ preparation: p }) => ({ compaction: { summary: "short", firstKeptEntryId: p.firstKeptEntryId, tokensBefore: p.tokensBefore } }));';
-  expect(json(["run", "--hook", file("supply.ts", supply)]).runs[0].compactions[0]).toMatchObject({
+  expect((await json(["run", "--hook", file("supply.ts", supply)])).runs[0].compactions[0]).toMatchObject({
     fromHook: true,
     summaryChars: 5,
   });
-  const thrown = json([
+  const thrown = await json([
     "run",
     "--hook",
     file("throw.js", 'pi.on("session_before_compact", () => {\n  throw new Error("no");\n});'),
@@ -73,36 +73,37 @@ test("--hook supplies the summary, and a hook that throws is a result", () => {
   expect(thrown.runs[0].warnings[0]).toMatchObject({ code: "policy-error", message: expect.stringMatching(/line 2/i) });
 });
 
-test("people get a table, with the same warnings as programs, on standard error", () => {
+test("people get a table, with the same warnings as programs, on standard error", async () => {
   for (const preset of ["local-32k", "big-pastes", "masking-and-the-cache", "no-check-in-the-loop"]) {
-    const { stdout, stderr } = cutpoint(["run", preset]);
+    const { stdout, stderr } = await cutpoint(["run", preset]);
     expect(stdout).toMatch(/^policy +requests +compactions/m);
     expect(stderr).not.toBe("");
-    expect(stderr).toBe(cutpoint(["run", preset, "--json"]).stderr);
+    expect(stderr).toBe((await cutpoint(["run", preset, "--json"])).stderr);
   }
 });
 
-test("CSV has a row a request, and keeps a name that looks like a formula as text", () => {
+test("CSV has a row a request, and keeps a name that looks like a formula as text", async () => {
   const args = ["run", "--turns", "5", "--policy", file("formula.json", { extends: "pi", name: "=1+1" })];
-  const [header, ...rows] = cutpoint([...args, "--csv"])
-    .stdout.trim()
-    .split("\n");
+  const [header, ...rows] = (await cutpoint([...args, "--csv"])).stdout.trim().split("\n");
   expect(header).toMatch(/^policy,request,message/);
-  expect(rows).toHaveLength(json(args).runs[0].totals.requests);
+  expect(rows).toHaveLength((await json(args)).runs[0].totals.requests);
   expect(rows[0]).toMatch(/^'=1\+1,1,/);
 });
 
-test("list names everything, and inspect counts a trace", () => {
-  const listed = json(["list"]);
+test("list names everything, and inspect counts a trace", async () => {
+  const listed = await json(["list"]);
   expect(Object.keys(listed)).toEqual(["presets", "policies", "models", "lessons"]);
   expect(listed.models).toContainEqual({ name: "claude-opus-4-5", title: "Claude Opus 4.5" });
-  expect(cutpoint(["list", "--settings", "codex"]).stdout).toContain("policy.retain.userTokens");
-  expect(json(["inspect", file("trace.json", recorded.trace)])).toMatchObject({ format: "trace", skippedLines: 0 });
+  expect((await cutpoint(["list", "--settings", "codex"])).stdout).toContain("policy.retain.userTokens");
+  expect(await json(["inspect", file("trace.json", recorded.trace)])).toMatchObject({
+    format: "trace",
+    skippedLines: 0,
+  });
 });
 
-test.skipIf(!existsSync(realLog))("a real Pi log is inspected and replayed (needs ../shared/logs)", () => {
+test.skipIf(!existsSync(realLog))("a real Pi log is inspected and replayed (needs ../shared/logs)", async () => {
   const usage = { input: 3689, cacheRead: 54_693_675, cacheWrite: 1_685_320, output: 187_895 };
-  expect(json(["inspect", realLog])).toEqual({
+  expect(await json(["inspect", realLog])).toEqual({
     format: "pi",
     // (3,689 × 5 + 54,693,675 × 0.5 + 1,685,320 × 6.25 + 187,895 × 25) / 1e6
     cost: expect.closeTo(42.5959075, 6),
@@ -113,7 +114,7 @@ test.skipIf(!existsSync(realLog))("a real Pi log is inspected and replayed (need
     usage,
     skippedLines: 0,
   });
-  expect(json(["run", "--input", realLog]).runs[0].totals).toMatchObject({
+  expect((await json(["run", "--input", realLog])).runs[0].totals).toMatchObject({
     requests: 471,
     output: 187_895,
     failedSpans: 0,
@@ -138,8 +139,8 @@ describe("bad input exits 2 with one line that names the cause", () => {
     [["inspect"], "missing required argument"],
     [["rn"], 'Did you mean "run"?'],
     [["--port", "http"], "--port must be"],
-  ])("%j", (args, cause) => {
-    const { status, stdout, stderr } = cutpoint(args);
+  ])("%j", async (args, cause) => {
+    const { status, stdout, stderr } = await cutpoint(args);
     expect([status, stdout]).toEqual([2, ""]);
     expect(stderr).toContain(cause);
     expect(stderr.trim().split("\n")).toHaveLength(1);
@@ -158,7 +159,7 @@ test.each([[[]], [["--host", "127.0.0.1"]]])("serving with %j gives the page and
     const status = async (path) => (await once(get({ hostname, port, path }), "response"))[0].resume().statusCode;
     const paths = ["/", "/../node/cli.js", "/%2e%2e/%2e%2e/package.json", "/%", "/.vite/manifest.json", "/"];
     expect(await Promise.all(paths.map(status))).toEqual([200, 404, 404, 404, 404, 200]);
-    expect(cutpoint(["--port", port, "--no-open"])).toMatchObject({
+    expect(spawned(["--port", port, "--no-open"])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("in use"),
     });
@@ -167,7 +168,7 @@ test.each([[[]], [["--host", "127.0.0.1"]]])("serving with %j gives the page and
   }
 });
 
-test("the CSV tells two Pi policies apart", () => {
-  const { stdout } = cutpoint(["run", "--policy", "pi", "--policy", "pi", "--set", "turns=2", "--csv"]);
+test("the CSV tells two Pi policies apart", async () => {
+  const { stdout } = await cutpoint(["run", "--policy", "pi", "--policy", "pi", "--set", "turns=2", "--csv"]);
   expect([...new Set(stdout.match(/^[^,]+(?=,)/gm))]).toEqual(["policy", "pi", "pi-2"]);
 });

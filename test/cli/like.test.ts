@@ -8,10 +8,10 @@ import { cutpoint, file, json, scratch } from "./command.ts";
 mkdirSync(join(scratch, "logs"));
 mkdirSync(join(scratch, "empty"));
 const log = file("logs/MARKER.jsonl", piLog({ model: "claude-haiku-4-5" }));
-const linked = (...args) => readLink(cutpoint(["link", ...args]).stdout);
+const linked = async (...args) => readLink((await cutpoint(["link", ...args])).stdout);
 
-test("a link holds the fitted work on the log's model, and runs as --like does", () => {
-  const { stdout, stderr } = cutpoint(["link", "--like", log]);
+test("a link holds the fitted work on the log's model, and runs as --like does", async () => {
+  const { stdout, stderr } = await cutpoint(["link", "--like", log]);
   expect(stderr).toMatch(
     /^As fitted to 1 session, .*\(logged: 10,000\), 1\.0 steps a turn \(1\.0\) and .*\(\$0\.031\)/,
   );
@@ -19,26 +19,30 @@ test("a link holds the fitted work on the log's model, and runs as --like does",
   expect(link.view).toEqual({});
   expect(link.scenario.model.name).toBe("claude-haiku-4-5");
   expect(JSON.stringify(link)).not.toContain("MARKER");
-  expect(json(["run", stdout.trim()]).digest).toBe(json(["run", "--like", "logs"]).digest);
+  expect((await json(["run", stdout.trim()])).digest).toBe((await json(["run", "--like", "logs"])).digest);
 });
 
-test("what is given outranks what is fitted", () => {
+test("what is given outranks what is fitted", async () => {
   const flags = ["--model", "claude-opus-4-5", "--turns", "3", "--set", "cache.retention=long"];
-  expect(linked("--like", log, ...flags).scenario).toMatchObject({
+  expect((await linked("--like", log, ...flags)).scenario).toMatchObject({
     model: { name: "claude-opus-4-5" },
     conversation: { turns: 3, spanLength: 0 },
     cache: { retention: "long" },
   });
-  const { model, cache } = linked("local-32k").scenario;
-  expect(linked("local-32k", "--like", log).scenario).toMatchObject({ model, cache, conversation: { spanLength: 0 } });
+  const { model, cache } = (await linked("local-32k")).scenario;
+  expect((await linked("local-32k", "--like", log)).scenario).toMatchObject({
+    model,
+    cache,
+    conversation: { spanLength: 0 },
+  });
 });
 
-test("it takes the place of a link's trace", () => {
-  expect(linked(cutpoint(["link", "--input", log]).stdout.trim(), "--like", log).view).toEqual({});
+test("it takes the place of a link's trace", async () => {
+  expect((await linked((await cutpoint(["link", "--input", log])).stdout.trim(), "--like", log)).view).toEqual({});
 });
 
-test.each([["sweep", "--vary", "keep=5k,20k"], ["tune"]])("%s takes several logs", (...command) => {
-  const { status, stderr } = cutpoint([
+test.each([["sweep", "--vary", "keep=5k,20k"], ["tune"]])("%s takes several logs", async (...command) => {
+  const { status, stderr } = await cutpoint([
     ...command,
     "--seeds",
     "2",
@@ -57,8 +61,8 @@ test.each([
   [["run", "--like", file("other.json", {})], /other.json: This is JSON, but not a log/],
   [["run", "--like", log, "--input", log], /--like.*cannot be used with.*--input/],
   [["tune", "--like", log, "--input", log], /--like.*cannot be used with.*--input/],
-])("%j is refused with one message", (args, message) => {
-  const { status, stdout, stderr } = cutpoint(args);
+])("%j is refused with one message", async (args, message) => {
+  const { status, stdout, stderr } = await cutpoint(args);
   expect([status, stdout, stderr.trim().split("\n").length]).toEqual([2, "", 1]);
   expect(stderr).toMatch(message);
 });

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { growingLog } from "../logs/growing-log.ts";
 import { openCodeMessages } from "../logs/opencode-session.ts";
 import { piLog } from "../logs/pi-log.ts";
-import { CLI, cutpoint, json, scratch } from "./command.ts";
+import { CLI, cutpoint, json, scratch, spawned } from "./command.ts";
 
 const caseText = (name) => readFileSync(`test/fixtures/cases/${name}.jsonl`, "utf8");
 /** The bills of these three are worked out in cases.json and replay.test.ts. */
@@ -20,12 +20,7 @@ function folder(name, files) {
   return join(scratch, name);
 }
 
-function reportAt(home, ...args) {
-  return spawnSync(process.execPath, [CLI, "report", ...args], {
-    env: { HOME: home, USERPROFILE: home },
-    encoding: "utf8",
-  });
-}
+const reportAt = (home, ...args) => spawned(["report", ...args], { env: { HOME: home, USERPROFILE: home } });
 
 const home = folder("home", {
   ".pi/agent/sessions/shop/one.jsonl": piLog(),
@@ -48,29 +43,29 @@ test("with no path, the usual folders are summed, each request once, and a bad f
   ]);
 });
 
-test("a session's money is split by what it went on", () => {
-  const { spending } = json(["report", join(home, ".pi")]).totals;
+test("a session's money is split by what it went on", async () => {
+  const { spending } = (await json(["report", join(home, ".pi")])).totals;
   // 30,000 tokens were read and 110,000 more could have been, at $0.50. Writing them again cost $5.75 more.
   const millionths = { history: 70_000, misses: 90_000 * 5.75, compactions: 20_000 * 5.75, output: 700 * 25 };
   for (const [part, cost] of Object.entries(millionths)) expect(spending[part], part).toBeCloseTo(cost / 1e6, 9);
 });
 
-test("a saving is what a replay with that change takes off the bill, even if the log outgrew the defaults", () => {
+test("a saving is what a replay with that change takes off the bill, even if the log outgrew the defaults", async () => {
   const path = join(folder("growing", { "log.jsonl": growingLog() }), "log.jsonl");
-  const [{ cost, effects }] = json(["report", path]).sessions;
+  const [{ cost, effects }] = (await json(["report", path])).sessions;
   // Claude Code compacts 33,000 tokens short of its window.
   const changed = ["--policy", "claude-code", "--set", "agent.autoCompactWindow=183k", "--set", "rereads=on"];
-  const [{ totals }] = json(["run", "--input", path, ...changed]).runs;
+  const [{ totals }] = (await json(["run", "--input", path, ...changed])).runs;
   expect(effects.earlier).toEqual({ saving: expect.closeTo(cost - totals.cost, 2), compactions: totals.compactions });
   // It takes no break, so the long lifetime only makes each write dearer: 600,000 tokens at $20 for $12.50.
   expect(effects.longCache.saving).toBeCloseTo(-0.6 * 7.5, 2);
 });
 
-test("a fork says which figures count its copied requests", () => {
+test("a fork says which figures count its copied requests", async () => {
   const input = join(folder("fork", { "log.jsonl": caseText("codex-fork-repeats-parent-usage") }), "log.jsonl");
-  const { recorded, runs } = json(["run", "--input", input]);
+  const { recorded, runs } = await json(["run", "--input", input]);
   const copied = runs[0].totals.requests - recorded.requests;
-  expect(cutpoint(["run", "--input", input]).stdout).toContain(`leave out ${copied} request`);
+  expect((await cutpoint(["run", "--input", input])).stdout).toContain(`leave out ${copied} request`);
 });
 
 test("the report for people fits a screen, and says so if there is nothing", () => {
@@ -81,28 +76,33 @@ test("the report for people fits a screen, and says so if there is nothing", () 
   expect(reportAt(join(home, "elsewhere")).stdout).toContain("no session logs in ~/.pi/agent/sessions");
 });
 
-test("an unlisted model's cost is unknown everywhere, until its prices are given", () => {
+test("an unlisted model's cost is unknown everywhere, until its prices are given", async () => {
   const path = join(folder("unlisted", { "log.jsonl": piLog({ model: "gpt-5.5-mini" }) }), "log.jsonl");
-  const { recorded, runs } = json(["run", "--input", path]);
-  const costs = [json(["inspect", path]).cost, json(["report", path]).totals.cost, recorded.cost, runs[0].totals.cost];
+  const { recorded, runs } = await json(["run", "--input", path]);
+  const costs = [
+    (await json(["inspect", path])).cost,
+    (await json(["report", path])).totals.cost,
+    recorded.cost,
+    runs[0].totals.cost,
+  ];
   expect(costs).toEqual([null, null, null, null]);
-  expect(cutpoint(["run", "--input", path]).stdout).not.toContain("$");
+  expect((await cutpoint(["run", "--input", path])).stdout).not.toContain("$");
   const prices = ["input=1", "cacheRead=0.1", "cacheWrite=2", "output=10"].flatMap((each) => [
     "--set",
     `model.${each}`,
   ]);
-  expect(json(["run", "--input", path, ...prices]).recorded.cost).toBeCloseTo(0.003 + 0.34 + 0.007, 9);
+  expect((await json(["run", "--input", path, ...prices])).recorded.cost).toBeCloseTo(0.003 + 0.34 + 0.007, 9);
 });
 
-test("sweep takes a folder, and the commands that need one log say what to do with it", () => {
+test("sweep takes a folder, and the commands that need one log say what to do with it", async () => {
   const logs = folder("two-logs", {
     "a.jsonl": caseText("claude-code-haiku-4-5"),
     "b.jsonl": caseText("claude-code-haiku-4-5").replaceAll("msg_", "msg_b"),
   });
-  const { points } = json(["sweep", "--input", logs, "--vary", "keep=5k,10k", "--jobs", "1"]);
+  const { points } = await json(["sweep", "--input", logs, "--vary", "keep=5k,10k", "--jobs", "1"]);
   expect(points.map(({ totals }) => totals.cost)).toEqual([expect.closeTo(HAIKU, 6), expect.closeTo(HAIKU, 6)]);
   for (const args of [["inspect"], ["run", "--input"]]) {
-    const { status, stderr } = cutpoint([...args, logs]);
+    const { status, stderr } = await cutpoint([...args, logs]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/This is a folder.*cutpoint report/)]);
   }
 });
@@ -146,10 +146,14 @@ describe("OpenCode's database", () => {
     expect(totals.cost).toBeCloseTo(3 * 1.5, 9);
   });
 
-  test("gives one session by name, and names what is wrong", () => {
-    expect(json(["inspect", `${database}#second`])).toMatchObject({ format: "opencode", requests: 3, compactions: 1 });
-    expect(cutpoint(["inspect", `${database}#third`]).stderr).toContain("no session by that name");
+  test("gives one session by name, and names what is wrong", async () => {
+    expect(await json(["inspect", `${database}#second`])).toMatchObject({
+      format: "opencode",
+      requests: 3,
+      compactions: 1,
+    });
+    expect((await cutpoint(["inspect", `${database}#third`])).stderr).toContain("no session by that name");
     const other = join(folder("other", { "notes.db": "Dear diary. ".repeat(100) }), "notes.db");
-    expect(cutpoint(["inspect", other]).stderr).toContain("not OpenCode's database");
+    expect((await cutpoint(["inspect", other])).stderr).toContain("not OpenCode's database");
   });
 });

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { cutpoint, file, json, scratch } from "./command.ts";
+import { cutpoint, file, inTurn, json, scratch } from "./command.ts";
 
 const SHORT = ["--turns", "10", "--window", "40k"];
 const [LANGCHAIN, AI_SDK] = ["langchain-trim.mjs", "ai-sdk-prune.mjs"].map((name) => resolve("docs/examples", name));
@@ -16,14 +16,14 @@ test.each([
     "same.ts",
     '\uFEFFimport { same } from "./helper.ts";\r\nexport default (messages: object[]): object[] => same(messages);',
   ],
-])("%s, which returns its input, gives the requests of none", (name, source) => {
+])("%s, which returns its input, gives the requests of none", async (name, source) => {
   file("helper.ts", "export const same = <T>(value: T): T => value;");
-  const [none, own] = json(["run", ...SHORT, "--policy", "none", "--trimmer", file(name, source)]).runs;
+  const [none, own] = (await json(["run", ...SHORT, "--policy", "none", "--trimmer", file(name, source)])).runs;
   expect([own.policy, own.requests]).toEqual([name, none.requests]);
 });
 
-test("the real trimMessages keeps within its budget and orphans nothing, and does orphan without startOn", () => {
-  const [run] = json(["run", "--turns", "10", "--window", "80k", "--trimmer", LANGCHAIN]).runs;
+test("the real trimMessages keeps within its budget and orphans nothing, and does orphan without startOn", async () => {
+  const [run] = (await json(["run", "--turns", "10", "--window", "80k", "--trimmer", LANGCHAIN])).runs;
   expect(run.totals).toMatchObject({ rejected: 0, failedSpans: 0 });
   expect(run.totals.peakPromptTokens).toBeGreaterThan(39_000);
   expect(run.totals.peakPromptTokens).toBeLessThanOrEqual(40_000);
@@ -31,23 +31,23 @@ test("the real trimMessages keeps within its budget and orphans nothing, and doe
     .replace(/startOn: .*/, "")
     .replace("@langchain/core/messages", resolve("node_modules/@langchain/core/dist/messages/index.js"));
   const guard = ["run", ...SHORT, "--fail-on", "orphaned-tool-result,policy-error", "--trimmer"];
-  expect(cutpoint([...guard, LANGCHAIN]).status).toBe(0);
-  expect(cutpoint([...guard, file("careless.mjs", careless)])).toMatchObject({
+  expect((await cutpoint([...guard, LANGCHAIN])).status).toBe(0);
+  expect(await cutpoint([...guard, file("careless.mjs", careless)])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("[orphaned-tool-result]"),
   });
 });
 
-test("the real pruneMessages changes nothing for 20 messages, then keeps pairs whole and breaks the cache", () => {
-  const [none, run] = json(["run", "--turns", "10", "--policy", "none", "--trimmer", AI_SDK]).runs;
+test("the real pruneMessages changes nothing for 20 messages, then keeps pairs whole and breaks the cache", async () => {
+  const [none, run] = (await json(["run", "--turns", "10", "--policy", "none", "--trimmer", AI_SDK])).runs;
   const early = ({ requests }) => requests.filter(({ message }) => message < 20);
   expect(early(run)).toEqual(early(none));
   expect([run.totals.rejected, codes(run)]).toEqual([0, ["pruning-breaks-cache"]]);
   expect(run.totals.peakPromptTokens).toBeLessThan(none.totals.peakPromptTokens / 2);
 });
 
-test.skipIf(!existsSync(PI_LOG))("a real log replays under pi and trimMessages, side by side", () => {
-  const { runs } = json(["run", "--input", PI_LOG, "--policy", "pi", "--trimmer", LANGCHAIN]);
+test.skipIf(!existsSync(PI_LOG))("a real log replays under pi and trimMessages, side by side", async () => {
+  const { runs } = await json(["run", "--input", PI_LOG, "--policy", "pi", "--trimmer", LANGCHAIN]);
   expect(runs.map(({ totals }) => [totals.requests, totals.rejected])).toEqual([
     [471, 0],
     [471, 0],
@@ -57,10 +57,10 @@ test.skipIf(!existsSync(PI_LOG))("a real log replays under pi and trimMessages, 
 test.each([
   ["export default () => { throw new RangeError('mine'); }", "before request 1: The function threw RangeError: mine"],
   ["export default () => new Promise(() => {})", "never settles"],
-])("%s is a result, and fails only on request", (source, cause) => {
+])("%s is a result, and fails only on request", async (source, cause) => {
   const run = ["run", ...SHORT, "--trimmer", file("faulty.mjs", source)];
-  expect(cutpoint(run)).toMatchObject({ status: 0, stderr: expect.stringContaining(cause) });
-  expect(cutpoint([...run, "--fail-on", "policy-error"]).status).toBe(1);
+  expect(await cutpoint(run)).toMatchObject({ status: 0, stderr: expect.stringContaining(cause) });
+  expect((await cutpoint([...run, "--fail-on", "policy-error"])).status).toBe(1);
 });
 
 test.each([
@@ -72,24 +72,24 @@ test.each([
   [["--trimmer", file("broken.mjs", "export default (")], "broken.mjs cannot be imported"],
   [["--trimmer", file("lacks.mjs", "import 'no-such-package'; export default (m) => m")], "no-such-package"],
   [["--fail-on", "thrashing,orphaned-results"], 'Did you mean "orphaned-tool-result"?'],
-])("%j is bad input", (args, cause) => {
-  const { status, stderr } = cutpoint(["run", ...SHORT, ...args]);
+])("%j is bad input", async (args, cause) => {
+  const { status, stderr } = await cutpoint(["run", ...SHORT, ...args]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
   expect(stderr).not.toMatch(/\n\s+at /);
 });
 
-test("a sweep runs a trimmer on any number of threads, and its link runs it in the sandbox", () => {
+test("a sweep runs a trimmer on any number of threads, and its link runs it in the sandbox", async () => {
   const trimmer = ["--trimmer", resolve("presets/extensions/own-function.ts"), "--turns", "10"];
-  const [one, two] = ["1", "2"].map((jobs) =>
+  const [one, two] = await inTurn(["1", "2"], (jobs) =>
     json(["sweep", ...trimmer, "--policy", "pi", "--seeds", "3", "--jobs", jobs]),
   );
   expect(two).toEqual(one);
   expect(one.points[1].totals.compactions).toBeGreaterThan(0);
-  const link = cutpoint(["link", ...trimmer]).stdout.trim();
-  expect(json(["run", link]).digest).toBe(json(["run", ...trimmer]).digest);
+  const link = (await cutpoint(["link", ...trimmer])).stdout.trim();
+  expect((await json(["run", link])).digest).toBe((await json(["run", ...trimmer])).digest);
 });
 
-test("two modules that read alike stay two, and one that holds a timer still ends", () => {
+test("two modules that read alike stay two, and one that holds a timer still ends", async () => {
   for (const [folder, from] of [
     ["old", 0],
     ["new", 1],
@@ -98,51 +98,51 @@ test("two modules that read alike stay two, and one that holds a timer still end
     file(`${folder}/inner.mjs`, `setInterval(() => {}, 1000); export default (messages) => messages.slice(${from});`);
     file(`${folder}/index.mjs`, 'export { default } from "./inner.mjs";');
   }
-  const { runs } = json(["run", "--turns", "2", "--trimmer", "old/index.mjs", "--trimmer", "new/index.mjs"]);
+  const { runs } = await json(["run", "--turns", "2", "--trimmer", "old/index.mjs", "--trimmer", "new/index.mjs"]);
   expect(runs.map(({ policy }) => policy)).toEqual(["old/index.mjs", "new/index.mjs"]);
   expect(runs[0].requests[0].promptTokens - runs[1].requests[0].promptTokens).toBe(4560);
 });
 
-test("the documented guard passes the documented trimmer, and fails one that slides or starves", () => {
+test("the documented guard passes the documented trimmer, and fails one that slides or starves", async () => {
   const page = readFileSync("docs/trimmers.md", "utf8");
   const guard = (source, ...more) =>
     cutpoint(["run", "--trimmer", file("guarded.mjs", source), "--fail-on", /--fail-on (\S+)/.exec(page)[1], ...more]);
   const sound = /```js trim.mjs\n(.*?)```/s.exec(page)[1];
-  expect(guard(sound)).toMatchObject({ status: 0, stderr: "" });
+  expect(await guard(sound)).toMatchObject({ status: 0, stderr: "" });
   // It starts to trim late in the run, so only an eighth of the requests miss.
   const slides = sound.replace("window / 2", "window * 0.8").replace("slice(50)", "slice(1)");
-  expect(guard(slides, "--turns", "20")).toMatchObject({
+  expect(await guard(slides, "--turns", "20")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("[pruning-breaks-cache]"),
   });
-  expect(guard("export default (m) => [m[0]]", ...SHORT)).toMatchObject({
+  expect(await guard("export default (m) => [m[0]]", ...SHORT)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("[starved]"),
   });
 });
 
-test("--hook refuses a trimmer, and link refuses one that imports", () => {
+test("--hook refuses a trimmer, and link refuses one that imports", async () => {
   const same = file("same.mjs", "export default (m) => m");
-  expect(cutpoint(["run", "--policy", "pi", "--hook", same])).toMatchObject({
+  expect(await cutpoint(["run", "--policy", "pi", "--hook", same])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("Pass it with --trimmer"),
   });
   const imports = file("imports.mjs", 'import same from "./same.mjs"; export default (m) => same(m)');
-  expect(cutpoint(["link", "--trimmer", imports])).toMatchObject({
+  expect(await cutpoint(["link", "--trimmer", imports])).toMatchObject({
     status: 2,
     stdout: "",
     stderr: expect.stringContaining('"./same.mjs"'),
   });
 });
 
-test("whoever sends or runs a trace with code is told that it has no text", () => {
+test("whoever sends or runs a trace with code is told that it has no text", async () => {
   const log = file("chat.json", [
     { role: "user", content: "Hello" },
     { role: "assistant", content: "Hi" },
   ]);
   const trimmer = ["--trimmer", file("same.mjs", "export default (m) => m")];
-  const [withCode, without] = [trimmer, []].map((more) => cutpoint(["link", "--input", log, ...more]));
-  const runs = [[withCode.stdout.trim()], [without.stdout.trim()], ["--input", log, ...trimmer]].map((args) =>
+  const [withCode, without] = await inTurn([trimmer, []], (more) => cutpoint(["link", "--input", log, ...more]));
+  const runs = await inTurn([[withCode.stdout.trim()], [without.stdout.trim()], ["--input", log, ...trimmer]], (args) =>
     cutpoint(["run", ...args]),
   );
   expect([withCode, without, ...runs].map(({ status, stderr }) => [status, stderr.includes("[filler]")])).toEqual([
@@ -157,8 +157,8 @@ test("whoever sends or runs a trace with code is told that it has no text", () =
 test.each([
   ["export default () => new Promise(() => {})", "never settles. The run"],
   ["export default (m, { countTokens }) =>\n  countTokens(5)", "(blamed.mjs:2)"],
-])("%s blames no file of Cutpoint's, and a run of no requests has no share of facts", (source, words) => {
-  const { stdout, stderr } = cutpoint(["run", ...SHORT, "--trimmer", file("blamed.mjs", source)]);
+])("%s blames no file of Cutpoint's, and a run of no requests has no share of facts", async (source, words) => {
+  const { stdout, stderr } = await cutpoint(["run", ...SHORT, "--trimmer", file("blamed.mjs", source)]);
   expect(stderr).toContain(words);
   expect(stdout).toMatch(/stops with an error +– /);
 });

@@ -7,54 +7,57 @@ import { cutpoint, file, json, scratch } from "./command.ts";
 
 const casePath = (name) => resolve(`test/fixtures/cases/${name}.jsonl`);
 
-test("a folder is tuned for its main agent, against the settings in that agent's own file", () => {
+test("a folder is tuned for its main agent, against the settings in that agent's own file", async () => {
   for (const folder of ["logs", ".claude"]) mkdirSync(join(scratch, folder));
   const text = readFileSync(casePath("claude-code-fable-5"), "utf8");
   for (let copy = 0; copy < 12; copy++) file(`logs/${copy}.jsonl`, text.replaceAll("msg_", `msg_${copy}_`));
   file("logs/pi.jsonl", piLog());
-  expect(json(["tune", "--input", "logs"])).toMatchObject({ agent: "claude-code", defaults: { threshold: 367_000 } });
+  expect(await json(["tune", "--input", "logs"])).toMatchObject({
+    agent: "claude-code",
+    defaults: { threshold: 367_000 },
+  });
 
   file(".claude/settings.json", { model: "claude-haiku-4-5", autoCompactWindow: 300_000 });
-  const { stdout, stderr } = cutpoint(["tune", "--input", "logs", "--json"]);
+  const { stdout, stderr } = await cutpoint(["tune", "--input", "logs", "--json"]);
   expect(JSON.parse(stdout).defaults.threshold).toBe(267_000);
   expect(stderr).toContain("12 sessions of Claude Code on claude-fable-5, and leaves out 1 session");
   expect(stderr).toContain("Your present settings are read from");
-  expect(json(["tune", "--input", "logs", "--policy", "pi"]).method).toContain("on 1 session");
+  expect((await json(["tune", "--input", "logs", "--policy", "pi"])).method).toContain("on 1 session");
 });
 
-test("a log's agent stands in for a policy that is none, and settings that the log belies are named", () => {
+test("a log's agent stands in for a policy that is none, and settings that the log belies are named", async () => {
   const input = ["tune", "--input", file("growing.jsonl", growingLog())];
-  const { stdout, stderr } = cutpoint([...input, "--policy", "when-cache-cold"]);
+  const { stdout, stderr } = await cutpoint([...input, "--policy", "when-cache-cold"]);
   expect(stderr).toContain("so this tunes Claude Code");
   expect(stderr).toContain("compact at 367,000 tokens, but a logged session grew to 600,000");
-  const fitting = cutpoint([...input, "--policy", file("settings.json", { autoCompactWindow: 700_000 })]);
+  const fitting = await cutpoint([...input, "--policy", file("settings.json", { autoCompactWindow: 700_000 })]);
   expect(fitting.stderr).not.toContain("taken as yours");
   expect(stdout).toContain("Claude Code");
 });
 
-test("a log that compacts under 30,000 tokens on an unlisted model gets a question, and then lines that apply", () => {
+test("a log that compacts under 30,000 tokens on an unlisted model gets a question, and then lines that apply", async () => {
   const input = ["--input", casePath("pi-local-32k-model")];
-  const asked = cutpoint(["tune", ...input]);
+  const asked = await cutpoint(["tune", ...input]);
   expect([asked.status, asked.stderr]).toEqual([2, expect.stringContaining("its context window with --window")]);
 
   const told = [...input, "--window", "32768", "--set", "model.prefillRate=500"];
-  const { choices } = json(["tune", ...told]);
+  const { choices } = await json(["tune", ...told]);
   const { config, settings } = choices.findLast((choice) => choice.config);
   expect(settings.reserve).toBeLessThan(32_768);
-  const { stderr } = cutpoint(["run", ...told, "--policy", file("advice.json", config.text)]);
+  const { stderr } = await cutpoint(["run", ...told, "--policy", file("advice.json", config.text)]);
   expect(stderr).toContain(`Pi now reserves ${settings.reserve.toLocaleString("en")} tokens`);
 });
 
-test("an agent's settings are no scenario, and a mistake in them names the file", () => {
-  const asScenario = cutpoint(["run", file("config.toml", 'model = "gpt-5.5"')]);
+test("an agent's settings are no scenario, and a mistake in them names the file", async () => {
+  const asScenario = await cutpoint(["run", file("config.toml", 'model = "gpt-5.5"')]);
   expect([asScenario.status, asScenario.stderr]).toEqual([2, expect.stringContaining("Pass them with --policy")]);
-  const wrong = cutpoint(["run", "--policy", file("config.toml", 'model_context_window = "big"')]);
+  const wrong = await cutpoint(["run", "--policy", file("config.toml", 'model_context_window = "big"')]);
   expect([wrong.status, wrong.stderr]).toEqual([2, expect.stringContaining("config.toml: model_context_window must")]);
 });
 
-test("a policy file is a policy, even under an agent's name for its settings", () => {
+test("a policy file is a policy, even under an agent's name for its settings", async () => {
   const policy = file("opencode.json", { extends: "opencode", name: "mine", trigger: { margin: 100_000 } });
-  const [run] = json(["run", "--policy", policy]).runs;
+  const [run] = (await json(["run", "--policy", policy])).runs;
   expect(run.policy).toBe("mine");
   expect(run.compactions[0].tokensBefore).toBeLessThan(168_000);
 });

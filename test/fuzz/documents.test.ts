@@ -60,11 +60,11 @@ test("any text is refused as settings, or read", async () => {
   await fc.assert(property, round(1000));
 });
 
-test("settings and trimmers of more than 2 MB are refused, and so are settings nested without end", () => {
+test("settings and trimmers of more than 2 MB are refused, and so are settings nested without end", async () => {
   const large = `{"model":"gpt-5.5"}${" ".repeat(2 << 20)}`;
   expect(() => parseSettings(large)).toThrow("larger than 2 MB");
-  expect(cutpoint(["run", "--policy", file("opencode.json", large)]).stderr).toContain("larger than 2 MB");
-  expect(cutpoint(["run", "--trimmer", file("large.js", large)]).stderr).toContain("larger than 2 MB");
+  expect((await cutpoint(["run", "--policy", file("opencode.json", large)])).stderr).toContain("larger than 2 MB");
+  expect((await cutpoint(["run", "--trimmer", file("large.js", large)])).stderr).toContain("larger than 2 MB");
   for (const text of ['{"a":'.repeat(100_000), `a = ${"[".repeat(100_000)}`])
     expect(() => parseSettings(text)).toThrow(/JSON/);
 });
