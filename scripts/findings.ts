@@ -9,9 +9,9 @@ import { CONTESTS, type Variant, variantsOf } from "../sim/compare/reversals.ts"
 import { MEASURES, priceNameOf } from "../sim/compare/sweep/measures.ts";
 import { planSweep } from "../sim/compare/sweep/plan.ts";
 import { runSweep } from "../sim/compare/sweep/run-sweep.ts";
-import type { Setup } from "../sim/engine/run.ts";
 import { formatCount } from "../sim/format.ts";
-import { simulate } from "../sim/policy/simulation.ts";
+import type { Setup } from "../sim/policy/run.ts";
+import { simulate } from "../sim/policy/run.ts";
 import { findPolicy } from "../sim/scenario/policies.ts";
 import { findPreset } from "../sim/scenario/presets.ts";
 import { conversationOf } from "../sim/scenario/run-scenario.ts";

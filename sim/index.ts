@@ -9,7 +9,6 @@ export type { Live } from "./engine/live.ts";
 export type { Edit, Point, Policy, View } from "./engine/policy.ts";
 export { MODELS } from "./engine/provider/catalog.ts";
 export type { Model } from "./engine/provider/model.ts";
-export { liveAt, type Run, type RunOptions, type Setup } from "./engine/run.ts";
 export type { Compaction, Request, Step } from "./engine/steps.ts";
 export type { Totals } from "./engine/totals.ts";
 export { digestOf } from "./figures/digest.ts";
@@ -36,9 +35,8 @@ export type {
   SummaryPlan,
   Trigger as TriggerBlock,
 } from "./policy/parts.ts";
-export type { Plugins } from "./policy/plugins.ts";
-export { Simulation, simulate } from "./policy/simulation.ts";
-export type { PolicySpec } from "./policy/spec.ts";
+export { liveAt, type Run, type RunOptions, type Setup, Simulation, simulate } from "./policy/run.ts";
+export type { Plugins, PolicySpec } from "./policy/spec.ts";
 export type { ChatMessage, Trimmer, TrimmerContext } from "./policy/trimmer/chat.ts";
 export { type SketchedMessage, viewOf } from "./policy/view-of.ts";
 export type { OwnCheck, OwnCut, OwnCutRequest, OwnLive, OwnTrigger } from "./sandbox/api.ts";

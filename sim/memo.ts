@@ -8,3 +8,17 @@ export function onceEach<Key extends object, Value>(work: (key: Key) => Value): 
     return known.get(key) as Value;
   };
 }
+
+/** A map that forgets its oldest entries, for work that a sweep may ask for in thousands of variants. */
+export class Recent<Key, Value> extends Map<Key, Value> {
+  constructor(private readonly most: number) {
+    super();
+  }
+
+  /** Keeps a value and returns it, so that a caller writes `get(key) ?? keep(key, work())`. */
+  keep(key: Key, value: Value): Value {
+    if (this.size >= this.most) this.delete(this.keys().next().value as Key);
+    this.set(key, value);
+    return value;
+  }
+}

@@ -21,3 +21,15 @@ export function heaviest<Item>(
   const [[key] = []] = [...weights].sort(([, a], [, b]) => b - a);
   return items.filter((item) => keyOf(item) === key);
 }
+
+/** The last of `low..high` whose value is at most `limit`, among values that never fall; `low` if none is. */
+export function lastAtMost(values: ArrayLike<number>, limit: number, low = 0, high = values.length - 1): number {
+  let found = low;
+  let top = high;
+  while (found < top) {
+    const middle = (found + top + 1) >> 1;
+    if (values[middle] <= limit) found = middle;
+    else top = middle - 1;
+  }
+  return found;
+}

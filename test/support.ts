@@ -1,5 +1,5 @@
 import { readTrace } from "../sim/logs/trace.ts";
-import { simulate } from "../sim/policy/simulation.ts";
+import { simulate } from "../sim/policy/run.ts";
 import { readScenario } from "../sim/scenario/scenario.ts";
 import { withSetting } from "../sim/scenario/settings.ts";
 import { setupOf } from "../sim/scenario/setup.ts";

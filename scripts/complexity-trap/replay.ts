@@ -1,7 +1,7 @@
 import type { Model } from "../../sim/engine/provider/model.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import { readTrace, type TraceMessage } from "../../sim/logs/trace.ts";
-import { simulate } from "../../sim/policy/simulation.ts";
+import type { Run } from "../../sim/policy/run.ts";
+import { simulate } from "../../sim/policy/run.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import type { Assumptions } from "./assumptions.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Conversation, isUser, Kind } from "../../sim/conversation/conversation.ts";
 import { messageText } from "../../sim/conversation/text.ts";
-import { simulate } from "../../sim/policy/simulation.ts";
+import { simulate } from "../../sim/policy/run.ts";
 import type { Agent } from "./install.ts";
 import { type Cuts, cutsOf, generated, setupWith } from "./ours.ts";
 import { callId, type History, randomTrace, record, replay, SUMMARY_TOKENS, UNDISTURBED } from "./replay.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { isResult, isUser } from "../../sim/conversation/conversation.ts";
 import { messageText } from "../../sim/conversation/text.ts";
-import { simulate } from "../../sim/policy/simulation.ts";
+import { simulate } from "../../sim/policy/run.ts";
 import type { Agent } from "./install.ts";
 import { type Cuts, cutsOf, generated, setupWith } from "./ours.ts";
 import { callId, type History, randomTrace, record, replay, SUMMARY_TOKENS, UNDISTURBED } from "./replay.ts";

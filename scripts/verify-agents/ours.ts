@@ -1,6 +1,6 @@
 import type { Conversation } from "../../sim/conversation/conversation.ts";
-import { liveAt, type Run, type Setup } from "../../sim/engine/run.ts";
-import type { Plugins } from "../../sim/policy/plugins.ts";
+import { liveAt, type Run, type Setup } from "../../sim/policy/run.ts";
+import type { Plugins } from "../../sim/policy/spec.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";

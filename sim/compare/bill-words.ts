@@ -1,11 +1,11 @@
 import { PRICE_LIST } from "../engine/provider/listed-models.ts";
-import type { Run } from "../engine/run.ts";
 import { formatPrice, priceOf, unitOf } from "../figures/headline.ts";
 import { finishes } from "../figures/soundness.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../format.ts";
 import { Tariff } from "../logs/bill.ts";
 import { missCostsAt } from "../logs/misses.ts";
 import { callsOf, type Replay } from "../logs/replay.ts";
+import type { Run } from "../policy/run.ts";
 import { ownModel, windowQuestion } from "../scenario/replay/logged-model.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { againstRecorded } from "./uncertainty.ts";

@@ -1,8 +1,8 @@
-import type { Run } from "../engine/run.ts";
 import { factsKept } from "../figures/facts.ts";
 import { cachedShare, costFormat, formatPrice, priceOf, unitOf } from "../figures/headline.ts";
 import { finishes, whyUnfinished } from "../figures/soundness.ts";
 import { formatCount, formatList, formatPercent, plural } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 
 /** Each is shown only where its written value differs, so that a change too small to read is not claimed. */
 const FIGURES: { of(run: Run): string; say(now: string, before: string, run: Run): string }[] = [

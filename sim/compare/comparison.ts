@@ -1,9 +1,9 @@
-import type { Run } from "../engine/run.ts";
 import { CAUSES, describeDifference, differenceByCause, isFullyRecorded } from "../figures/causes.ts";
 import { factsKept } from "../figures/facts.ts";
 import { formatPrice, priceOf } from "../figures/headline.ts";
 import { finishes, whyUnfinished } from "../figures/soundness.ts";
 import { formatCount, formatDuration, formatPercent, formatTimes } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 import { MECHANISMS, patternIn, titleOf } from "./mechanisms.ts";
 
 /** Prices this near, and shares of facts this near, are called the same. */

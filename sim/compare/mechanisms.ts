@@ -1,10 +1,10 @@
 import { TOKENS } from "../engine/measures.ts";
 import type { MissCause } from "../engine/provider/provider.ts";
-import { liveAt, type Run } from "../engine/run.ts";
 import { type Cause, priceByCause } from "../figures/causes.ts";
 import { MISS_LABELS } from "../figures/explain.ts";
 import { cachedShare, priceOf } from "../figures/headline.ts";
 import { formatCount, formatPercent, formatTimes, plural } from "../format.ts";
+import { liveAt, type Run } from "../policy/run.ts";
 
 // What lies behind a bill, in a sentence with the run's own numbers. Each needs a fully recorded run.
 

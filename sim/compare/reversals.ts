@@ -1,10 +1,10 @@
 import { type Assumptions, assumptionParams } from "../engine/assumptions.ts";
-import type { Run, Setup } from "../engine/run.ts";
 import { factsKept } from "../figures/facts.ts";
 import { priceOf } from "../figures/headline.ts";
 import { finishes } from "../figures/soundness.ts";
 import { formatCount, formatPercent } from "../format.ts";
-import { simulate } from "../policy/simulation.ts";
+import type { Run, Setup } from "../policy/run.ts";
+import { simulate } from "../policy/run.ts";
 import { hasCode } from "../policy/spec.ts";
 import type { Params } from "../settings/param.ts";
 import { SAME_FACTS, SAME_PRICE } from "./comparison.ts";

@@ -1,5 +1,5 @@
-import type { Run } from "../engine/run.ts";
 import { priceOf, unitOf } from "../figures/headline.ts";
+import type { Run } from "../policy/run.ts";
 
 /** How far a summary call's price is taken to be off, when its length is assumed or the log leaves the call out. */
 const SUMMARY_DOUBT = 0.5;

@@ -1,6 +1,9 @@
-import type { Assumptions } from "./assumptions.ts";
+import type { Conversation } from "../conversation/conversation.ts";
+import { onceEach } from "../memo.ts";
+import type { Conditions } from "./assumptions.ts";
 import { Bill, lostTokens } from "./bill.ts";
 import { sharedPrefixTokens } from "./changes.ts";
+import type { Journal } from "./journal.ts";
 import type { Live } from "./live.ts";
 import type { InsertedKind, Rejection } from "./policy.ts";
 import type { Prompt } from "./prompt.ts";
@@ -10,20 +13,21 @@ import { priceListOf } from "./provider/prices.ts";
 import type { MissCause, ModelCall, PricedCall, Receipt } from "./provider/provider.ts";
 import { Provider } from "./provider/provider.ts";
 import { Warmer } from "./provider/warming.ts";
-import type { Setup } from "./run.ts";
+import type { Stretch } from "./stretch.ts";
+import { meetsReset, type Timeline } from "./timeline.ts";
 import type { Totals } from "./totals.ts";
 
 const UNBILLED: Receipt = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, sharedTokens: 0, miss: null };
-// Its multiples, taken modulo 1, spread evenly: resets fall on the same messages under every policy.
-const GOLDEN_RATIO = 0.6180339887498949;
 
-/** Told of each request once it is billed or refused. */
+const thinks = onceEach(({ thinkingChars }: Conversation) => thinkingChars.some((chars) => chars > 0));
+
+/** Told of each request that is sent by itself, once it is billed or refused. */
 export type OnRequest = (
   kind: InsertedKind | null,
   promptTokens: number,
   receipt: Receipt,
+  cost: number,
   rejection: Rejection | null,
-  priceFactor: number,
 ) => void;
 
 /** The agent's dealings with the provider: the clock, the cache and the bill. */
@@ -42,62 +46,102 @@ export class Account {
   private otherProvider: Provider | null = null;
   private warmer: Warmer;
   readonly anchor: Anchor | null;
-  private readonly speeds: Assumptions;
+  /** What the last request cost against the list price, by its log. */
+  private priceFactor = 1;
 
   constructor(
-    private readonly setup: Setup,
+    private readonly conditions: Conditions,
+    private readonly timeline: Timeline,
     private readonly totals: Totals,
     systemTokens: number,
     private readonly onRequest: OnRequest | null,
   ) {
-    this.provider = new Provider(setup.model, setup.cache, systemTokens, "first");
-    this.speeds = setup.assume;
+    this.provider = new Provider(conditions.model, conditions.cache, systemTokens, "first");
     this.warmer = this.newWarmer();
-    const { recording } = setup.conversation;
-    this.anchor = recording ? new Anchor(recording, setup) : null;
+    const { recording } = conditions.conversation;
+    this.anchor = recording ? new Anchor(recording, conditions) : null;
     totals.otherCost = recording?.otherCost ?? 0;
   }
 
   /** Asks for an answer of `output` tokens, and returns why it was refused, if it was. */
-  send(prompt: Prompt, at: number, kind: InsertedKind | null, output: number): Rejection | null {
+  send(
+    { tokens, positions, unpaired }: Prompt,
+    at: number,
+    kind: InsertedKind | null,
+    output: number,
+  ): Rejection | null {
     const { provider, totals } = this;
-    const { tokens, positions } = prompt;
     if (tokens > totals.peakPromptTokens) totals.peakPromptTokens = tokens;
-    const rejection = tokens > provider.inputLimit ? "overflow" : prompt.unpaired;
-    if (rejection !== null) {
-      this.onRequest?.(kind, tokens, UNBILLED, rejection, 1);
+    const rejection = tokens > provider.inputLimit ? "overflow" : unpaired;
+    if (rejection === null) {
+      this.tell(kind, tokens, this.bill(kind, tokens, positions, output, at));
+      this.noteStart(tokens, positions);
+    } else {
       totals.requests++;
       totals.rejected++;
-      return rejection;
+      this.onRequest?.(kind, tokens, UNBILLED, 0, rejection);
     }
-    const { resetShare } = this.setup.cache;
-    if (resetShare > 0 && (at * GOLDEN_RATIO) % 1 < resetShare) provider.changePrefix(0, "reset");
-    this.bill(kind, tokens, positions, output, at);
-    this.lastStart = this.time;
-    this.lastTokens = tokens;
-    this.lastPositions = positions;
-    this.warmer.start(tokens, this.time);
-    return null;
+    return rejection;
+  }
+
+  /** Sends a stretch's requests `from` up to `to`, none of which can be refused. */
+  sendAll(stretch: Stretch, from: number, to: number, journal: Journal | null): void {
+    const { provider, totals } = this;
+    const { answers, sentAt } = this.timeline;
+    for (let request = from; request < to; ) {
+      const tokens = stretch.promptAt(request);
+      this.time = sentAt[request];
+      const receipt = this.bill(
+        null,
+        tokens,
+        stretch.positionsAt(request),
+        stretch.outputAt(request),
+        answers[request],
+      );
+      journal?.addReceipt(request, receipt, this.priceFactor);
+      // A log has something to say of each of its requests.
+      const until = this.anchor ? request + 1 : provider.steadyUntil(stretch, request, to);
+      const count = until - request - 1;
+      if (count > 0) {
+        const usage = provider.requestSteady(stretch, request + 1, until);
+        this.billed
+          .line("answer", usage.miss, provider.model, provider.prices.at(tokens))
+          .add(count, usage, usage.miss ? usage.sharedTokens : 0);
+        totals.requests += count;
+        this.time = sentAt[until - 1];
+      }
+      this.noteStart(stretch.promptAt(until - 1), stretch.positionsAt(until - 1));
+      request = until;
+    }
+    totals.peakPromptTokens = Math.max(totals.peakPromptTokens, this.lastTokens);
   }
 
   call(calls: readonly ModelCall[], model: Model, livePositions: number): PricedCall[] {
-    const { totals } = this;
-    const { readRate, writeRate } = this.speeds;
+    const { assume, cache } = this.conditions;
+    const prices = priceListOf(model, cache.retention);
+    const factor = this.anchor?.priceFactor(model) ?? 1;
     const priced = this.provider.price(calls, model, livePositions, this.time);
     for (const call of priced) {
-      call.cost *= this.anchor?.priceFactor(model) ?? 1;
-      this.billed
-        .line("summary", null, model, priceListOf(model, this.setup.cache.retention).at(call.input + call.cacheRead))
-        .add(1, call, 0, this.anchor?.priceFactor(model) ?? 1);
-      totals.summaryCalls++;
-      totals.summaryInput += call.input + call.cacheRead;
-      totals.summaryOutput += call.output;
-      totals.summaryCost += call.cost;
-      if (model.prefillRate > 0) totals.prefillSeconds += call.input / model.prefillRate;
-      const seconds = call.input / (model.prefillRate || readRate) + call.output / writeRate;
+      call.cost *= factor;
+      this.billed.line("summary", null, model, prices.at(call.input + call.cacheRead)).add(1, call, 0, factor);
+      const seconds = call.input / (model.prefillRate || assume.readRate) + call.output / assume.writeRate;
       this.busyUntil = Math.max(this.busyUntil, this.time) + seconds;
     }
     return priced;
+  }
+
+  get secondsToWarming(): number {
+    return this.warmer.dueAt - this.time;
+  }
+
+  /** The first message from `next` on that may take so long that the cache is warmed, or an idle timer runs out. */
+  firstLongWait(next: number, idleSeconds = Number.POSITIVE_INFINITY): number {
+    const { timeline } = this;
+    const patience = Math.min(idleSeconds, this.warmer.interval);
+    if (patience === Number.POSITIVE_INFINITY) return timeline.answers[timeline.requests];
+    const request = timeline.requestsBefore[next];
+    if (timeline.sentAt[request] > this.lastStart + patience) return next;
+    return timeline.answers[timeline.gapsOver(patience)[request]];
   }
 
   /** Waits for the calls under way, and returns the seconds of that which the user is there for. */
@@ -130,7 +174,7 @@ export class Account {
 
   /** Turns from a context's cache to its fork's, or back. */
   swapCaches({ context, system }: Live): void {
-    const other = this.otherProvider ?? new Provider(context.model, this.setup.cache, system.tokens, "fork");
+    const other = this.otherProvider ?? new Provider(context.model, this.conditions.cache, system.tokens, "fork");
     [this.provider, this.otherProvider] = [other, this.provider];
     this.anchor?.noteEdit();
     if (context.parent) other.changePrefix(system.tokens, "fork");
@@ -138,44 +182,46 @@ export class Account {
   }
 
   switchModel({ context, system }: Live): void {
-    this.provider = new Provider(context.model, this.setup.cache, system.tokens, "model");
+    this.provider = new Provider(context.model, this.conditions.cache, system.tokens, "model");
     this.otherProvider = null;
     this.warmer = this.newWarmer();
   }
 
   private warm(idle: boolean): void {
     this.time = this.warmer.dueAt;
-    if (this.warmer.goesOn(idle)) this.bill("warming", this.lastTokens, this.lastPositions, 1);
+    const { lastTokens, lastPositions } = this;
+    if (this.warmer.goesOn(idle)) this.tell("warming", lastTokens, this.bill("warming", lastTokens, lastPositions, 1));
   }
 
   private newWarmer(): Warmer {
-    const { cache, conversation } = this.setup;
-    return new Warmer(this.provider, cache.warming, () => conversation.thinkingChars.some((chars) => chars > 0));
+    const { cache, conversation } = this.conditions;
+    return new Warmer(this.provider, cache.warming, () => thinks(conversation));
   }
 
-  private bill(kind: InsertedKind | null, promptTokens: number, positions: number, output: number, at = -1): void {
-    const { provider, totals, anchor } = this;
+  private noteStart(tokens: number, positions: number): void {
+    this.lastStart = this.time;
+    this.lastTokens = tokens;
+    this.lastPositions = positions;
+    this.warmer.start(tokens, this.time);
+  }
+
+  private tell(kind: InsertedKind | null, tokens: number, receipt: Receipt): void {
+    this.onRequest?.(kind, tokens, receipt, this.provider.prices.cost(receipt) * this.priceFactor, null);
+  }
+
+  private bill(kind: InsertedKind | null, tokens: number, positions: number, output: number, at = -1): Receipt {
+    const { provider, anchor } = this;
+    if (kind !== "warming" && meetsReset(at, this.conditions.cache.resetShare)) provider.changePrefix(0, "reset");
     anchor?.prepare(provider, at);
-    const receipt = provider.request(promptTokens, positions, this.time, output);
+    const receipt = provider.request(tokens, positions, this.time, output);
     anchor?.correct(receipt, this.lastTokens);
-    const factor = anchor?.priceFactor(provider.model, at) ?? 1;
-    const prices = provider.prices.at(promptTokens);
-    this.onRequest?.(kind, promptTokens, receipt, null, factor);
+    this.priceFactor = anchor?.priceFactor(provider.model, at) ?? 1;
     this.billed
-      .line(kind ?? "answer", receipt.miss, provider.model, prices)
-      .add(1, receipt, lostTokens(receipt.miss, promptTokens, receipt.cacheRead, this.lastTokens), factor);
-    totals.requests++;
-    totals.input += receipt.input;
-    totals.cacheRead += receipt.cacheRead;
-    totals.cacheWrite += receipt.cacheWrite;
-    totals.output += output;
-    totals.inputCost += receipt.input * prices.input * factor;
-    totals.cacheReadCost += receipt.cacheRead * prices.cacheRead * factor;
-    totals.cacheWriteCost += receipt.cacheWrite * prices.cacheWrite * factor;
-    totals.outputCost += output * prices.output * factor;
-    const { prefillRate } = provider.model;
-    if (prefillRate > 0) totals.prefillSeconds += (promptTokens - receipt.cacheRead) / prefillRate;
+      .line(kind ?? "answer", receipt.miss, provider.model, provider.prices.at(tokens))
+      .add(1, receipt, lostTokens(receipt.miss, tokens, receipt.cacheRead, this.lastTokens), this.priceFactor);
+    this.totals.requests++;
     // Only these answers are stored, so no cache may keep another.
-    if (kind !== null && kind !== "reread") provider.changePrefix(promptTokens, "reset");
+    if (kind !== null && kind !== "reread") provider.changePrefix(tokens, "reset");
+    return receipt;
   }
 }

@@ -1,13 +1,15 @@
 import type { ConversationEvent } from "../conversation/conversation.ts";
-import { Kind } from "../conversation/conversation.ts";
+import { isUser, Kind } from "../conversation/conversation.ts";
 import type { LoggedRequest } from "../conversation/recording.ts";
 import type { OnRequest } from "./account.ts";
 import { Account } from "./account.ts";
-import type { Arena } from "./arena.ts";
+import type { Conditions } from "./assumptions.ts";
 import { checkEdit } from "./check-edit.ts";
 import { compactionOf, cutMadeBy } from "./compaction.ts";
 import type { Segment } from "./context.ts";
+import type { Journal } from "./journal.ts";
 import type { Live } from "./live.ts";
+import { NO_CAP } from "./messages.ts";
 import type {
   Edit,
   InsertedKind,
@@ -24,10 +26,12 @@ import { Prompt } from "./prompt.ts";
 import type { Model } from "./provider/model.ts";
 import type { Prices } from "./provider/prices.ts";
 import type { MissCause, ModelCall, PricedCall } from "./provider/provider.ts";
-import type { Setup } from "./run.ts";
-import { NO_CAP, Origin, SessionFile } from "./session.ts";
-import type { Attempt, Compaction, Moment, Step } from "./steps.ts";
-import { Request } from "./steps.ts";
+import type { WordsAt } from "./session.ts";
+import { SessionFile } from "./session.ts";
+import type { Attempt, Compaction, Moment } from "./steps.ts";
+import { Stretch } from "./stretch.ts";
+import { tapeOf } from "./tape.ts";
+import { type Timeline, timelineOf } from "./timeline.ts";
 import { Totals } from "./totals.ts";
 
 /** The window onto an agent that its policy gets. It has no way to change anything. */
@@ -79,6 +83,10 @@ class AgentView implements View {
     const { account, prompt } = this.#agent;
     return account.provider.price(calls, model, prompt.positions, account.time);
   }
+
+  noteReading(tokens: number): void {
+    this.#agent.journal?.noteLook(tokens, this.live.context);
+  }
 }
 
 /** What an agent can do: store a message, send a request, and carry out an edit or an event. It records each. */
@@ -87,8 +95,7 @@ export class Agent {
   readonly account: Account;
   readonly view: View = new AgentView(this);
   readonly totals = new Totals();
-  readonly steps: Step[] = [];
-  readonly requests: Request[] = [];
+  readonly timeline: Timeline;
   readonly compactions: Compaction[] = [];
   at = 0;
   midTurn = false;
@@ -99,30 +106,67 @@ export class Agent {
   private calls: PricedCall[] = [];
 
   constructor(
-    private readonly setup: Setup,
+    private readonly conditions: Conditions,
     private readonly policy: Policy,
-    private readonly record: boolean | "trouble",
-    arena: Arena,
+    /** `null` in a totals-only run. */
+    readonly journal: Journal | null,
+    wordsAt?: WordsAt,
   ) {
-    const { conversation, model, events } = setup;
-    const willBranch = [...conversation.events, ...events].some(({ type }) => type === "branch");
-    this.prompt = new Prompt(
-      new SessionFile(conversation, policy.cap ?? NO_CAP, arena, setup.words?.at),
-      model,
-      willBranch,
-    );
-    this.account = new Account(setup, this.totals, this.prompt.tokens, record ? this.recordRequest : null);
+    const { conversation, model, events } = conditions;
+    const timeline = timelineOf(conversation, events);
+    const session = new SessionFile(tapeOf(conversation, policy.cap ?? NO_CAP, model), wordsAt);
+    const onRequest: OnRequest | null = journal && ((...request) => journal.addRequest(this.moment(), ...request));
+    this.timeline = timeline;
+    this.prompt = new Prompt(session, model, timeline.branches);
+    this.account = new Account(conditions, timeline, this.totals, this.prompt.tokens, onRequest);
+  }
+
+  /** Plays the messages `from` up to `to`, among which nothing calls for an edit and no request can be refused. */
+  play(from: number, to: number): void {
+    const { prompt, account, timeline, journal } = this;
+    const [first, end] = [timeline.requestsBefore[from], timeline.requestsBefore[to]];
+    const stretch = new Stretch(prompt.tape, timeline, from, prompt.tokens, prompt.positions);
+    if (journal) {
+      const [start, reported] = [this.moment(), this.reported && { ...this.reported }];
+      journal.addStretch({ stretch, from, to, start, ledger: prompt.ledger, provider: account.provider, reported });
+    }
+    if (first < end) {
+      account.sendAll(stretch, first, end, journal);
+      const answerAt = prompt.session.length + timeline.answers[end - 1] - from;
+      this.report(stretch.promptAt(end - 1), stretch.outputAt(end - 1), answerAt);
+    }
+    this.store(from, to);
+  }
+
+  /** Stores the conversation's messages `from` up to `to`. */
+  store(from: number, to: number): void {
+    const { timeline } = this;
+    const { kind } = this.conditions.conversation;
+    this.prompt.store(from, to);
+    // The last message that opened a turn, was asked for or ended a turn says whether one is under way.
+    for (let message = to - 1; message >= from; message--) {
+      const ends = timeline.pointAfter(message) === "turnEnd";
+      if (!ends && kind[message] !== Kind.Answer && !isUser(kind[message])) continue;
+      this.midTurn = !ends;
+      return;
+    }
   }
 
   /** Asks for the next answer, and returns why the request was refused, if it was. */
   send(kind: InsertedKind | null, output: number): Rejection | null {
-    const { prompt, lastReport } = this;
+    const { prompt } = this;
     const rejection = this.account.send(prompt, this.at, kind, output);
-    lastReport.promptTokens = prompt.tokens;
-    lastReport.output = output;
-    lastReport.answerAt = prompt.session.length;
-    this.reported = rejection ? null : lastReport;
+    if (rejection) this.reported = null;
+    else this.report(prompt.tokens, output, prompt.session.length);
     return rejection;
+  }
+
+  private report(promptTokens: number, output: number, answerAt: number): void {
+    const { lastReport } = this;
+    lastReport.promptTokens = promptTokens;
+    lastReport.output = output;
+    lastReport.answerAt = answerAt;
+    this.reported = lastReport;
   }
 
   /** Leaves out what the logged agent stopped sending, which breaks the cache from there on. */
@@ -146,7 +190,7 @@ export class Agent {
       this.recordSkip(edit.occasion, edit.cause, edit.overflow);
     } else if (edit.type === "store-attempt") {
       if (edit.hidden) session.marks.push({ type: "hidden-attempt", stored: session.length });
-      else prompt.store(this.at, Origin.FailedAttempt, Kind.Aborted, 0, 0);
+      else prompt.storeAttempt(this.at);
     }
   }
 
@@ -156,16 +200,16 @@ export class Agent {
   }
 
   /** A pause's time is for the loop to pass. */
-  undergo(event: Exclude<ConversationEvent, { type: "compact" }>): void {
+  undergo(event: Exclude<ConversationEvent, { type: "compact" }>, isAdded: boolean): void {
     const { prompt, account } = this;
     if (event.type === "cache-reset") account.resetCache(event.keepsSystem ? prompt.live.system.tokens : 0);
     else if (event.type === "branch") this.branch(event.to);
     else if (event.type === "model") {
-      prompt.takeUp(prompt.draft(prompt.live.context.segments, { model: this.setup.findModel(event.model) }));
+      prompt.takeUp(prompt.draft(prompt.live.context.segments, { model: this.conditions.findModel(event.model) }));
       account.switchModel(prompt.live);
     }
-    if (this.setup.events.includes(event)) account.anchor?.noteEvent();
-    if (this.record) this.steps.push({ type: "event", ...this.moment(), event });
+    if (isAdded) account.anchor?.noteEvent();
+    this.journal?.add({ type: "event", ...this.moment(), event });
   }
 
   private replace(edit: Replace): void {
@@ -182,7 +226,7 @@ export class Agent {
     const compaction = compactionOf(this.attempt(occasion), before, prompt, cut, this.midTurn);
     prompt.session.marks.push(compaction);
     this.compactions.push(compaction);
-    if (this.record) this.steps.push(compaction);
+    this.journal?.add(compaction);
     totals.compactions++;
     if (compaction.isSplitTurn) totals.splitTurns++;
     if (compaction.midTurn) totals.midSpanCuts++;
@@ -191,7 +235,7 @@ export class Agent {
   /** Goes back to a message and its results, and to the context of that moment: what was cut since is sent again. */
   private branch(message: number): void {
     const { session } = this.prompt;
-    const position = session.positionOf(message);
+    const position = session.positionUpTo(message);
     if (position === null) return;
     const parent = session.endOfResults(position) - 1;
     this.join();
@@ -243,23 +287,6 @@ export class Agent {
 
   private recordSkip(occasion: Occasion, cause: SkipCause, overflow: Overflow | null = null): void {
     const attempt = this.attempt(occasion, cause !== "deferred" && this.calls.length > 0);
-    if (this.record) this.steps.push({ type: "skip", ...attempt, cause, overflow });
+    this.journal?.add({ type: "skip", ...attempt, cause, overflow });
   }
-
-  private readonly recordRequest: OnRequest = (kind, promptTokens, receipt, rejection, priceFactor) => {
-    const { prices, model } = this.account.provider;
-    if (this.record === "trouble" && !rejection && !receipt.miss && promptTokens <= model.window) return;
-    const reading = this.policy.reading?.(this.view) ?? null;
-    const request = new Request(
-      this.moment(),
-      kind,
-      promptTokens,
-      receipt,
-      prices.cost(receipt) * priceFactor,
-      rejection,
-      reading,
-    );
-    this.requests.push(request);
-    this.steps.push(request);
-  };
 }

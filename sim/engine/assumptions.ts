@@ -1,5 +1,7 @@
+import type { Conversation, ConversationEvent } from "../conversation/conversation.ts";
 import type { ValuesOf } from "../settings/param.ts";
 import { count, flag, share, tokens } from "../settings/param.ts";
+import type { CacheSettings, Model } from "./provider/model.ts";
 
 export const lossParams = {
   fade: share(
@@ -74,3 +76,15 @@ export const assumptionParams = {
 };
 
 export type Assumptions = ValuesOf<typeof assumptionParams>;
+
+/** All that decides a run but its policy. */
+export interface Conditions {
+  conversation: Conversation;
+  model: Model;
+  /** Finds the model that an event switches to, or that writes summaries. */
+  findModel(name: string): Model;
+  cache: CacheSettings;
+  assume: Assumptions;
+  /** In addition to the conversation's own. */
+  events: readonly ConversationEvent[];
+}

@@ -1,10 +1,10 @@
 import { isResult, isUser } from "../conversation/conversation.ts";
 import type { CallId, Context, Form, Segment } from "./context.ts";
 import { isNote, isRange, OPEN, rangeOf } from "./context.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Live } from "./live.ts";
-import { TOKENS } from "./measures.ts";
+import { TOKENS, USER_MESSAGES } from "./measures.ts";
 import type { Session } from "./session.ts";
-import type { Ledger } from "./tape.ts";
 
 /** The tokens at the start of two prompts over one session that are the same. A cache can keep no more. */
 export function sharedPrefixTokens(before: Live, after: Live): number {
@@ -55,10 +55,8 @@ export function removedBy(segments: readonly Segment[], live: Live): [from: numb
 
 /** Where the turn starts that a cut inside a turn splits, but no earlier than `head`; `null` if its start has gone. */
 export function turnStartBefore(live: Live, head: number, firstKept: number): number | null {
-  for (let index = firstKept - 1; index >= 0; index--) {
-    if (isUser(live.kind(index))) return Math.min(firstKept, Math.max(head, index));
-  }
-  return null;
+  const start = live.reachBack(USER_MESSAGES, 1, firstKept);
+  return start === null ? null : Math.min(firstKept, Math.max(head, start));
 }
 
 export function isInsideTurn(live: Live, firstKept: number, midTurn: boolean): boolean {
@@ -89,7 +87,7 @@ export function unpairedIn({ segments }: Context, session: Session): Unpaired | 
     }
     const end = Math.min(segment.to, session.length);
     let first = segment.from;
-    for (; first < end && isResult(session.kind[first]); first++) if (!closes(first)) return "orphaned-tool-result";
+    for (; first < end && isResult(session.kindAt(first)); first++) if (!closes(first)) return "orphaned-tool-result";
     if (first >= end) continue;
     if (open.length > 0) return "unanswered-tool-call";
     if (segment.form?.calls) for (const call of segment.form.calls) open.push(call);

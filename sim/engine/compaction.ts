@@ -1,13 +1,14 @@
 import { isInsideTurn, removedBy, turnStartBefore } from "./changes.ts";
 import type { Segment } from "./context.ts";
 import type { Live } from "./live.ts";
-import type { Measure } from "./measures.ts";
-import { ESTIMATE, TOKENS } from "./measures.ts";
+import { ESTIMATE, keyed, TOKENS } from "./measures.ts";
 import type { CutMade } from "./policy.ts";
 import type { Prompt } from "./prompt.ts";
 import type { Attempt, Compaction } from "./steps.ts";
 
-const INSERTED: Measure = (_chars, _tokens, session, position) => (session.messageAt(position) === null ? 1 : 0);
+const INSERTED = keyed("inserted", (_chars, _tokens, session, position) =>
+  Number(session.messageAt(position) === null),
+);
 
 /** The cut that sending these segments amounts to; `null` if no message goes. */
 export function cutMadeBy(segments: readonly Segment[], before: Live, midTurn: boolean): CutMade | null {

@@ -1,7 +1,7 @@
 import type { RoleName, Size } from "../conversation/conversation.ts";
 import { lastWhere } from "../search.ts";
+import type { Messages } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
-import type { Session } from "./session.ts";
 
 /** Where the newest range ends: new messages simply fall in it. Not Infinity, which V8 would box in every range. */
 export const OPEN = 2 ** 30 - 1;
@@ -13,10 +13,12 @@ export type CallId = number | string;
 export interface Form {
   /** What was done to them: "masked". */
   readonly name: string;
+  /** As for a measure: with a key, the tape adds it up once for all runs. */
+  readonly key?: string;
   /** The characters sent of a message. */
-  chars(session: Session, position: number): number;
+  chars(session: Messages, position: number): number;
   /** Its tokens, given the stored message's, where they do not shrink in proportion. */
-  tokens?(whole: number, session: Session, position: number): number;
+  tokens?(whole: number, session: Messages, position: number): number;
   /**
    * What is left of a message that it shortens: the start, unless this says otherwise. A "stub" is a placeholder that
    * says where the message can be fetched from.

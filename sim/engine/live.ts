@@ -3,10 +3,10 @@ import { isResult, isTyped, ROLE_NAMES, roleOf } from "../conversation/conversat
 import { lastWhere } from "../search.ts";
 import type { Form, Note, Range, Segment } from "./context.ts";
 import { Context, clipped, isRange, notesOf, OPEN, rangeOf } from "./context.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Measure } from "./measures.ts";
 import { ESTIMATE, estimateOf, TOKENS } from "./measures.ts";
 import type { Session } from "./session.ts";
-import type { Ledger } from "./tape.ts";
 
 /**
  * The messages that a context sends, numbered from 0, oldest first.
@@ -29,7 +29,7 @@ export class Live {
   constructor(
     ledger: Ledger,
     readonly context: Context,
-    private readonly stored: number | null = null,
+    public stored: number | null = null,
   ) {
     this.session = ledger.session;
     this.ledger = ledger.under(context.model);
@@ -66,7 +66,7 @@ export class Live {
   }
 
   kind(index: number): number {
-    return this.session.kind[this.position(index)];
+    return this.session.kindAt(this.position(index));
   }
 
   role(index: number): RoleName {
@@ -89,7 +89,7 @@ export class Live {
   /** What has been done to a message, such as "masked"; `null` if it is sent as it was stored. */
   changeOf(index: number): string | null {
     const form = this.form(index);
-    return form && (form.text !== undefined || this.chars(index) !== this.session.chars[this.position(index)])
+    return form && (form.text !== undefined || this.chars(index) !== this.session.charsAt(this.position(index)))
       ? form.name
       : null;
   }

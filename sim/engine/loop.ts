@@ -1,123 +1,88 @@
-import type { Conversation, ConversationEvent } from "../conversation/conversation.ts";
 import { isResult, isUser, Kind, MAX_MESSAGES } from "../conversation/conversation.ts";
 import { quote } from "../settings/names.ts";
 import type { Agent } from "./agent.ts";
+import { StretchEnd } from "./alarm.ts";
+import type { Conditions } from "./assumptions.ts";
 import { charsSent } from "./loss/verbatim.ts";
 import type { Want } from "./loss/wants.ts";
 import { MOST_READS, Wants } from "./loss/wants.ts";
+import { keyed, TOKENS, USER_MESSAGES } from "./measures.ts";
 import type { Edits, InsertedKind, MaybeAsync, Point, Policy, Rejection } from "./policy.ts";
-import { awaited, PolicyError } from "./policy.ts";
-import { REREAD_CALL } from "./prompt.ts";
-import type { Setup } from "./run.ts";
+import { awaited, isPromise, PolicyError } from "./policy.ts";
+import { REREAD_CALL } from "./tape.ts";
+import type { Happening, Timeline } from "./timeline.ts";
 
 const MAX_RETRIES = 100;
+
+/** A message after which the logged agent stopped sending something. */
+const DROPS = keyed("drops", (_chars, _tokens, { conversation }, row) =>
+  conversation.recording?.requests[row + 1]?.dropped ? 1 : 0,
+);
 
 /** Work that stops only where the policy hands over a promise. */
 export type Work<Result = void> = Generator<Promise<void>, Result>;
 
-/** The agent loop: store a message, ask the policy, apply its edits, send, bill. */
+/**
+ * The agent loop. It plays the conversation a stretch at a time, and stops for a message only where something might
+ * happen: there it asks the policy, applies its edits, and sends.
+ */
 export class Loop {
   /** The conversation's next message. */
   next = 0;
   /** The point at which the policy was last asked. */
   point: Point | null = null;
   readonly wants: Wants;
-  private readonly conversation: Conversation;
-  private readonly events: ConversationEvent[];
-  private nextEvent = 0;
-  private stage = 0;
-  /** When the message in hand is complete. */
-  private completeAt = 0;
-  /** Seconds of pauses that have begun and not yet passed. */
-  private paused = 0;
+  private readonly timeline: Timeline;
+  private readonly end: StretchEnd;
+  private happened = 0;
   /** The rest of a failed turn never happens, though its time passes. */
   private failed = false;
 
   constructor(
-    private readonly setup: Setup,
+    private readonly conditions: Conditions,
     private readonly policy: Policy,
     private readonly agent: Agent,
   ) {
-    this.conversation = setup.conversation;
-    this.wants = new Wants(agent.prompt.session, setup.assume);
-    this.events = [...this.conversation.events, ...setup.events].sort((a, b) => a.after - b.after);
+    this.timeline = agent.timeline;
+    this.wants = new Wants(agent.prompt.session, conditions.assume);
+    this.end = new StretchEnd(agent.prompt.tape, agent.timeline);
   }
 
+  /** Most points leave no work, and a generator for each would double the time, so the helpers return one only if they must. */
   *runUpTo(end: number): Work {
-    for (let work = this.runUntilWork(end); work; work = this.runUntilWork(end)) yield* work;
-  }
-
-  /** Most stages leave no work, so they run outside any generator: inside one, a run takes twice as long. */
-  private runUntilWork(end: number): Work<unknown> | undefined {
-    for (; this.next < end; this.next++, this.stage = 0) {
-      const work = this.handle(this.next);
-      if (work) return work;
-    }
-  }
-
-  /** Takes a message through its stages. One that leaves work ends the call, and the next call goes on after it. */
-  private handle(message: number): Work<unknown> | undefined {
-    const { kind, seconds, length } = this.conversation;
-    // Before a user's message, a pause and the user's own gap are one absence.
-    if (this.paused > 0 && !isUser(kind[message])) return this.sitOutPause();
-    if (this.reaches(1)) {
-      this.agent.at = message;
-      this.completeAt = this.agent.account.time + (seconds[message] + this.paused);
-      this.paused = 0;
-    }
-    const awaitsResults = message + 1 < length && isResult(kind[message + 1]);
+    const { agent, timeline } = this;
+    const { kind } = this.conditions.conversation;
     let work: Work<unknown> | undefined;
-    if (kind[message] === Kind.Answer) work = this.request(message);
-    // Several user messages in a row open one turn.
-    else if (isUser(kind[message]) && message > 0 && !isUser(kind[message - 1])) work = this.startTurn();
-    if (!work && this.reaches(5)) work = this.store(message, kind[message], awaitsResults);
-    while (!work && !awaitsResults && this.nextEventAfter <= message) work = this.undergoEvent();
-    return work;
-  }
+    while (this.next < end) {
+      this.playUpTo(this.endOfStretch(end));
+      if (this.next === end) return;
 
-  private reaches(stage: number): boolean {
-    if (this.stage >= stage) return false;
-    this.stage = stage;
-    return true;
-  }
-
-  private startTurn(): Work<unknown> | undefined {
-    if (this.reaches(2)) {
-      this.failed = this.agent.midTurn = false;
-      const work = this.passIdleTime(this.completeAt);
-      if (work) return work;
+      const message = this.next;
+      agent.at = message;
+      if (timeline.opensTurn(message)) {
+        this.failed = agent.midTurn = false;
+        work = this.passIdleTime(timeline.completeAt[message]);
+        if (work) yield* work;
+        agent.account.waitUntil(timeline.completeAt[message], true);
+        work = this.ask("turnStart");
+        if (work) yield* work;
+      } else if (kind[message] === Kind.Answer && !this.failed) {
+        agent.midTurn = true;
+        work = this.ask("beforeRequest");
+        if (work) yield* work;
+        work = this.meetNeeds(message);
+        if (work) yield* work;
+        work = this.send(null, agent.prompt.tape.outputOf(message));
+        if (work) yield* work;
+      }
+      work = this.store(message);
+      if (work) yield* work;
+      while (this.nextHappening <= message) {
+        work = this.undergo(timeline.happenings[this.happened++]);
+        if (work) yield* work;
+      }
+      this.next++;
     }
-    this.agent.account.waitUntil(this.completeAt, true);
-    return this.reaches(3) ? this.ask("turnStart") : undefined;
-  }
-
-  /** Asks the policy what to send, sees whether the agent has what it needs in that, and asks the model for its answer. */
-  private request(answer: number): Work<unknown> | undefined {
-    const { prompt } = this.agent;
-    if (this.failed) return undefined;
-    if (this.reaches(2)) {
-      this.agent.midTurn = true;
-      const work = this.ask("beforeRequest");
-      if (work) return work;
-    }
-    const wants = this.reaches(3) && this.wants.before(answer, prompt.live.context, prompt.lastCappedAt);
-    if (wants) return this.makeUpFor(wants);
-    return this.reaches(4) ? this.send(null, prompt.outputOf(answer)) : undefined;
-  }
-
-  /** The last result of a batch ends a step, and an answer with no calls ends the turn. */
-  private store(message: number, kind: number, awaitsResults: boolean): Work<unknown> | undefined {
-    const { agent } = this;
-    agent.account.waitUntil(this.completeAt, this.failed || isUser(kind));
-    if (this.failed) return undefined;
-    agent.prompt.storeMessage(message);
-    const next = this.conversation.recording?.requests[message + 1];
-    if (next?.dropped) agent.drop(next);
-    if (isUser(kind)) agent.midTurn = true;
-    if (isUser(kind) || awaitsResults) return undefined;
-    if (isResult(kind)) return this.ask("afterStep");
-    agent.midTurn = false;
-    return this.ask("turnEnd");
   }
 
   /** The user who never returns still sets off an idle timer. */
@@ -126,9 +91,69 @@ export class Loop {
     yield* this.passIdleTime(Number.POSITIVE_INFINITY) ?? [];
   }
 
-  private *sitOutPause(): Work {
-    const until = this.agent.account.time + this.paused;
-    this.paused = 0;
+  /** The first message from the next on at which the policy, the provider, the user or a need might change something. */
+  private endOfStretch(limit: number): number {
+    const { agent, policy, end, next } = this;
+    const { prompt, account } = agent;
+    const { conversation } = this.conditions;
+    // A step that was stopped at is finished message by message, so that the policy is asked at its end.
+    if (!this.failed && (!policy.setAlarm || prompt.unpaired || isResult(conversation.kind[next]))) return next;
+
+    end.begin(prompt.tape, account.time, next, Math.min(limit, this.nextHappening));
+    if (this.failed) {
+      end.after(USER_MESSAGES, 1);
+      end.afterSeconds(account.secondsToWarming);
+      return end.until;
+    }
+    policy.setAlarm?.(end, agent.view);
+    end.after(TOKENS, Math.floor(account.provider.inputLimit - prompt.tokens) + 1);
+    if (conversation.recording) end.after(DROPS, 1);
+    end.before(account.firstLongWait(next, policy.idleSeconds));
+    return this.wants.metUntil(next, end.until, prompt.live.context);
+  }
+
+  private playUpTo(end: number): void {
+    const { agent, next } = this;
+    if (end === next) return;
+    if (!this.failed) {
+      agent.play(next, end);
+      this.wants.notePlayed(this.timeline, next, end);
+    }
+    agent.at = end - 1;
+    agent.account.time = this.timeline.completeAt[end - 1];
+    this.next = end;
+  }
+
+  private meetNeeds(answer: number): Work | undefined {
+    const wants = this.failed ? null : this.wants.before(answer, this.agent.prompt.live.context);
+    return wants ? this.makeUpFor(wants) : undefined;
+  }
+
+  private store(message: number): Work<unknown> | undefined {
+    const { agent, failed } = this;
+    const { kind, recording } = this.conditions.conversation;
+    agent.account.waitUntil(this.timeline.completeAt[message], failed || isUser(kind[message]));
+    if (failed) return undefined;
+    agent.store(message, message + 1);
+    const logged = recording?.requests[message + 1];
+    if (logged?.dropped) agent.drop(logged);
+    const point = this.timeline.pointAfter(message);
+    return point ? this.ask(point) : undefined;
+  }
+
+  private get nextHappening(): number {
+    const { happenings } = this.timeline;
+    return this.happened < happenings.length ? happenings[this.happened].after : MAX_MESSAGES;
+  }
+
+  private undergo(happening: Happening): Work<unknown> | undefined {
+    if (happening.event === null) return this.sitOutPause(happening.until);
+    const { event, isAdded } = happening;
+    if (event.type !== "compact") return void this.agent.undergo(event, isAdded);
+    return this.failed ? undefined : this.ask({ instructions: event.instructions ?? null });
+  }
+
+  private *sitOutPause(until: number): Work {
     if (!this.failed) yield* this.passIdleTime(until) ?? [];
     this.agent.account.waitUntil(until, true);
   }
@@ -146,7 +171,7 @@ export class Loop {
   }
 
   private send(kind: InsertedKind | null, output: number): Work | undefined {
-    const rejection = this.agent.send(kind, output);
+    const rejection = this.failed ? null : this.agent.send(kind, output);
     return rejection ? this.recover(rejection, kind, output) : undefined;
   }
 
@@ -156,7 +181,7 @@ export class Loop {
     for (let retries = 0; rejection !== null; retries++) {
       if (retries > MAX_RETRIES)
         throw new PolicyError(`The policy retries one request more than ${MAX_RETRIES} times.`);
-      const rejected = agent.requests.at(-1);
+      const rejected = agent.journal?.lastRequest;
       const answer = this.ask({ rejection, retries });
       if (answer && (yield* answer) && !this.failed) rejection = agent.send(kind, output);
       else {
@@ -174,11 +199,11 @@ export class Loop {
 
   /** Returns whether the policy asked for a retry. */
   private *apply(answer: MaybeAsync<Edits | undefined>): Work<boolean> {
-    const edits = (yield* awaited(answer)) ?? [];
+    const edits = (isPromise(answer) ? yield* awaited(answer) : answer) ?? [];
     if (!(Symbol.iterator in Object(edits)))
       throw new PolicyError(`The policy must return a list of edits, not ${quote(edits)}.`);
     let retries = false;
-    for (const edit of edits) {
+    for (const edit of edits as Edits) {
       if (edit instanceof Promise) yield edit;
       else {
         this.agent.apply(edit);
@@ -195,24 +220,12 @@ export class Loop {
     this.failed = true;
   }
 
-  private get nextEventAfter(): number {
-    return this.nextEvent < this.events.length ? this.events[this.nextEvent].after : MAX_MESSAGES;
-  }
-
-  private undergoEvent(): Work<unknown> | undefined {
-    const event = this.events[this.nextEvent];
-    if (event.type === "pause") this.paused += event.seconds;
-    else if (this.paused > 0) return this.sitOutPause();
-    this.nextEvent++;
-    if (event.type !== "compact") return void this.agent.undergo(event);
-    return this.failed ? undefined : this.ask({ instructions: event.instructions ?? null });
-  }
-
   /** What the agent lacks, it reads again if it can. The rest is lost. */
   private *makeUpFor(lacking: readonly Want[]): Work {
     const { prompt, totals } = this.agent;
     for (const want of lacking) {
-      if (this.wants.isMet(want, prompt.live.context)) continue;
+      // Reading one thing again may bring the next back, or set off a compaction that takes it away.
+      if (want !== lacking[0] && this.wants.isMet(want, prompt.live.context)) continue;
       const isFound = this.wants.canFetch(want, prompt.live.context) && (yield* this.reread(want));
       if (this.failed) return;
       if (!isFound) totals.lostNeeds++;
@@ -224,15 +237,21 @@ export class Loop {
   private *reread(want: Want): Work<boolean> {
     const { prompt, totals } = this.agent;
     const { session } = prompt;
-    const { need, position } = want;
+    const { need } = want;
+    const shown = need.message ?? 0;
     for (let reads = 1; reads <= MOST_READS; reads++) {
       totals.rereads++;
       const copyAt = session.length + 1;
       let page = this.wants.pageFor(want, prompt.live.context);
-      if (this.setup.assume.rereads) {
-        yield* this.send("reread", REREAD_CALL.tokens) ?? [];
-        if (!this.failed) prompt.storeReread(need.kind === "fact" ? (need.message ?? 0) : need.subject, position ?? 0);
-        for (const point of ["afterStep", "beforeRequest"] as const) if (!this.failed) yield* this.ask(point) ?? [];
+      if (this.conditions.assume.rereads) {
+        let work: Work<unknown> | undefined = this.send("reread", REREAD_CALL.tokens);
+        if (work) yield* work;
+        if (this.failed) return false;
+        prompt.storeReread(need.kind === "fact" ? shown : need.subject, shown);
+        work = this.ask("afterStep");
+        if (work) yield* work;
+        work = this.failed ? undefined : this.ask("beforeRequest");
+        if (work) yield* work;
         if (this.failed) return false;
         page = charsSent(session, prompt.live.context, copyAt);
       }

@@ -2,10 +2,11 @@ import type { Size } from "../conversation/conversation.ts";
 import type { Unpaired } from "./changes.ts";
 import type { Segment } from "./context.ts";
 import type { Live } from "./live.ts";
+import type { Measure } from "./measures.ts";
+import type { Cap } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
 import type { Prices } from "./provider/prices.ts";
 import type { ModelCall, PricedCall } from "./provider/provider.ts";
-import type { Cap } from "./session.ts";
 
 export type Rejection = "overflow" | Unpaired;
 
@@ -42,6 +43,19 @@ export interface View {
   readonly prices: Prices;
   /** What these calls would cost now. */
   price(calls: readonly ModelCall[], model: Model): PricedCall[];
+  /** Records a size that the policy has read and let pass, for the next step's sentence. */
+  noteReading(tokens: number): void;
+}
+
+/** What a size is read from. */
+export type Readable = Pick<View, "live" | "reported" | "promptTokens">;
+
+/** Says when a policy must next be asked. Of several alarms the earliest counts, and one that is early does no harm. */
+export interface Alarm {
+  /** Once the messages that are stored from now on add up to this much, by a measure that has a key. */
+  after(measure: Measure, amount: number): void;
+  afterSeconds(seconds: number): void;
+  now(): void;
 }
 
 /** The moments between messages at which a policy is asked. */
@@ -70,14 +84,14 @@ export interface Occasion {
 }
 
 /** The live messages `from` up to `firstKept` go; on a split turn, those from `turnStart` are the turn prefix. */
-export interface Stretch {
+export interface CutSpan {
   from: number;
   turnStart: number | null;
   firstKept: number;
 }
 
 /** Where a cut fell, and how it was found. */
-export interface CutMade extends Stretch {
+export interface CutMade extends CutSpan {
   /** Where the walk back met its budget. */
   reachedAt?: number;
   rule?: string;
@@ -138,13 +152,18 @@ export type Editing<Result = void> = Generator<Edit | Promise<void>, Result>;
 /** Decides what is sent. One is made for each run, so it may keep state. */
 export interface Policy {
   at(point: Point, view: View): MaybeAsync<Edits | undefined>;
+  /**
+   * Promises to make no edit at a check point before the alarm rings, so that the engine can pass over those points.
+   * Without this, the policy is asked at every one.
+   */
+  setAlarm?(alarm: Alarm, view: View): void;
   readonly cap?: Cap;
   /** Asks for an "idle" point when the user has been away this long since the last request began. */
   readonly idleSeconds?: number;
   /** For the charts and the warnings: the size at which it compacts, if there is one. */
   threshold?(window: number): number | null;
-  /** For the step's sentence: the size that it last saw and let pass, if it has looked since the last request. */
-  reading?(view: View): number | null;
+  /** For the steps' sentences: the size that it would have read at a point that was passed over; `null` if none. */
+  reading?(point: CheckPoint, view: Readable): number | null;
 }
 
 /** What a policy is told when it is made. */

@@ -1,14 +1,14 @@
-import { isResult, Kind } from "../conversation/conversation.ts";
 import type { Unpaired } from "./changes.ts";
 import { unpairedIn } from "./changes.ts";
 import { checkSize } from "./check-edit.ts";
 import type { Frame, Segment } from "./context.ts";
 import { Context, clipped, isRange, wholeSession } from "./context.ts";
+import { Ledger } from "./ledger.ts";
 import { Live } from "./live.ts";
-import { lookbackLength, lookbackPositions, TOKENS } from "./measures.ts";
+import { lookbackLength, TOKENS } from "./measures.ts";
 import type { Model } from "./provider/model.ts";
-import { Origin, type SessionFile } from "./session.ts";
-import { countMessage, Ledger } from "./tape.ts";
+import type { SessionFile } from "./session.ts";
+import type { Tape } from "./tape.ts";
 
 /** Tokens that a logged agent stopped sending, from somewhere in the stored positions `from` up to `to`. */
 export interface Dropped {
@@ -27,9 +27,6 @@ export function droppedIn({ context, ledger }: Live, { from, to, tokens }: Dropp
   return sent === 0 ? 0 : Math.round((tokens * sent) / ledger.sum(TOKENS, null, from, to));
 }
 
-// The call that asks for something again: a tool name and a path.
-export const REREAD_CALL = { chars: 70, tokens: 75 };
-
 /** The session, the context, and running totals of the request that they make. */
 export class Prompt {
   readonly session: SessionFile;
@@ -38,14 +35,10 @@ export class Prompt {
   tokens = 0;
   /** Its length in a cache's lookback positions. */
   positions = 0;
-  /** The position of the last result that was cut on arrival. */
-  lastCappedAt = -1;
   unpaired: Unpaired | null = null;
   /** How many tokens of `live` a logged agent had stopped sending. */
   dropped = 0;
   private readonly drops: Dropped[] = [];
-  /** By message, because finding a position is slow and many drops start at the same one. */
-  private readonly dropStarts = new Map<number, number>();
   /** Each context, and the session's length when it was taken up. Kept only if the session will branch. */
   private readonly history: { stored: number; context: Context }[] | null;
 
@@ -57,49 +50,36 @@ export class Prompt {
     this.history = willBranch ? [] : null;
   }
 
-  /** The tokens that a conversation's answer is billed for. */
-  outputOf(answer: number): number {
-    const { conversation } = this.session;
-    return (
-      conversation.outputTokens[answer] ||
-      countMessage(conversation, this.live.context.model, answer, conversation.chars[answer])
-    );
+  /** As the model in use counts it. */
+  get tape(): Tape {
+    return this.live.ledger.tape;
   }
 
-  /** Stores a conversation's message, cut to the cap if it is a result. */
-  storeMessage(message: number): void {
-    const { conversation, cap } = this.session;
-    const kind = conversation.kind[message];
-    const chars = isResult(kind) ? cap.onArrival(conversation, message) : conversation.chars[message];
-    if (chars < conversation.chars[message]) this.lastCappedAt = this.session.length;
-    this.store(
-      message,
-      Origin.Conversation,
-      kind,
-      chars,
-      countMessage(conversation, this.live.context.model, message, chars),
-    );
+  /** Stores the tape's rows `from` up to `to`. */
+  store(from: number, to: number): void {
+    const { tape } = this;
+    const [tokens, positions] = [tape.tokenColumn.sums, tape.lookbackColumn.sums];
+    this.session.append(tape, from, to);
+    this.tokens += tokens[to] - tokens[from];
+    this.positions += positions[to] - positions[from];
   }
 
-  /** Stores a call that reads a stored message again, and its result. `source` is the result that first showed it. */
-  storeReread(source: number, position: number): void {
-    this.store(source, Origin.RereadCall, Kind.Answer, REREAD_CALL.chars, REREAD_CALL.tokens);
-    const tokens = this.live.ledger.tokensIn(null, position);
-    this.store(source, Origin.RereadResult, Kind.FileRead, this.session.chars[position], tokens);
+  /** Stores a call that reads the message `shown` again, and its result. `source` is the result that first told of it. */
+  storeReread(source: number, shown: number): void {
+    const row = this.tape.rows.reread(source, shown);
+    this.store(row, row + 2);
   }
 
-  store(source: number, origin: Origin, kind: number, chars: number, tokens: number): void {
-    const { session } = this;
-    session.append(source, origin, kind, chars, tokens);
-    this.tokens += tokens;
-    this.positions += lookbackPositions(session, session.length - 1, this.live.context.model.answersArePositions);
+  /** Stores the empty answer that a rejected request for a message leaves. */
+  storeAttempt(message: number): void {
+    const row = this.tape.rows.attempt(message);
+    this.store(row, row + 1);
   }
 
   /** Stops sending some tokens of the messages from one on. Returns how many tokens come before that one. */
   drop(tokens: number, message: number): number {
     const { live, session } = this;
-    const from = this.dropStarts.get(message) ?? (session.positionOf(message - 1) ?? -1) + 1;
-    this.dropStarts.set(message, from);
+    const from = (session.positionUpTo(message - 1) ?? -1) + 1;
     const drop = { from, to: session.length, tokens };
     const unchanged = live.promptTokens - live.sum(TOKENS, live.indexAt(drop.from)) - this.dropped;
     this.drops.push(drop);

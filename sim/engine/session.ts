@@ -1,21 +1,8 @@
-import type { Conversation } from "../conversation/conversation.ts";
 import { isResult } from "../conversation/conversation.ts";
-import type { Arena } from "./arena.ts";
+import { lastAtMost } from "../search.ts";
 import type { Context, Form, Note } from "./context.ts";
-
-/** Where a stored message came from. */
-export const Origin = { Conversation: 0, RereadCall: 1, RereadResult: 2, FailedAttempt: 3 } as const;
-export type Origin = (typeof Origin)[keyof typeof Origin];
-
-/** How an agent cuts tool results as they arrive, before it stores them. */
-export interface Cap {
-  /** The characters kept of a conversation's result. */
-  onArrival(conversation: Conversation, message: number): number;
-  /** The share of what is kept that comes from the start; the rest comes from the end. */
-  headShare(tool: string): number;
-}
-
-export const NO_CAP: Cap = { onArrival: (conversation, message) => conversation.chars[message], headShare: () => 1 };
+import { Messages, withRoom } from "./messages.ts";
+import type { Tape } from "./tape.ts";
 
 export interface CompactionEntry {
   type: "compaction";
@@ -51,87 +38,172 @@ export function missingWords(): never {
   throw new Error("This policy writes text, so its setup needs `words`: make it with setupOf().");
 }
 
+type Columns = { -readonly [Name in "source" | "origin" | "kind" | "chars" | "tokens"]: Messages[Name] };
+
 /**
  * The session file. It only grows: a message is known by its position here for ever.
+ * It is a list of pieces of the tape, so storing a thousand messages costs as little as storing one.
  * Marks are kept beside the messages, so that a context stays a few unbroken ranges of positions.
  */
-export class SessionFile {
+export class SessionFile extends Messages {
   length = 0;
-  /** The index in the conversation of the message, or of the one that an inserted message stands for. */
-  source: Int32Array;
-  origin: Uint8Array;
-  kind: Uint8Array;
-  /** As it arrived: after any cap, and in the tokens of the model then in use. */
-  chars: Int32Array;
-  tokens: Int32Array;
+  /** How many of the messages are not the conversation's. */
+  inserted = 0;
   readonly marks: Mark[] = [];
   /** The forms in which its messages have been sent, by name. */
   readonly forms = new Map<string, Form>();
-  /** How many of the messages are not the conversation's. */
-  inserted = 0;
+  /** For each piece: its first position, and the row of the tape that is stored there. The first may be empty. */
+  readonly starts = [0];
+  readonly firstRows = [0];
+  /** For each piece: the tape of the model that it arrived under. */
+  private readonly tapes: Tape[];
+  /** The pieces that are the conversation's own messages, and the first of each. */
+  private readonly ownPieces = [0];
+  private readonly ownFirsts = [0];
+  private lastFound = 0;
+  private copy: Columns | null = null;
+  private copied = 0;
 
   constructor(
-    readonly conversation: Conversation,
-    readonly cap: Cap,
-    readonly arena: Arena,
+    readonly tape: Tape,
     /** Needed only where a policy writes text of its own, to compare that with. */
     readonly wordsAt: WordsAt = missingWords,
   ) {
-    const capacity = conversation.length + 1;
-    this.source = arena.take(Int32Array, capacity);
-    this.origin = arena.take(Uint8Array, capacity);
-    this.kind = arena.take(Uint8Array, capacity);
-    this.chars = arena.take(Int32Array, capacity);
-    this.tokens = arena.take(Int32Array, capacity);
+    super(tape.conversation, tape.cap);
+    this.tapes = [tape];
   }
 
-  append(source: number, origin: Origin, kind: number, chars: number, tokens: number): void {
-    const position = this.length++;
-    if (position === this.kind.length) this.grow();
-    this.source[position] = source;
-    if (origin !== Origin.Conversation) {
-      this.origin[position] = origin;
-      this.inserted++;
+  /** Stores the rows `from` up to `to`, which are all the conversation's or all inserted. */
+  append(tape: Tape, from: number, to: number): void {
+    const last = this.starts.length - 1;
+    const isOwn = from < this.conversation.length;
+    const follows = from === this.firstRows[last] + this.length - this.starts[last] && tape === this.tapes[last];
+    if (!follows || !isOwn) {
+      this.starts.push(this.length);
+      this.firstRows.push(from);
+      this.tapes.push(tape);
+      if (isOwn) {
+        this.ownPieces.push(last + 1);
+        this.ownFirsts.push(from);
+      } else this.inserted += to - from;
     }
-    this.kind[position] = kind;
-    this.chars[position] = chars;
-    this.tokens[position] = tokens;
+    this.length += to - from;
   }
 
-  /** The conversation index of a stored message; `null` for an inserted one. */
-  messageAt(position: number): number | null {
-    return this.origin[position] === Origin.Conversation ? this.source[position] : null;
+  /** The piece that holds a position; the last one for the position that comes next. */
+  pieceAt(position: number): number {
+    const { starts, lastFound } = this;
+    const last = starts.length - 1;
+    if (position >= starts[last]) return last;
+    if (position < starts[lastFound] || position >= starts[lastFound + 1])
+      this.lastFound = lastAtMost(starts, position);
+    return this.lastFound;
   }
 
-  /** The last stored conversation message at or before `message`; later ones may be lost to a failed turn. */
+  rowAt(position: number): number {
+    const piece = this.pieceAt(position);
+    return this.firstRows[piece] + position - this.starts[piece];
+  }
+
+  kindAt(position: number): number {
+    return this.tape.rows.kind[this.rowAt(position)];
+  }
+
+  charsAt(position: number): number {
+    return this.tape.rows.chars[this.rowAt(position)];
+  }
+
+  sourceAt(position: number): number {
+    return this.tape.rows.source[this.rowAt(position)];
+  }
+
+  override messageAt(position: number): number | null {
+    const row = this.rowAt(position);
+    return row < this.conversation.length ? row : null;
+  }
+
+  override toolAt(position: number): string {
+    return this.tape.toolAt(this.rowAt(position));
+  }
+
+  /** The position of the first stored message of the conversation from `message` on; `length` if there is none. */
+  positionFrom(message: number): number {
+    const own = lastAtMost(this.ownFirsts, message);
+    const piece = this.ownPieces[own];
+    const position = this.starts[piece] + message - this.firstRows[piece];
+    if (position < this.endOf(piece)) return position;
+    return own + 1 < this.ownPieces.length ? this.starts[this.ownPieces[own + 1]] : this.length;
+  }
+
+  /** The position of the last one at or before `message`, whose own turn may have failed. */
+  positionUpTo(message: number): number | null {
+    const piece = this.ownPieces[lastAtMost(this.ownFirsts, message)];
+    const position = Math.min(this.starts[piece] + message - this.firstRows[piece], this.endOf(piece) - 1);
+    return position < 0 ? null : position;
+  }
+
+  /** `null` for a message that has not come yet, or that a failed turn skipped. */
   positionOf(message: number): number | null {
-    for (let position = this.length - 1; position >= 0; position--) {
-      if (this.origin[position] === Origin.Conversation && this.source[position] <= message) return position;
-    }
-    return null;
-  }
-
-  toolAt(position: number): string {
-    return this.conversation.tools[this.conversation.tool[this.source[position]]];
+    const piece = this.ownPieces[lastAtMost(this.ownFirsts, message)];
+    const position = this.starts[piece] + message - this.firstRows[piece];
+    return position < this.endOf(piece) ? position : null;
   }
 
   /** The position after the results that follow a message. */
   endOfResults(position: number): number {
     let end = position + 1;
-    while (end < this.length && isResult(this.kind[end])) end++;
+    while (end < this.length && isResult(this.kindAt(end))) end++;
     return end;
   }
 
-  private grow(): void {
-    const grown = <Column extends Int32Array | Uint8Array>(old: Column, larger: Column): Column => {
-      larger.set(old);
-      return larger;
-    };
-    const capacity = this.length * 2;
-    this.source = grown(this.source, this.arena.take(Int32Array, capacity));
-    this.origin = grown(this.origin, this.arena.take(Uint8Array, capacity));
-    this.kind = grown(this.kind, this.arena.take(Uint8Array, capacity));
-    this.chars = grown(this.chars, this.arena.take(Int32Array, capacity));
-    this.tokens = grown(this.tokens, this.arena.take(Int32Array, capacity));
+  // For code that reads every message. The columns are copied out of the tape only when they are asked for.
+  get source(): Int32Array {
+    return this.columns().source;
+  }
+  get origin(): Uint8Array {
+    return this.columns().origin;
+  }
+  get kind(): Uint8Array {
+    return this.columns().kind;
+  }
+  get chars(): Int32Array {
+    return this.columns().chars;
+  }
+  get tokens(): Int32Array {
+    return this.columns().tokens;
+  }
+
+  private endOf(piece: number): number {
+    return piece + 1 < this.starts.length ? this.starts[piece + 1] : this.length;
+  }
+
+  private columns(): Columns {
+    return this.copy && this.copied === this.length ? this.copy : this.copyOut();
+  }
+
+  private copyOut(): Columns {
+    const { length } = this;
+    const [bytes, numbers] = [NO_BYTES, NO_NUMBERS];
+    this.copy ??= { source: numbers, origin: bytes, kind: bytes, chars: numbers, tokens: numbers };
+    const { copy } = this;
+    if (copy.kind.length <= length) {
+      const spare = Math.max(this.conversation.length - length, 0) + (length >> 2);
+      for (const name of ["source", "chars", "tokens"] as const) copy[name] = withRoom(copy[name], length + 1, spare);
+      for (const name of ["origin", "kind"] as const) copy[name] = withRoom(copy[name], length + 1, spare);
+    }
+    for (let position = this.copied; position < length; position++) {
+      const tape = this.tapes[this.pieceAt(position)];
+      const row = this.rowAt(position);
+      copy.source[position] = tape.source[row];
+      copy.origin[position] = tape.origin[row];
+      copy.kind[position] = tape.kind[row];
+      copy.chars[position] = tape.chars[row];
+      copy.tokens[position] = tape.tokens[row];
+    }
+    this.copied = length;
+    return copy;
   }
 }
+
+const NO_BYTES = new Uint8Array(0);
+const NO_NUMBERS = new Int32Array(0);

@@ -1,8 +1,8 @@
 import { Kind } from "../conversation/conversation.ts";
 import type { MessageText } from "../conversation/text.ts";
 import { filler, messageText } from "../conversation/text.ts";
+import { Origin } from "./messages.ts";
 import type { Session } from "./session.ts";
-import { Origin } from "./session.ts";
 
 /** The words of a stored message, a result being cut as the policy's cap cut it. */
 export function storedText(session: Session, position: number): Omit<MessageText, "filler"> {

@@ -1,12 +1,15 @@
 import type { Conversation, Size } from "../conversation/conversation.ts";
 import { isResult, isUser, Kind } from "../conversation/conversation.ts";
 import { shortenedTokens } from "../conversation/estimate.ts";
+import { onceEach, Recent } from "../memo.ts";
 import type { Form } from "./context.ts";
 import type { Measure } from "./measures.ts";
-import { ESTIMATE, estimateOf, TOKENS } from "./measures.ts";
+import { lookbackOf, TOKENS } from "./measures.ts";
+import { type Cap, Messages, Origin, withRoom } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
-import type { Session } from "./session.ts";
-import { Origin } from "./session.ts";
+
+// The call that asks for something again: a tool name and a path.
+export const REREAD_CALL = { chars: 70, tokens: 75 };
 
 /** The tokens that a model adds around a conversation's message. */
 export function framingOf({ kind, toolCalls }: Conversation, model: Model, message: number): number {
@@ -30,128 +33,203 @@ export function countSystem({ system: { chars, tokens }, recorded }: Conversatio
   return { chars: chars + 4 * added, tokens: Math.round((tokens + added) * model.scale) };
 }
 
-/** A model's count of a stored message, whichever model it arrived under. */
-export function recount(session: Session, model: Model, position: number): number {
-  const { conversation } = session;
-  const origin = session.origin[position];
-  let message = session.source[position];
-  if (origin === Origin.RereadCall || origin === Origin.FailedAttempt) return session.tokens[position];
-  // A written file that is read again is as long as the call that wrote it.
-  if (origin === Origin.RereadResult && conversation.kind[message] === Kind.FileWrite) {
-    while (isResult(conversation.kind[message])) message--;
-  }
-  return countMessage(conversation, model, message, session.chars[position]);
+/** The tokens of a message of `whole` tokens, when it is sent in a form. */
+export function tokensInForm(form: Form, whole: number, messages: Messages, position: number, model: Model): number {
+  if (form.tokens) return form.tokens(whole, messages, position);
+  return shortenedTokens(messages.chars[position], whole, form.chars(messages, position), model.resultFraming);
 }
 
-/** What is known of one measure in one form. */
-interface Column {
-  measure: Measure;
-  form: Form | null;
-  /** How many messages have been added up one by one. */
-  walked: number;
-  /** Element `p` is the total over the positions before `p`, up to `filled`. */
-  sums: Float64Array | null;
-  filled: number;
-}
+/** A sweep may vary what makes one tape or column differ from the next, so only so many of each are kept. */
+const KEPT = { caps: 4, models: 4, columns: 40 };
 
-/** A range this short is added up faster than its column is found. */
-const SHORT_RANGE = 3;
-
-/** The sizes of a session's messages in one model's tokens, and totals of any measure over them. */
-export class Ledger {
-  readonly system: Size;
-  private readonly columns = new WeakMap<Measure, Column[]>();
-  private last: Column | null = null;
-  private isOnlyModel = true;
+/** The rows of a conversation's tapes under one cap: its messages at their own index, and then what runs have inserted. */
+class Rows {
+  length: number;
+  source: Int32Array;
+  origin: Uint8Array;
+  kind: Uint8Array;
+  chars: Int32Array;
+  /** The conversation's results that the cap cuts. */
+  readonly capped: number[] = [];
+  /** For each inserted row, the message whose text it shows; `null` if it has a size of its own. */
+  readonly shows: (number | null)[] = [];
+  readonly tapes = new Recent<string, Tape>(KEPT.models);
+  private readonly rereads = new Map<number, number>();
+  private readonly attempts = new Map<number, number>();
 
   constructor(
-    readonly session: Session,
-    readonly model: Model,
-    private readonly byModel = new Map<Model, Ledger>(),
+    readonly conversation: Conversation,
+    readonly cap: Cap,
   ) {
-    this.system = countSystem(session.conversation, model);
-    byModel.set(model, this);
-    for (const ledger of byModel.values()) ledger.isOnlyModel = byModel.size === 1;
-  }
-
-  /** The same session, as another model counts it. */
-  under(model: Model): Ledger {
-    return model === this.model ? this : (this.byModel.get(model) ?? new Ledger(this.session, model, this.byModel));
-  }
-
-  charsIn(form: Form | null, position: number): number {
-    return form ? form.chars(this.session, position) : this.session.chars[position];
-  }
-
-  tokensIn(form: Form | null, position: number): number {
-    const { session, model } = this;
-    const whole = this.isOnlyModel ? session.tokens[position] : recount(session, model, position);
-    if (!form) return whole;
-    if (form.tokens) return form.tokens(whole, session, position);
-    return shortenedTokens(session.chars[position], whole, form.chars(session, position), model.resultFraming);
-  }
-
-  /**
-   * A measure's total over stored positions. It gets prefix sums once walking has cost as much as they would, so a
-   * measure that is written inline, and is a new function at each call, costs only the messages that it is asked about.
-   */
-  sum(measure: Measure, form: Form | null, from: number, to: number): number {
-    if (to - from <= SHORT_RANGE) return this.walk(measure, form, from, to);
-    const column = this.columnOf(measure, form);
-    if (column.sums && column.filled >= to) return column.sums[to] - column.sums[from];
-    column.walked += to - from;
-    if (column.walked <= this.session.conversation.length) return this.walk(measure, form, from, to);
-    const sums = this.extend(column);
-    return sums[to] - sums[from];
-  }
-
-  /** Element `p` is the total over the positions before `p`. */
-  prefixSums(measure: Measure, form: Form | null): Float64Array {
-    return this.extend(this.columnOf(measure, form));
-  }
-
-  /** Adds the messages up one by one, writing the running total into `sums` if that is given. */
-  private walk(measure: Measure, form: Form | null, from: number, to: number, sums?: Float64Array): number {
-    const { session } = this;
-    const { chars, tokens } = session;
-    const isAsStored = form === null && this.isOnlyModel;
-    let total = sums ? sums[from] : 0;
-    for (let at = from; at < to; at++) {
-      // Nearly every run asks for the first two, which so cost no call.
-      if (!isAsStored) total += measure(this.charsIn(form, at), this.tokensIn(form, at), session, at, form);
-      else if (measure === TOKENS) total += tokens[at];
-      else if (measure === ESTIMATE) total += estimateOf(chars[at]);
-      else total += measure(chars[at], tokens[at], session, at);
-      if (sums) sums[at + 1] = total;
+    const { length, kind, chars } = conversation;
+    this.length = length;
+    const room = length + this.spare;
+    this.source = new Int32Array(room);
+    this.origin = new Uint8Array(room);
+    this.kind = new Uint8Array(room);
+    this.chars = new Int32Array(room);
+    for (let message = 0; message < length; message++) {
+      const kept = isResult(kind[message]) ? cap.onArrival(conversation, message) : chars[message];
+      if (kept < chars[message]) this.capped.push(message);
+      this.source[message] = message;
+      this.kind[message] = kind[message];
+      this.chars[message] = kept;
     }
-    return total;
   }
 
-  private columnOf(measure: Measure, form: Form | null): Column {
-    if (this.last?.measure === measure && this.last.form === form) return this.last;
-    let columns = this.columns.get(measure);
-    if (!columns) {
-      columns = [];
-      this.columns.set(measure, columns);
-    }
-    let place = 0;
-    while (place < columns.length && columns[place].form !== form) place++;
-    if (place === columns.length) columns.push({ measure, form, walked: 0, sums: null, filled: 0 });
-    this.last = columns[place];
-    return this.last;
+  get spare(): number {
+    return 16 + (this.length >> 4);
   }
 
-  private extend(column: Column): Float64Array {
-    const { measure, form } = column;
-    const { length, arena, kind } = this.session;
-    let { sums } = column;
-    if (!sums || sums.length <= length) {
-      sums = arena.take(Float64Array, kind.length + 1);
-      if (column.sums) sums.set(column.sums);
-      column.sums = sums;
+  reread(source: number, shown: number): number {
+    // Only a written file is shown by another message than its result: the call that wrote it.
+    const key = shown === source ? source : ~source;
+    if (!this.rereads.has(key)) {
+      this.rereads.set(key, this.insert(source, Origin.RereadCall, Kind.Answer, REREAD_CALL.chars, null));
+      this.insert(source, Origin.RereadResult, Kind.FileRead, this.chars[shown], shown);
     }
-    this.walk(measure, form, column.filled, length, sums);
-    column.filled = length;
-    return sums;
+    return this.rereads.get(key) as number;
   }
+
+  attempt(source: number): number {
+    if (!this.attempts.has(source))
+      this.attempts.set(source, this.insert(source, Origin.FailedAttempt, Kind.Aborted, 0, null));
+    return this.attempts.get(source) as number;
+  }
+
+  private insert(source: number, origin: Origin, kind: number, chars: number, shows: number | null): number {
+    const row = this.length++;
+    const { length, spare } = this;
+    this.source = withRoom(this.source, length, spare);
+    this.origin = withRoom(this.origin, length, spare);
+    this.kind = withRoom(this.kind, length, spare);
+    this.chars = withRoom(this.chars, length, spare);
+    this.source[row] = source;
+    this.origin[row] = origin;
+    this.kind[row] = kind;
+    this.chars[row] = chars;
+    this.shows.push(shows);
+    return row;
+  }
+}
+
+/** The running total of a measure over a tape's rows, in one form. */
+export class Column {
+  private filled = 0;
+  private totals = new Float64Array(0);
+
+  constructor(
+    private readonly tape: Tape,
+    private readonly measure: Measure,
+    private readonly form: Form | null,
+  ) {}
+
+  /** Element `row` is the total over the rows before it. */
+  get sums(): Float64Array {
+    if (this.filled <= this.tape.rows.length) this.fill();
+    return this.totals;
+  }
+
+  private fill(): void {
+    const { tape, measure, form } = this;
+    const { length, chars, tokens, model } = tape;
+    const totals = withRoom(this.totals, length + 1, tape.rows.spare);
+    let row = Math.max(0, this.filled - 1);
+    for (let total = totals[row]; row < length; totals[++row] = total) {
+      total += form
+        ? measure(form.chars(tape, row), tokensInForm(form, tokens[row], tape, row, model), tape, row, form)
+        : measure(chars[row], tokens[row], tape, row, null);
+    }
+    this.totals = totals;
+    this.filled = length + 1;
+  }
+}
+
+/**
+ * The work that no policy changes, done once for a conversation, a cap and a model's way of counting: the size of every
+ * message that an agent might store, and prefix sums over them. A session is a few pieces of it.
+ */
+export class Tape extends Messages {
+  readonly tokenColumn: Column;
+  readonly lookbackColumn: Column;
+  private counts = new Int32Array(0);
+  private counted = 0;
+  private readonly columns = new Recent<string, Column>(KEPT.columns);
+
+  constructor(
+    readonly rows: Rows,
+    /** One of those that count in this way. Nothing else of it may be used. */
+    readonly model: Model,
+  ) {
+    super(rows.conversation, rows.cap);
+    this.tokenColumn = this.column(TOKENS);
+    this.lookbackColumn = this.column(lookbackOf(model));
+  }
+
+  get length(): number {
+    return this.rows.length;
+  }
+  get source(): Int32Array {
+    return this.rows.source;
+  }
+  get origin(): Uint8Array {
+    return this.rows.origin;
+  }
+  get kind(): Uint8Array {
+    return this.rows.kind;
+  }
+  get chars(): Int32Array {
+    return this.rows.chars;
+  }
+  get tokens(): Int32Array {
+    if (this.counted < this.rows.length) this.count();
+    return this.counts;
+  }
+
+  /** The same rows, as another model counts them. */
+  under(model: Model): Tape {
+    return tapeOver(this.rows, model);
+  }
+
+  /** The measure and the form must have keys. */
+  column(measure: Measure, form: Form | null = null): Column {
+    const key = form ? `${measure.key} when ${form.key}` : (measure.key as string);
+    return this.columns.get(key) ?? this.columns.keep(key, new Column(this, measure, form));
+  }
+
+  /** The tokens that a conversation's answer is billed for. */
+  outputOf(answer: number): number {
+    return this.conversation.outputTokens[answer] || this.tokens[answer];
+  }
+
+  private count(): void {
+    const { conversation, model, rows } = this;
+    const { length, chars, shows, origin } = rows;
+    const counts = withRoom(this.counts, length, rows.spare);
+    let row = this.counted;
+    for (; row < conversation.length; row++) counts[row] = countMessage(conversation, model, row, chars[row]);
+    for (; row < length; row++) {
+      const shown = shows[row - conversation.length];
+      counts[row] = shown !== null ? counts[shown] : origin[row] === Origin.RereadCall ? REREAD_CALL.tokens : 0;
+    }
+    this.counts = counts;
+    this.counted = length;
+  }
+}
+
+const countingOf = onceEach(({ scale, userFraming, callFraming, resultFraming, answersArePositions }: Model) =>
+  [scale, userFraming, callFraming, resultFraming, answersArePositions].join(),
+);
+
+function tapeOver(rows: Rows, model: Model): Tape {
+  const key = countingOf(model);
+  return rows.tapes.get(key) ?? rows.tapes.keep(key, new Tape(rows, model));
+}
+
+const rowsByCap = onceEach((_conversation: Conversation) => new Recent<string | Cap, Rows>(KEPT.caps));
+
+export function tapeOf(conversation: Conversation, cap: Cap, model: Model): Tape {
+  const known = rowsByCap(conversation);
+  const key = cap.key ?? cap;
+  return tapeOver(known.get(key) ?? known.keep(key, new Rows(conversation, cap)), model);
 }

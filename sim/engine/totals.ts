@@ -1,3 +1,5 @@
+import type { BillLine } from "./bill.ts";
+
 export class Totals {
   requests = 0;
   compactions = 0;
@@ -35,4 +37,33 @@ export class Totals {
   seconds = 0;
   /** Only a replay has this: see `Recording.otherCost`. */
   otherCost = 0;
+}
+
+/** Sets the totals that follow from a bill. */
+export function addUpBill(totals: Totals, bill: readonly BillLine[]): void {
+  totals.input = totals.cacheRead = totals.cacheWrite = totals.output = 0;
+  totals.inputCost = totals.cacheReadCost = totals.cacheWriteCost = totals.outputCost = 0;
+  totals.summaryCalls = totals.summaryInput = totals.summaryOutput = totals.summaryCost = totals.prefillSeconds = 0;
+  for (const line of bill) {
+    const { input, cacheRead, cacheWrite, output, model } = line;
+    if (model.prefillRate > 0) totals.prefillSeconds += (input + cacheWrite) / model.prefillRate;
+    if (line.billedFor === "summary") {
+      totals.summaryCalls += line.count;
+      totals.summaryInput += input + cacheRead;
+      totals.summaryOutput += output;
+      totals.summaryCost += line.cost;
+      continue;
+    }
+    totals.input += input;
+    totals.cacheRead += cacheRead;
+    totals.cacheWrite += cacheWrite;
+    totals.output += output;
+    totals.inputCost += line.costOf("input");
+    totals.cacheReadCost += line.costOf("cacheRead");
+    totals.cacheWriteCost += line.costOf("cacheWrite");
+    totals.outputCost += line.costOf("output");
+  }
+  const { inputCost, cacheReadCost, cacheWriteCost, outputCost, summaryCost, otherCost } = totals;
+  // A replay's credit for the log's own summary calls can be more than a short session costs.
+  totals.cost = Math.max(0, inputCost + cacheReadCost + cacheWriteCost + outputCost + summaryCost + otherCost);
 }

@@ -1,6 +1,6 @@
-import type { Run } from "../engine/run.ts";
 import { formatCount } from "../format.ts";
 import { onceEach } from "../memo.ts";
+import type { Run } from "../policy/run.ts";
 import { priceOf, unitOf } from "./headline.ts";
 import { tariffOf } from "./running-cost.ts";
 

@@ -1,6 +1,6 @@
 import { isAssistant, isUser, Kind } from "../conversation/conversation.ts";
 import type { Live } from "../engine/live.ts";
-import { ARGUMENTS, type Measure, THINKING, TOKENS } from "../engine/measures.ts";
+import { ARGUMENTS, keyed, type Measure, THINKING, TOKENS } from "../engine/measures.ts";
 
 /** The kinds of content in a prompt, from the bottom of the stack up. */
 export const CONTENT_LABELS = {
@@ -23,10 +23,10 @@ export function contentOf(kind: number): Content {
   return kind === Kind.FileRead ? "files" : "output";
 }
 
-const ofContent =
-  (content: Content): Measure =>
-  (_chars, tokens, session, position) =>
-    contentOf(session.kind[position]) === content ? tokens : 0;
+const ofContent = (content: Content): Measure =>
+  keyed(`tokens of ${content}`, (_chars, tokens, session, position) =>
+    contentOf(session.kind[position]) === content ? tokens : 0,
+  );
 const USER = ofContent("user");
 const FILES = ofContent("files");
 const OUTPUT = ofContent("output");

@@ -1,6 +1,6 @@
 import { csvFormatRows } from "d3-dsv";
-import type { Run } from "../engine/run.ts";
 import { printable } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 import { ownNames } from "../scenario/policy-names.ts";
 
 export type Cell = string | number | boolean | null;

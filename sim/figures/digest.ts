@@ -1,5 +1,5 @@
-import type { Run } from "../engine/run.ts";
 import { Hash } from "../hash.ts";
+import type { Run } from "../policy/run.ts";
 
 /** A fingerprint of every simulated request, compaction and bill. Equal results give equal digests, whatever they are called. */
 export function digestOf(runs: readonly Run[]): string {

@@ -1,10 +1,10 @@
 import { isResult } from "../conversation/conversation.ts";
 import { holds } from "../engine/context.ts";
 import { inputLimit, type MissCause } from "../engine/provider/provider.ts";
-import type { Run } from "../engine/run.ts";
-import { liveAt } from "../engine/run.ts";
 import type { Compaction, EventStep, Request, Skip, Step } from "../engine/steps.ts";
 import { formatCount, formatDollars, formatDuration, plural } from "../format.ts";
+import type { Run } from "../policy/run.ts";
+import { liveAt } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
 
 export const MISS_LABELS: Record<MissCause, string> = {

@@ -3,9 +3,9 @@ import { type Need, needOfFact } from "../engine/loss/needs.ts";
 import type { Sight } from "../engine/loss/recall.ts";
 import { fades } from "../engine/loss/summarizing.ts";
 import { placeAfterCap } from "../engine/loss/verbatim.ts";
-import type { Run } from "../engine/run.ts";
 import type { Compaction, Moment } from "../engine/steps.ts";
 import { onceEach } from "../memo.ts";
+import type { Run } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
 
 /** Every cause but "faded" and "no-room" is exact. */
@@ -44,7 +44,7 @@ export function factFates(run: Run, moment?: Pick<Moment, "context" | "stored">)
   return conversation.facts.map(({ message }, fact): Fate => {
     const need = needOfFact(conversation, fact);
     if (message === null) return recall.sightOf(context, need, null) ? { state: "pinned" } : gone("dropped");
-    const position = recall.positionOf(message);
+    const position = run.ledger.session.positionOf(message);
     if (position === null || position >= stored) return { state: "unsaid" };
     const sight = recall.sightOf(context, need, position);
     if (sight?.state !== "summarized") return sight ?? whyGone(run, context, lineage, need, position);
@@ -57,7 +57,7 @@ export const factsKept = onceEach((run: Run): number | null => {
   const { conversation } = run.setup;
   const { recall } = run;
   const kept = conversation.facts.filter(({ message }, fact) => {
-    const position = message === null ? null : recall.positionOf(message);
+    const position = message === null ? null : run.ledger.session.positionOf(message);
     return (
       (message === null || position !== null) && recall.sightOf(run.context, needOfFact(conversation, fact), position)
     );

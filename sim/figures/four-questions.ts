@@ -1,7 +1,7 @@
 import { inputLimit } from "../engine/provider/provider.ts";
-import type { Run } from "../engine/run.ts";
 import type { Compaction } from "../engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 import { fatedFacts, lostBy } from "./handoff.ts";
 import { futileCompactions } from "./soundness.ts";
 import { countFates } from "./survival.ts";

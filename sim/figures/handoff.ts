@@ -1,7 +1,7 @@
 import { FACT_CATEGORIES, type Fact, type FactCategory } from "../conversation/conversation.ts";
-import type { Run } from "../engine/run.ts";
 import type { Compaction, Moment } from "../engine/steps.ts";
 import { type Summary, summaryIn } from "../policy/parts.ts";
+import type { Run } from "../policy/run.ts";
 import { type Fate, factFates } from "./facts.ts";
 
 /** The six headings of a Pi summary. */

@@ -1,6 +1,5 @@
 import { Kind } from "../conversation/conversation.ts";
 import { bills, isPriced } from "../engine/provider/model.ts";
-import type { Run, Setup } from "../engine/run.ts";
 import type { Totals } from "../engine/totals.ts";
 import {
   formatCount,
@@ -11,6 +10,7 @@ import {
   formatTimes,
   plural,
 } from "../format.ts";
+import type { Run, Setup } from "../policy/run.ts";
 
 /** The share of prompt tokens that were read from the cache. */
 export function cachedShare({

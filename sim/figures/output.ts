@@ -1,6 +1,6 @@
-import type { Run } from "../engine/run.ts";
 import type { Compaction, Request } from "../engine/steps.ts";
 import type { Totals } from "../engine/totals.ts";
+import type { Run } from "../policy/run.ts";
 import { type Cause, isFullyRecorded, priceByCause } from "./causes.ts";
 import { digestOf } from "./digest.ts";
 import { factsKept } from "./facts.ts";

@@ -1,8 +1,8 @@
 import type { Model } from "../engine/provider/model.ts";
 import { PriceList, type Prices, scaled } from "../engine/provider/prices.ts";
 import type { PricedCall } from "../engine/provider/provider.ts";
-import type { Run } from "../engine/run.ts";
 import type { Request } from "../engine/steps.ts";
+import type { Run } from "../policy/run.ts";
 import { unitOf } from "./headline.ts";
 
 export const COST_LABELS = {

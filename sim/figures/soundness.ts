@@ -1,6 +1,6 @@
-import type { Run } from "../engine/run.ts";
 import type { Compaction } from "../engine/steps.ts";
 import { plural } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 
 const LEAST_LOST_RESULTS = 3;
 const STARVED_SHARE = 0.05;

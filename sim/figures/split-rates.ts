@@ -1,8 +1,8 @@
 import { generateConversation } from "../conversation/generate.ts";
 import type { ConversationSettings } from "../conversation/settings.ts";
 import { planTurns } from "../conversation/turns.ts";
-import type { Run, Setup } from "../engine/run.ts";
-import { Simulation } from "../policy/simulation.ts";
+import type { Run, Setup } from "../policy/run.ts";
+import { Simulation } from "../policy/run.ts";
 import { keepBudgetOf, splitsLatestTurn, turnsOf } from "./turns.ts";
 
 /** Each point is a run of at most this many: enough cuts for a steady rate, and quick whatever the session's length. */

@@ -1,7 +1,7 @@
 import type { Context } from "../engine/context.ts";
-import type { Run } from "../engine/run.ts";
 import type { Compaction, Request } from "../engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 import { usesTrimmer } from "../sandbox/report.ts";
 import { wayOffResult } from "./explain.ts";
 import { cachedShare } from "./headline.ts";

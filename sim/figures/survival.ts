@@ -1,6 +1,6 @@
-import type { Run } from "../engine/run.ts";
 import type { Moment } from "../engine/steps.ts";
 import { formatTimes } from "../format.ts";
+import type { Run } from "../policy/run.ts";
 import { type Fate, factFates, LOSS_LABELS } from "./facts.ts";
 
 /** Fates in five groups. "faded" is every loss that is assumed, and "lost" is every exact loss. */

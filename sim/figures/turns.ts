@@ -1,8 +1,8 @@
 import { isUser } from "../conversation/conversation.ts";
 import { estimateOf } from "../engine/measures.ts";
-import type { Run } from "../engine/run.ts";
 import type { Compaction } from "../engine/steps.ts";
 import { onceEach } from "../memo.ts";
+import type { Run } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
 
 /** A run's turns, in order: the stored position where each starts, and its size by estimate, as a keep budget is. */

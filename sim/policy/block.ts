@@ -1,3 +1,4 @@
+import { onceEach } from "../memo.ts";
 import { unknownName } from "../settings/names.ts";
 import type { Params, ParamValue, ValuesOf } from "../settings/param.ts";
 
@@ -50,3 +51,6 @@ export function blockOfType<Made>(blocks: readonly Block<Made>[], type: string, 
   const types = blocks.map((candidate) => candidate.type);
   throw unknownName("block", type, types, where);
 }
+
+/** The same for blocks that have the same type and settings, for the keys of their measures and forms. */
+export const keyOf = onceEach((values: object): string => JSON.stringify(values));

@@ -1,18 +1,19 @@
-import type { Context } from "../engine/context.ts";
 import type { Live } from "../engine/live.ts";
+import type { Cap } from "../engine/messages.ts";
 import type {
+  Alarm,
   CheckPoint,
   Editing,
   Edits,
   MaybeAsync,
   Point,
   Policy,
+  Readable,
   Rejection,
   Reported,
   View,
 } from "../engine/policy.ts";
 import { andThen, awaited } from "../engine/policy.ts";
-import type { Cap } from "../engine/session.ts";
 import type { Blocks, Compactor } from "./compaction.ts";
 import { atOnce, endsWithCompaction, storeAttempt } from "./compaction.ts";
 import { layOut } from "./layout.ts";
@@ -28,10 +29,6 @@ export class ComposedPolicy implements Policy {
   readonly idleSeconds: number | undefined;
   private readonly blocks: Blocks;
   private shown: TriggerCheck | null = null;
-  /** The last check that the trigger let pass. */
-  private passedTokens = 0;
-  private passedAfter = -1;
-  private passedContext: Context | null = null;
   /** Compactions in a row with at most one request between them. */
   private streak = 0;
   private owesCompaction = false;
@@ -71,9 +68,19 @@ export class ComposedPolicy implements Policy {
     return this.blocks.trigger.threshold?.(window) ?? null;
   }
 
-  /** A count of a context that has since been changed says nothing of this request. */
-  reading({ requests, live }: View): number | null {
-    return this.passedAfter === requests && this.passedContext === live.context ? this.passedTokens : null;
+  setAlarm(alarm: Alarm, view: View): void {
+    const { strategy } = this;
+    const { trigger, meter, mask } = this.blocks;
+    if (!trigger.setAlarm || (strategy.before && !strategy.setAlarm) || this.owesCompaction) alarm.now();
+    else {
+      mask?.setAlarm(alarm, view);
+      strategy.setAlarm?.(alarm, view);
+      trigger.setAlarm(alarm, view, meter);
+    }
+  }
+
+  reading(point: CheckPoint, view: Readable): number | null {
+    return checksAt(this.blocks.timing, point, view) ? this.blocks.meter.read(view) : null;
   }
 
   private *maskAndCheck(point: CheckPoint, view: View): Editing {
@@ -97,20 +104,14 @@ export class ComposedPolicy implements Policy {
     check.point = point;
     check.tokens = meter.read(view);
     const fires = trigger.fires(check);
-    return fires ? this.onFiring(fires, check, view) : this.letPass(check);
-  }
-
-  private letPass({ tokens, requests, live }: Check): undefined {
-    this.passedTokens = tokens;
-    this.passedAfter = requests;
-    this.passedContext = live.context;
+    return fires ? this.onFiring(fires, check, view) : void view.noteReading(check.tokens);
   }
 
   private *onFiring(fires: MaybeAsync<boolean>, check: Check, view: View): Editing {
     const { compactor } = this;
     const { trigger, guard, layout } = this.blocks;
     const { session } = view.live;
-    if (!(yield* awaited(fires))) return this.letPass(check);
+    if (fires !== true && !(yield* awaited(fires))) return view.noteReading(check.tokens);
     if (endsWithCompaction(session)) return;
     const occasion = compactor.occasion(view, "threshold", this.explains ? trigger.explain?.(check) : "");
     const last = guard.giveUpAfter > 0 && session.marks.findLast((mark) => mark.type === "compaction");
@@ -207,6 +208,12 @@ export function combineTriggers(first: Trigger, second: Trigger, needsBoth: bool
           return fired.length >= (needsBoth ? 2 : 1);
         }),
       );
+    },
+    setAlarm(alarm, view, meter) {
+      for (const trigger of [first, second]) {
+        if (trigger.setAlarm) trigger.setAlarm(alarm, view, meter);
+        else alarm.now();
+      }
     },
     explain: (check) => fired.flatMap((trigger) => trigger.explain?.(check) ?? []).join(" and "),
     threshold:

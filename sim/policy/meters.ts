@@ -1,7 +1,7 @@
 import { isResult } from "../conversation/conversation.ts";
-import type { Measure } from "../engine/measures.ts";
-import { CHARS, ESTIMATE } from "../engine/measures.ts";
-import { Origin } from "../engine/session.ts";
+import type { Live } from "../engine/live.ts";
+import { CHARS, ESTIMATE, estimateOf, keyed, TOKENS } from "../engine/measures.ts";
+import { Origin } from "../engine/messages.ts";
 import { choice, flag, times } from "../settings/param.ts";
 import { defineBlock } from "./block.ts";
 import type { Meter } from "./parts.ts";
@@ -20,25 +20,38 @@ export const usageMeter = defineBlock({
     }),
     estimates: flag("Estimate without a report", true, "Otherwise it reads nothing after a rejection, as Codex does."),
   },
-  create: ({ output, newer, charsPerToken, estimates }): Meter => ({
-    read({ live, reported }) {
+  create({ output, newer, charsPerToken, estimates }): Meter {
+    const scaled = (estimate: number): number => Math.ceil((4 * estimate) / charsPerToken);
+    // The most that a message can add to a reading: reported, as an answer's output, or estimated.
+    const growth = keyed(`usage at ${charsPerToken}`, (chars, tokens, { conversation, source }, position) => {
+      const estimate = estimateOf(chars);
+      return Math.max(tokens, conversation.outputTokens[source[position]], estimate, scaled(estimate));
+    });
+    const read: Meter["read"] = ({ live, reported }) => {
       if (reported === null) return estimates ? live.promptEstimate : 0;
-      const since = newer ? live.ledger.sum(ESTIMATE, null, reported.answerAt + 1, live.session.length) : 0;
-      return reported.promptTokens + (output ? reported.output : 0) + Math.ceil((4 * since) / charsPerToken);
-    },
-  }),
+      const since = newer ? live.ledger.sum(ESTIMATE, null, reported.answerAt + 1, live.position(live.count)) : 0;
+      return reported.promptTokens + (output ? reported.output : 0) + scaled(since);
+    };
+    return {
+      read,
+      alarmAt: (tokens, alarm, view) => alarm.after(growth, tokens - Math.max(read(view), view.promptTokens)),
+    };
+  },
 });
 
 const ASSUMED_ID_CHARS = 30;
 const CALL = '{"name":"","args":,"id":"","type":"tool_call"},'.length + ASSUMED_ID_CHARS;
 
 /** LangChain's count: the text, the list of calls as JSON, and each result's call id, but no thinking. */
-const WITH_CALL_JSON: Measure = (chars, _tokens, { conversation, kind, origin, source }, position) => {
-  if (isResult(kind[position])) return chars + ASSUMED_ID_CHARS;
-  if (origin[position] !== Origin.Conversation) return chars;
-  const calls = conversation.toolCalls[source[position]];
-  return chars - conversation.thinkingChars[source[position]] + (calls > 0 ? 1 + calls * CALL : 0);
-};
+const WITH_CALL_JSON = keyed(
+  "with calls as JSON",
+  (chars, _tokens, { conversation, kind, origin, source }, position) => {
+    if (isResult(kind[position])) return chars + ASSUMED_ID_CHARS;
+    if (origin[position] !== Origin.Conversation) return chars;
+    const calls = conversation.toolCalls[source[position]];
+    return chars - conversation.thinkingChars[source[position]] + (calls > 0 ? 1 + calls * CALL : 0);
+  },
+);
 
 export const estimateMeter = defineBlock({
   type: "estimate",
@@ -62,14 +75,21 @@ export const estimateMeter = defineBlock({
     ),
     calibrate: flag("Calibrate", false, "Scales the estimate up to the last reported prompt, by at most four times."),
   },
-  create: ({ charsPerToken, scope, callJson, calibrate }): Meter => ({
-    read({ live, reported }) {
-      const system = scope === "request" ? live.system.chars : 0;
-      const messages = live.sum(callJson ? WITH_CALL_JSON : CHARS);
-      const estimate = Math.ceil((system + live.sumNotes((note) => note.chars) + messages) / charsPerToken);
-      return calibrate && reported ? Math.min(4 * estimate, Math.max(estimate, reported.promptTokens)) : estimate;
-    },
-  }),
+  create({ charsPerToken, scope, callJson, calibrate }): Meter {
+    const size = callJson ? WITH_CALL_JSON : CHARS;
+    const charsIn = (live: Live): number =>
+      (scope === "request" ? live.system.chars : 0) + live.sumNotes((note) => note.chars) + live.sum(size);
+    return {
+      read({ live, reported }) {
+        const estimate = Math.ceil(charsIn(live) / charsPerToken);
+        return calibrate && reported ? Math.min(4 * estimate, Math.max(estimate, reported.promptTokens)) : estimate;
+      },
+      alarmAt(tokens, alarm, { live, reported, promptTokens }) {
+        alarm.after(size, Math.floor((tokens - 1) * charsPerToken) - charsIn(live));
+        if (calibrate) alarm.after(TOKENS, tokens - Math.max(promptTokens, reported?.promptTokens ?? 0));
+      },
+    };
+  },
 });
 
 export const exactMeter = defineBlock({
@@ -77,5 +97,8 @@ export const exactMeter = defineBlock({
   title: "The true count",
   about: "Knows what the provider would count, as a server does, or an agent with the model's tokenizer.",
   params: {},
-  create: (): Meter => ({ read: (view) => view.promptTokens }),
+  create: (): Meter => ({
+    read: (view) => view.promptTokens,
+    alarmAt: (tokens, alarm, view) => alarm.after(TOKENS, tokens - view.promptTokens),
+  }),
 });

@@ -1,4 +1,4 @@
-import { NO_CAP } from "../engine/session.ts";
+import { NO_CAP } from "../engine/messages.ts";
 import { defineBlock } from "./block.ts";
 import type { Cut, MakeStrategy, Mask, ResultCap, Summarizer, Trigger } from "./parts.ts";
 
@@ -7,7 +7,7 @@ export const neverTrigger = defineBlock({
   title: "Never",
   about: "Leaves compaction to /compact and to overflow.",
   params: {},
-  create: (): Trigger => ({ fires: () => false }),
+  create: (): Trigger => ({ fires: () => false, setAlarm() {} }),
 });
 
 export const noCut = defineBlock({

@@ -2,24 +2,28 @@ import type { Size } from "../conversation/conversation.ts";
 import type { Context, Note, Reach, Segment } from "../engine/context.ts";
 import { isNote } from "../engine/context.ts";
 import type { Live } from "../engine/live.ts";
+import type { Cap } from "../engine/messages.ts";
 import type {
+  Alarm,
   CheckPoint,
+  CutSpan,
   Editing,
   Edits,
   MaybeAsync,
   Occasion,
   Point,
+  Readable,
   Reason,
-  Stretch,
   View,
 } from "../engine/policy.ts";
 import type { ModelCall } from "../engine/provider/provider.ts";
-import type { Cap } from "../engine/session.ts";
 import type { Compactor } from "./compaction.ts";
 
 /** How full the agent believes its context is. */
 export interface Meter {
-  read(view: View): number;
+  read(view: Readable): number;
+  /** Sets an alarm that rings before it can read this much. */
+  alarmAt(tokens: number, alarm: Alarm, view: Readable): void;
 }
 
 /** What compacting now would do, in USD; on a local model, in seconds. */
@@ -44,6 +48,8 @@ export interface Trigger {
   explain?(check: Check): string;
   /** The reading at which it fires, if there is one, for the chart and the warnings. */
   threshold?(window: number): number;
+  /** Sets an alarm that rings before it can fire. Without this, it is asked at every check point. */
+  setAlarm?(alarm: Alarm, view: View, meter: Meter): void;
   /** Asks for an "idle" check when the user has been away this long since the last request began. */
   idleSeconds?: number;
 }
@@ -99,9 +105,11 @@ export interface Mask {
   point: "beforeRequest" | "turnEnd";
   /** The context with more results masked; `null` if no more of them are. */
   masked(view: View): Segment[] | null;
+  /** Sets an alarm that rings before that can be anything else. */
+  setAlarm(alarm: Alarm, view: View): void;
 }
 
-export interface Preparation extends Stretch {
+export interface Preparation extends CutSpan {
   live: Live;
 }
 
@@ -156,6 +164,8 @@ export type BeforeCompact = (event: BeforeCompactEvent) => MaybeAsync<BeforeComp
 export interface Strategy {
   /** Edits to make at a point, before the policy's own. */
   before?(point: Point, view: View): Edits | undefined;
+  /** Sets an alarm that rings before there can be any. Without this, `before` is asked at every point. */
+  setAlarm?(alarm: Alarm, view: View): void;
   /** Takes the place of the usual compaction when the trigger fires. Returns whether it compacted. */
   compact?(view: View, occasion: Occasion): Editing<boolean>;
 }

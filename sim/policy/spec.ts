@@ -21,7 +21,7 @@ import { guardBlock } from "./guard.ts";
 import { layoutBlock } from "./layout.ts";
 import { estimateMeter, exactMeter, usageMeter } from "./meters.ts";
 import { neverTrigger, noCap, noCut, noMask, noStrategy, noSummary } from "./none.ts";
-import type { Plugins } from "./plugins.ts";
+import type { BeforeCompact, Cut, Summarizer, Trigger } from "./parts.ts";
 import { oldResultsMask } from "./pruners/old-results.ts";
 import { sizeCap } from "./pruners/size-cap.ts";
 import { background } from "./strategies/background.ts";
@@ -39,6 +39,7 @@ import { countTrigger } from "./triggers/count.ts";
 import { idleTrigger } from "./triggers/idle.ts";
 import { reserveTrigger } from "./triggers/reserve.ts";
 import { shareTrigger } from "./triggers/share.ts";
+import type { Trimmer } from "./trimmer/chat.ts";
 import type { Words } from "./trimmer/words.ts";
 
 const triggers = [reserveTrigger, shareTrigger, countTrigger, breakEvenTrigger, idleTrigger, neverTrigger];
@@ -103,6 +104,18 @@ export function withCode(policy: PolicySpec, code: string): PolicySpec {
     code,
     title: hasCode({ code }) ? title.slice(0, MAX_POLICY_TITLE_CHARS - OWN_CODE.length) + OWN_CODE : title,
   };
+}
+
+/** Code that takes the place of a policy's blocks. Any of it may be async. It may keep state, so make it afresh for each run. */
+export interface Plugins {
+  trigger?: Trigger;
+  cut?: Cut;
+  summarizer?: Summarizer;
+  beforeCompact?: BeforeCompact;
+  /** A function from messages to messages. It takes the place of every block but the cap. */
+  trimmer?: Trimmer;
+  /** A whole policy. */
+  policy?: Policy;
 }
 
 /** Makes a policy for one run. Plug-ins take the place of its blocks, or of all of it but its cap. */

@@ -1,5 +1,5 @@
 import { Kind } from "../conversation/conversation.ts";
-import type { CheckPoint, View } from "../engine/policy.ts";
+import type { CheckPoint, Readable } from "../engine/policy.ts";
 import { choice, flag, type ValuesOf } from "../settings/param.ts";
 import { defineBlock } from "./block.ts";
 
@@ -27,11 +27,10 @@ export const timingBlock = defineBlock({
   create: (values): Timing => values,
 });
 
-export function checksAt(timing: Timing, point: CheckPoint, view: View): boolean {
+export function checksAt(timing: Timing, point: CheckPoint, { live }: Readable): boolean {
   if (point === "beforeRequest") return timing.beforeRequest;
   if (point === "afterStep") return timing.afterStep;
   if (point === "turnStart") return timing.turnStart;
-  const { session } = view.live;
   // No check follows an aborted answer.
-  return point === "idle" || (timing.turnEnd && session.kind[session.length - 1] !== Kind.Aborted);
+  return point === "idle" || (timing.turnEnd && live.session.kindAt(live.position(live.count) - 1) !== Kind.Aborted);
 }

@@ -1,14 +1,15 @@
 import type { Conversation, RoleName } from "../conversation/conversation.ts";
 import { emptyColumns, Kind, ROLE_NAMES, withColumns } from "../conversation/conversation.ts";
-import { Arena } from "../engine/arena.ts";
 import { wholeSession } from "../engine/context.ts";
+import { Ledger } from "../engine/ledger.ts";
 import { Live } from "../engine/live.ts";
 import { estimateOf } from "../engine/measures.ts";
+import { NO_CAP } from "../engine/messages.ts";
 import type { View } from "../engine/policy.ts";
 import { cacheParams, modelParams } from "../engine/provider/model.ts";
 import { Provider } from "../engine/provider/provider.ts";
-import { NO_CAP, Origin, SessionFile } from "../engine/session.ts";
-import { Ledger } from "../engine/tape.ts";
+import { SessionFile } from "../engine/session.ts";
+import { tapeOf } from "../engine/tape.ts";
 import { unknownName } from "../settings/names.ts";
 import { defaultsOf } from "../settings/param.ts";
 
@@ -43,9 +44,9 @@ export function viewOf(messages: readonly SketchedMessage[], options: ViewOption
   const { window = modelParams.window.default, systemTokens = 0 } = options;
   const model = { name: "sketch", ...defaultsOf(modelParams), window, limit: window };
   const conversation = conversationFrom(messages, systemTokens);
-  const session = new SessionFile(conversation, NO_CAP, new Arena());
-  const { kind, chars, tokens } = conversation;
-  for (const at of messages.keys()) session.append(at, Origin.Conversation, kind[at], chars[at], tokens[at]);
+  const tape = tapeOf(conversation, NO_CAP, model);
+  const session = new SessionFile(tape);
+  if (messages.length > 0) session.append(tape, 0, messages.length);
   const live = new Live(new Ledger(session, model), wholeSession(model));
   const provider = new Provider(model, defaultsOf(cacheParams), systemTokens, "first");
   const { promptTokens } = live;
@@ -63,6 +64,7 @@ export function viewOf(messages: readonly SketchedMessage[], options: ViewOption
     busySeconds: 0,
     prices: provider.prices.at(promptTokens),
     price: (calls, by) => provider.price(calls, by, 0, 0),
+    noteReading: () => {},
     tokens: promptTokens,
     point: "beforeRequest",
     reason: "threshold",

@@ -1,7 +1,6 @@
 import { Kind } from "../conversation/conversation.ts";
 import { rangesOf } from "../engine/context.ts";
 import { matchModel } from "../engine/provider/catalog.ts";
-import type { Setup } from "../engine/run.ts";
 import {
   type BeforeCompact,
   type BeforeCompactEvent,
@@ -9,6 +8,7 @@ import {
   type Summary,
   summaryIn,
 } from "../policy/parts.ts";
+import type { Setup } from "../policy/run.ts";
 import type { Bridge } from "./bridge.ts";
 import { wrongAnswer } from "./code-error.ts";
 import type { Output } from "./output.ts";

@@ -1,4 +1,4 @@
-import type { Run } from "../engine/run.ts";
+import type { Run } from "../policy/run.ts";
 import type { SlotName } from "../policy/spec.ts";
 
 /** What a policy's own code had to say during a run. */

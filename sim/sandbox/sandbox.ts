@@ -1,7 +1,7 @@
 import { transform } from "sucrase";
-import type { Run, RunOptions, Setup } from "../engine/run.ts";
-import type { Plugins } from "../policy/plugins.ts";
-import { Simulation, simulate } from "../policy/simulation.ts";
+import type { Run, RunOptions, Setup } from "../policy/run.ts";
+import { Simulation, simulate } from "../policy/run.ts";
+import type { Plugins } from "../policy/spec.ts";
 import { createBlocks, SLOT_NAMES } from "../policy/spec.ts";
 import { TrimmerPolicy } from "../policy/trimmer/trimmer.ts";
 import { Bridge } from "./bridge.ts";

@@ -7,7 +7,7 @@ import type { CacheSettings, Model } from "../engine/provider/model.ts";
 import { formatCount, formatDollars, formatList, formatPercent, plural } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import type { Replay } from "../logs/replay.ts";
-import { simulate } from "../policy/simulation.ts";
+import { simulate } from "../policy/run.ts";
 import { heaviest, lastWhere } from "../search.ts";
 import { readScenario, type Scenario, withOtherModels } from "./scenario.ts";
 import { setupOf } from "./setup.ts";

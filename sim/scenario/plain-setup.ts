@@ -1,5 +1,5 @@
 import type { Conversation } from "../conversation/conversation.ts";
-import type { Setup } from "../engine/run.ts";
+import type { Setup } from "../policy/run.ts";
 import type { PolicySpec } from "../policy/spec.ts";
 import { fitted } from "./fitted.ts";
 import type { Scenario } from "./scenario.ts";

@@ -1,8 +1,8 @@
 import type { Conversation } from "../conversation/conversation.ts";
-import type { Run, RunOptions, Setup } from "../engine/run.ts";
 import type { Replay } from "../logs/replay.ts";
-import type { Plugins } from "../policy/plugins.ts";
-import { simulateAsync } from "../policy/simulation.ts";
+import type { Run, RunOptions, Setup } from "../policy/run.ts";
+import { Simulation } from "../policy/run.ts";
+import type { Plugins } from "../policy/spec.ts";
 import { hasCode } from "../policy/spec.ts";
 import type { Scenario } from "./scenario.ts";
 import { setupOf } from "./setup.ts";
@@ -14,10 +14,10 @@ export { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "./
 export async function runSetupAsync(setup: Setup, tools: Tools, options?: RunOptions): Promise<Run> {
   const trimmer = tools.trimmers?.get(setup.policy.code);
   if (!trimmer && hasCode(setup.policy)) return runSetup(setup, tools, options);
-  return simulateAsync(
-    trimmer ? { ...setup, policy: { ...setup.policy, code: "" }, plugins: { trimmer } } : setup,
-    options,
-  );
+  const plain = trimmer ? { ...setup, policy: { ...setup.policy, code: "" }, plugins: { trimmer } } : setup;
+  const simulation = new Simulation(plain, options);
+  await simulation.advanceAsync(setup.conversation.length);
+  return simulation.result();
 }
 
 export interface ScenarioOptions extends RunOptions {

@@ -1,7 +1,6 @@
 import type { Conversation } from "../conversation/conversation.ts";
-import type { Setup } from "../engine/run.ts";
-import type { Plugins } from "../policy/plugins.ts";
-import type { PolicySpec } from "../policy/spec.ts";
+import type { Setup } from "../policy/run.ts";
+import type { Plugins, PolicySpec } from "../policy/spec.ts";
 import { WORDS } from "../policy/trimmer/words.ts";
 import { plainSetupOf } from "./plain-setup.ts";
 import type { Scenario } from "./scenario.ts";

@@ -1,10 +1,10 @@
 // The kind of work in a session, as sums that add up over sessions. Logs and generated runs are measured alike.
 import { type Conversation, isTyped, isUser, Kind } from "../conversation/conversation.ts";
 import type { CacheSettings, Model } from "../engine/provider/model.ts";
-import type { Run } from "../engine/run.ts";
 import { costAt, Tariff } from "../logs/bill.ts";
 import { callsOf, promptOf, type Replay, type Usage } from "../logs/replay.ts";
-import { simulate } from "../policy/simulation.ts";
+import type { Run } from "../policy/run.ts";
+import { simulate } from "../policy/run.ts";
 import { findPreset } from "./presets.ts";
 import { loggedModel, loggedRetention, withLoggedModel } from "./replay/logged-model.ts";
 import { hasRecordedRun } from "./replay/what-if.ts";

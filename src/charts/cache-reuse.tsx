@@ -1,9 +1,9 @@
 import type { MissCause } from "../../sim/engine/provider/provider.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import type { Request } from "../../sim/engine/steps.ts";
 import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { cachedShare } from "../../sim/figures/headline.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, type Point, policyLines, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";

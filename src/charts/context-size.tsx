@@ -1,8 +1,8 @@
 import { inputLimit } from "../../sim/engine/provider/provider.ts";
-import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Moment, Step } from "../../sim/engine/steps.ts";
 import { CONTENT_LABELS, CONTENTS, compositionOf } from "../../sim/figures/composition.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
+import { liveAt, type Run } from "../../sim/policy/run.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, type Point, policyLines, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel, policyStyle } from "./policy-style.ts";

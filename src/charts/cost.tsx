@@ -1,9 +1,9 @@
 import { sum } from "d3";
-import type { Run } from "../../sim/engine/run.ts";
 import { costFormat, formatPrice, unitOf } from "../../sim/figures/headline.ts";
 import { COST_LABELS, COST_PARTS, runningCostOf } from "../../sim/figures/running-cost.ts";
 import { formatDollars, formatTokens } from "../../sim/format.ts";
 import { onceEach } from "../../sim/memo.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { withGhost } from "./ghost.tsx";
 import { type Point, policyLines, Stack, stackLabels, yScale } from "./marks.tsx";
 import { policyLabel } from "./policy-style.ts";

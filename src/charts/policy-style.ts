@@ -1,4 +1,4 @@
-import type { Run } from "../../sim/engine/run.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { styleOrder } from "../store/policies.ts";
 import { getState } from "../store/store.ts";
 import type { Label } from "./spec.ts";

@@ -1,6 +1,6 @@
 import type { ScaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
-import type { Run } from "../../sim/engine/run.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import type { Shape } from "./marks.tsx";
 import type { Timeline } from "./timeline.ts";
 

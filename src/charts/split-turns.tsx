@@ -1,8 +1,8 @@
 import { max, scaleLinear, scaleSqrt } from "d3";
-import type { Run } from "../../sim/engine/run.ts";
 import type { Compaction } from "../../sim/engine/steps.ts";
 import { keepBudgetOf, turnBefore, turnsOf } from "../../sim/figures/turns.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { GHOST } from "./ghost.tsx";
 import { Line, type Point, Shapes } from "./marks.tsx";
 import { policyLabel } from "./policy-style.ts";

@@ -1,8 +1,8 @@
 import { bisectCenter, bisectLeft, bisectRight } from "d3";
 import { Kind } from "../../sim/conversation/conversation.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { onceEach } from "../../sim/memo.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import type { Frame, Scale } from "./spec.ts";
 
 export type Axis = "request" | "time";

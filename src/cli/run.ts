@@ -4,7 +4,6 @@ import { LOSS_AND_WAITING, tradeOffOf, whyOf } from "../../sim/compare/compariso
 import { reversalsOf } from "../../sim/compare/reversals.ts";
 import { MESSAGES_A_TURN } from "../../sim/conversation/settings.ts";
 import { isPriced } from "../../sim/engine/provider/model.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import { requestsCsv } from "../../sim/figures/csv.ts";
 import { cachedShare, formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
 import { reportOf } from "../../sim/figures/output.ts";
@@ -13,6 +12,7 @@ import { WARNING_CODES } from "../../sim/figures/warnings/warning.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../sim/scenario/events.ts";
 import { ownNames } from "../../sim/scenario/policy-names.ts";

@@ -1,8 +1,8 @@
 import "./editor.css";
 import type { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Run } from "../../sim/engine/run.ts";
 import { plural } from "../../sim/format.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { focusedPolicy, useStore } from "../store/store.ts";

@@ -1,6 +1,6 @@
 import { type ConversationEvent, placeOf } from "../../sim/conversation/conversation.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { hasEvent, withEvent } from "../../sim/scenario/events.ts";
 import { withOtherModels } from "../../sim/scenario/scenario.ts";
 import { seek } from "./playback.ts";

@@ -2,14 +2,14 @@
 // longer to copy back than to make.
 
 import type { Conversation } from "../../sim/conversation/conversation.ts";
-import type { Run, Setup } from "../../sim/engine/run.ts";
 import { isFullyRecorded, priceByCause } from "../../sim/figures/causes.ts";
 import { addToDigest } from "../../sim/figures/digest.ts";
 import { factsKept } from "../../sim/figures/facts.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { Hash } from "../../sim/hash.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { Simulation } from "../../sim/policy/simulation.ts";
+import type { Run, Setup } from "../../sim/policy/run.ts";
+import { Simulation } from "../../sim/policy/run.ts";
 import { hasCode } from "../../sim/policy/spec.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { runSetup, withWordsCounted } from "../../sim/scenario/tools.ts";

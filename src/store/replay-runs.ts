@@ -1,5 +1,5 @@
-import type { Run } from "../../sim/engine/run.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { recordedRun } from "../../sim/scenario/replay/as-recorded.ts";
 import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";

@@ -1,6 +1,6 @@
 import { canVary, reversalsOf, variantsOf } from "../../sim/compare/reversals.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import { finishes } from "../../sim/figures/soundness.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { isLong } from "./runs.ts";
 

@@ -1,7 +1,7 @@
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { planTurns } from "../../sim/conversation/turns.ts";
-import type { Run, Setup } from "../../sim/engine/run.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import type { Run, Setup } from "../../sim/policy/run.ts";
 import { plainSetupOf } from "../../sim/scenario/plain-setup.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "../../sim/scenario/tools.ts";

@@ -1,4 +1,4 @@
-import type { Run } from "../../sim/engine/run.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";

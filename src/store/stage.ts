@@ -1,5 +1,5 @@
 // Learn borrows the store to draw its pictures. Meanwhile the user's own work waits here.
-import type { Run } from "../../sim/engine/run.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { clampStep, indexFrom } from "./steps.ts";
 import { getState, type State, setFields, setState, useStore } from "./store.ts";

@@ -1,5 +1,5 @@
-import type { Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { lastWhere } from "../../sim/search.ts";
 
 export const clampStep = (run: Run, step: number): number => Math.max(0, Math.min(run.steps.length - 1, step));

@@ -1,9 +1,9 @@
 import { create } from "zustand";
 import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
 import type { Note } from "../../sim/engine/context.ts";
-import type { Run } from "../../sim/engine/run.ts";
 import type { BeatName } from "../../sim/figures/story.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 

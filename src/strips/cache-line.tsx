@@ -1,6 +1,6 @@
-import type { Run } from "../../sim/engine/run.ts";
 import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount } from "../../sim/format.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { type Piece, xOfTokens } from "./layout.ts";
 
 interface CacheLineProps {

@@ -1,8 +1,8 @@
 import { isResult } from "../../sim/conversation/conversation.ts";
 import { ESTIMATE } from "../../sim/engine/measures.ts";
-import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Compaction } from "../../sim/engine/steps.ts";
 import { formatCount } from "../../sim/format.ts";
+import { liveAt, type Run } from "../../sim/policy/run.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
 import { Shapes } from "../charts/marks.tsx";
 import { type Band, spanOf } from "./layout.ts";

@@ -3,9 +3,9 @@ import type { Note, Range } from "../../sim/engine/context.ts";
 import { isRange, rangesOf, wholeSession } from "../../sim/engine/context.ts";
 import type { Live } from "../../sim/engine/live.ts";
 import { TOKENS } from "../../sim/engine/measures.ts";
-import { liveAt, type Run } from "../../sim/engine/run.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { onceEach } from "../../sim/memo.ts";
+import { liveAt, type Run } from "../../sim/policy/run.ts";
 import { lastWhere } from "../../sim/search.ts";
 import type { Item } from "../store/store.ts";
 

@@ -1,6 +1,6 @@
 import "./strips.css";
-import { liveAt, type Run } from "../../sim/engine/run.ts";
 import { plural } from "../../sim/format.ts";
+import { liveAt, type Run } from "../../sim/policy/run.ts";
 import { CacheLine } from "./cache-line.tsx";
 import { type Ruler, sentLayout } from "./layout.ts";
 import { Pieces } from "./pieces.tsx";

@@ -1,6 +1,6 @@
-import type { Run } from "../../sim/engine/run.ts";
 import type { Mark } from "../../sim/engine/session.ts";
 import type { Step } from "../../sim/engine/steps.ts";
+import type { Run } from "../../sim/policy/run.ts";
 import { type Point, type Shape, Shapes } from "../charts/marks.tsx";
 import { type Band, indexIn, xIn } from "./layout.ts";
 

@@ -3,7 +3,7 @@ import { reversalsOf } from "../../sim/compare/reversals.ts";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { generateConversation } from "../../sim/conversation/generate.ts";
 import type { ConversationSettings } from "../../sim/conversation/settings.ts";
-import { simulate } from "../../sim/policy/simulation.ts";
+import { simulate } from "../../sim/policy/run.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { findOptimum, standingsOf } from "../../sim/compare/optimum/optimum.ts";
 import { heldFixed, withTrigger } from "../../sim/compare/optimum/scope.ts";
 import { Kind } from "../../sim/conversation/conversation.ts";
-import { simulate } from "../../sim/policy/simulation.ts";
+import { simulate } from "../../sim/policy/run.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { answer, call, repeat, result, scenarioWith, traceOf, user } from "../support.ts";

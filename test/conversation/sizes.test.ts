@@ -24,7 +24,3 @@ test.each([0, 30])("at %d, a message's text is still as long as its size", (size
     expect(thinking.length + text.length).toBe(conversation.chars[i]);
   }
 });
-
-test("settings from before these two give the same conversation", () => {
-  expect(generate({ turns: 100, resultSize: undefined, answerSize: undefined }).tokens).toEqual(usual.tokens);
-});

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { rangeOf } from "../../sim/engine/context.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
-import { Simulation, simulate, simulateAsync } from "../../sim/policy/simulation.ts";
-import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { Simulation, simulate } from "../../sim/policy/run.ts";
+import { runScenario, runSetupAsync } from "../../sim/scenario/run-scenario.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
@@ -140,7 +140,7 @@ describe("plug-ins", () => {
   test("may each be async, with the same result", async () => {
     const plain = simulate(setup(plugins((value) => value)));
     expect(new Set(plain.compactions.map(({ fromHook }) => fromHook)).size).toBe(2);
-    expect(digestOf([await simulateAsync(setup(plugins(later)))])).toBe(digestOf([plain]));
+    expect(digestOf([await runSetupAsync(setup(plugins(later)), {})])).toBe(digestOf([plain]));
     const [run] = await runScenario(scenario, { conversation: turns(12), plugins: () => plugins(later) });
     expect(digestOf([run])).toBe(digestOf([plain]));
   });
@@ -148,7 +148,7 @@ describe("plug-ins", () => {
   test("that are async are refused where nobody can wait, and pass on what they throw", async () => {
     expect(() => simulate(setup(plugins(later)))).toThrow(/async, which needs runScenario/);
     const trigger = { fires: () => Promise.reject(new RangeError("mine")) };
-    await expect(simulateAsync(setup({ trigger }))).rejects.toThrow(RangeError);
+    await expect(runSetupAsync(setup({ trigger }), {})).rejects.toThrow(RangeError);
   });
 
   test("with a measure written inline visit only the messages asked about", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { liveAt } from "../../sim/engine/run.ts";
+import { liveAt } from "../../sim/policy/run.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { runOn, scenarioWith } from "../support.ts";
 

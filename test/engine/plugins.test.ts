@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { liveAt } from "../../sim/engine/run.ts";
 import { readTrace } from "../../sim/logs/trace.ts";
+import { liveAt } from "../../sim/policy/run.ts";
 import { answer, call, repeat, result, runOn, traceOf, user } from "../support.ts";
 
 const turns = repeat(3, () => [user(1000), call(100), result(900), answer(1000)]);

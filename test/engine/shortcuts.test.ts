@@ -21,14 +21,14 @@ test.each([
   ["failed turns are skipped", { window: 30_000, "guard.onOverflow": "fail", reserve: 0 }, false, true],
 ])("messages are found where they are stored when %s", (_, settings, inserts, skips) => {
   const conversation = generated();
-  const { recall, ledger } = runOn(conversation, { policy: "pi", ...settings });
+  const { ledger } = runOn(conversation, { policy: "pi", ...settings });
   const { session } = ledger;
   const stored = new Array(conversation.length).fill(null);
   for (let position = 0; position < session.length; position++) {
     if (session.messageAt(position) !== null) stored[session.messageAt(position)] = position;
   }
   expect([session.inserted > 0, stored.includes(null)]).toEqual([inserts, skips]);
-  expect(stored.map((_, message) => recall.positionOf(message))).toEqual(stored);
+  expect(stored.map((_, message) => session.positionOf(message))).toEqual(stored);
 });
 
 test("runs that share a conversation, and so its needs and luck, equal runs on a copy each", () => {

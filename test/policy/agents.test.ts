@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { liveAt } from "../../sim/engine/run.ts";
+import { liveAt } from "../../sim/policy/run.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";

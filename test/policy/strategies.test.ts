@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { notesOf } from "../../sim/engine/context.ts";
-import { liveAt } from "../../sim/engine/run.ts";
 import { compositionOf } from "../../sim/figures/composition.ts";
 import { explainStep } from "../../sim/figures/explain.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
+import { liveAt } from "../../sim/policy/run.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 

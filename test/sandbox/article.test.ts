@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { notesOf } from "../../sim/engine/context.ts";
-import { liveAt } from "../../sim/engine/run.ts";
+import { liveAt } from "../../sim/policy/run.ts";
 import { answer, call, repeat, result, runOn, traceOf, user } from "../support.ts";
 import { example, runCode, turns } from "./support.ts";
 

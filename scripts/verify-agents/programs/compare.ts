@@ -1,10 +1,9 @@
 import type { Conversation } from "../../../sim/conversation/conversation.ts";
 import { isResult, isUser } from "../../../sim/conversation/conversation.ts";
 import type { Note } from "../../../sim/engine/context.ts";
-import { liveAt, type Run } from "../../../sim/engine/run.ts";
 import type { Request } from "../../../sim/engine/steps.ts";
 import { readTrace } from "../../../sim/logs/trace.ts";
-import { simulate } from "../../../sim/policy/simulation.ts";
+import { liveAt, type Run, simulate } from "../../../sim/policy/run.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
 import { setupOf } from "../../../sim/scenario/setup.ts";
 import { type Case, scenarioFor } from "./cases.ts";

@@ -1,7 +1,7 @@
 import { leastReserve } from "../../agents/pi/room.ts";
-import type { Setup } from "../../engine/run.ts";
 import { formatCount, formatPercent, formatTimes } from "../../format.ts";
-import { simulate } from "../../policy/simulation.ts";
+import type { Setup } from "../../policy/run.ts";
+import { simulate } from "../../policy/run.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
 import { findPolicy, readBlock, SLOTS } from "../../scenario/policies.ts";
 import { MEASURES, type PriceName } from "../sweep/measures.ts";

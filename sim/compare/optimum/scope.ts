@@ -1,7 +1,7 @@
 import type { CheckPoint } from "../../engine/policy.ts";
-import type { Setup } from "../../engine/run.ts";
 import { formatCount } from "../../format.ts";
 import type { Trigger } from "../../policy/parts.ts";
+import type { Setup } from "../../policy/run.ts";
 import { hasCode } from "../../policy/spec.ts";
 import { findPolicy, readBlock } from "../../scenario/policies.ts";
 

@@ -2,11 +2,10 @@ import type { Live } from "../../engine/live.ts";
 import { lookbackLength } from "../../engine/measures.ts";
 import { awaited } from "../../engine/policy.ts";
 import { Provider } from "../../engine/provider/provider.ts";
-import { liveAt, type Run, type Setup } from "../../engine/run.ts";
 import type { Request } from "../../engine/steps.ts";
 import { atOnce, Compactor, prepare } from "../../policy/compaction.ts";
 import { layOut } from "../../policy/layout.ts";
-import { simulate } from "../../policy/simulation.ts";
+import { liveAt, type Run, type Setup, simulate } from "../../policy/run.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { type ScheduledCheck, withTrigger } from "./scope.ts";
 

@@ -4,7 +4,7 @@ import { lifetimeOf } from "../../engine/provider/model.ts";
 import { finishes } from "../../figures/soundness.ts";
 import { formatCount } from "../../format.ts";
 import type { Replay } from "../../logs/replay.ts";
-import { simulate } from "../../policy/simulation.ts";
+import { simulate } from "../../policy/run.ts";
 import { findPreset } from "../../scenario/presets.ts";
 import { withLoggedModel } from "../../scenario/replay/logged-model.ts";
 import { agentPolicy, following } from "../../scenario/replay/schedule.ts";

@@ -1,10 +1,9 @@
 import type { Conversation } from "../../conversation/conversation.ts";
-import { Arena } from "../../engine/arena.ts";
 import type { Model } from "../../engine/provider/model.ts";
-import type { Run, Setup } from "../../engine/run.ts";
 import { factsKept } from "../../figures/facts.ts";
 import { isStarved, isThrashing } from "../../figures/soundness.ts";
 import { InputError } from "../../input-error.ts";
+import type { Run, Setup } from "../../policy/run.ts";
 import { conversationOf, runSetupAsync, type Tools } from "../../scenario/run-scenario.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { setupOf } from "../../scenario/setup.ts";
@@ -62,7 +61,6 @@ class TaskRunner {
   private readonly workloads = new WeakMap<Scenario["conversation"], string>();
   /** Tasks come in the order of their seeds, so only the current seeds' conversations are kept. */
   private readonly samples = new Map<string, Sample[]>();
-  private readonly arena = new Arena();
   private firstSeed = 0;
   private keptMessages = 0;
 
@@ -84,8 +82,7 @@ class TaskRunner {
         for (let seed = 0; seed < seeds; seed++) {
           const sample = this.sampleAt(subject, seed);
           const setup = setupOf(scenario, scenario.policies[0], sample.conversation);
-          this.arena.reclaim();
-          const run = await runSetupAsync(setup, this.tools, { record: false, arena: this.arena });
+          const run = await runSetupAsync(setup, this.tools, { record: false });
           errors[offset] ??= run.error;
           this.measure(run, sample, rows, (offset * seeds + seed) * MEASURE_NAMES.length);
         }

@@ -1,6 +1,6 @@
 import { isTyped } from "../../conversation/conversation.ts";
-import type { Setup } from "../../engine/run.ts";
-import { simulate } from "../../policy/simulation.ts";
+import type { Setup } from "../../policy/run.ts";
+import { simulate } from "../../policy/run.ts";
 import { findPolicy } from "../../scenario/policies.ts";
 
 const PI = findPolicy("pi");

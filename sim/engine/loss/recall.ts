@@ -27,12 +27,8 @@ const VERBATIM: Sight = { state: "verbatim" };
  */
 export class Recall {
   private readonly conversation: Conversation;
-  /** By message: the position of the first stored conversation message from that one on. */
-  private positions: Int32Array | null = null;
   /** By fact: where it may be among the candidates for a summary. A `Map` for each summary is much slower. */
-  private places: Int32Array | null = null;
-  private placedMessages = 0;
-  private placedPositions = 0;
+  private places: number[] | null = null;
   private readonly slots = new Map<Note, readonly Slot[]>();
 
   constructor(
@@ -40,12 +36,6 @@ export class Recall {
     readonly assume: LossAssumptions,
   ) {
     this.conversation = session.conversation;
-  }
-
-  /** `null` for a message that has not come yet, or that a failed turn skipped. */
-  positionOf(message: number): number | null {
-    const position = this.positionFrom(message);
-    return position < this.session.length && this.session.source[position] === message ? position : null;
   }
 
   /** `position` is where the need's message is stored; `null` for the system prompt. */
@@ -74,7 +64,7 @@ export class Recall {
     const { session } = this;
     if (position < reach.from || !isSentInPlace(session, context, position, need)) return false;
     const end = placeAfterCap(session, position, need)?.to ?? 0;
-    return reach.resultChars === null || !isResult(session.kind[position]) || end <= reach.resultChars;
+    return reach.resultChars === null || !isResult(session.kindAt(position)) || end <= reach.resultChars;
   }
 
   private timesIn(note: Note, source: Source, need: Need, position: number): number {
@@ -109,7 +99,7 @@ export class Recall {
     const { reach, context } = source;
     const carried: Slot[] = [];
     const candidates: Slot[] = [];
-    this.places ??= this.session.arena.take(Int32Array, conversation.facts.length);
+    this.places ??= conversation.facts.map(() => 0);
     const { places } = this;
     const offered = (fact: number): Slot | null =>
       candidates[places[fact]]?.fact === fact ? candidates[places[fact]] : null;
@@ -127,7 +117,7 @@ export class Recall {
     const { facts } = conversation;
     const { ranges } = context;
     const positionOfFact = (fact: number): number =>
-      facts[fact].message === null ? -1 : this.positionFrom(facts[fact].message);
+      facts[fact].message === null ? -1 : this.session.positionFrom(facts[fact].message);
     // Facts and ranges are both in the session's order, so one pass goes through both.
     let range = 0;
     let fact = lastWhere(0, facts.length, (count) => count === 0 || positionOfFact(count - 1) < source.from);
@@ -135,7 +125,7 @@ export class Recall {
       const position = positionOfFact(fact);
       if (position >= source.to) break;
       while (ranges[range].to <= position) range++;
-      if (position < ranges[range].from || this.positionOf(facts[fact].message ?? 0) === null) continue;
+      if (position < ranges[range].from || this.session.positionOf(facts[fact].message ?? 0) === null) continue;
       const wasShown = this.wasShown(source, needOfFact(conversation, fact), position) || !!offered(fact)?.wasShown;
       offer({ fact, times: 0, wasShown });
     }
@@ -151,19 +141,5 @@ export class Recall {
     return this.conversation.facts.flatMap((each, fact) =>
       text.includes(each.text) ? { fact, times: 1, wasShown: true } : [],
     );
-  }
-
-  private positionFrom(message: number): number {
-    const { session } = this;
-    // Until a message is inserted or skipped, each is stored at its own index.
-    if (session.inserted === 0 && session.source[session.length - 1] === session.length - 1) {
-      return Math.min(message, session.length);
-    }
-    this.positions ??= session.arena.take(Int32Array, this.conversation.length);
-    for (; this.placedPositions < session.length; this.placedPositions++) {
-      const stored = session.messageAt(this.placedPositions) ?? -1;
-      while (this.placedMessages <= stored) this.positions[this.placedMessages++] = this.placedPositions;
-    }
-    return message < this.placedMessages ? this.positions[message] : session.length;
   }
 }

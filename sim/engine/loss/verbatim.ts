@@ -1,26 +1,40 @@
+import type { Conversation } from "../../conversation/conversation.ts";
 import type { Context, Form, Note } from "../context.ts";
 import { isRange, rangeAt } from "../context.ts";
+import { charsInForm } from "../ledger.ts";
+import type { Cap } from "../messages.ts";
 import type { Session } from "../session.ts";
 import type { Need } from "./needs.ts";
 
-/** A need's place in its message as that was stored; `null` if the cap cut it out. */
-export function placeAfterCap(
-  session: Session,
-  position: number,
-  { from, to }: Need,
-): { from: number; to: number } | null {
-  const kept = session.chars[position];
-  const removed = session.conversation.chars[session.source[position]] - kept;
-  const head = removed === 0 ? to : Math.floor(kept * session.cap.headShare(session.toolAt(position)));
-  if (to <= head) return { from, to };
-  return from >= head + removed ? { from: from - removed, to: to - removed } : null;
+type Place = Pick<Need, "from" | "to">;
+
+/** A need's place in a conversation's message of which a cap has kept so many characters; `null` if it was cut out. */
+export function placeInCapped(
+  conversation: Conversation,
+  cap: Cap,
+  message: number,
+  kept: number,
+  need: Place,
+): Place | null {
+  const removed = conversation.chars[message] - kept;
+  if (removed === 0) return need;
+  const head = Math.floor(kept * cap.headShare(conversation.tools[conversation.tool[message]]));
+  if (need.to <= head) return need;
+  return need.from >= head + removed ? { from: need.from - removed, to: need.to - removed } : null;
+}
+
+/** The same for the message stored at a position. */
+export function placeAfterCap(session: Session, position: number, need: Need): Place | null {
+  const { source, chars } = session.tape.rows;
+  const row = session.rowAt(position);
+  return placeInCapped(session.conversation, session.cap, source[row], chars[row], need);
 }
 
 /** How many characters at the start and at the end of a stored message a form sends as they are. */
 function intactEnds(session: Session, position: number, form: Form): [head: number, tail: number] {
-  const whole = session.chars[position];
+  const whole = session.charsAt(position);
   if (form.text === undefined) {
-    const sent = form.leaves === "all-but-thinking" ? whole : form.chars(session, position);
+    const sent = form.leaves === "all-but-thinking" ? whole : charsInForm(form, session, position);
     return [sent < whole && form.leaves ? 0 : sent, 0];
   }
   const [words, text] = [session.wordsAt(session, position), form.text];
@@ -34,7 +48,7 @@ function intactEnds(session: Session, position: number, form: Form): [head: numb
 /** How many of a stored message's own characters a context sends. */
 export function charsSent(session: Session, context: Context, position: number): number {
   const range = rangeAt(context, position);
-  if (!range?.form) return range ? session.chars[position] : 0;
+  if (!range?.form) return range ? session.charsAt(position) : 0;
   const [head, tail] = intactEnds(session, position, range.form);
   return head + tail;
 }
@@ -44,9 +58,9 @@ export function isSentInPlace(session: Session, context: Context, position: numb
   const range = rangeAt(context, position);
   const place = range && placeAfterCap(session, position, need);
   if (!range || !place) return false;
-  if (!range.form) return place.to <= session.chars[position];
+  if (!range.form) return place.to <= session.charsAt(position);
   const [head, tail] = intactEnds(session, position, range.form);
-  return place.to <= head || (tail > 0 && place.from >= session.chars[position] - tail);
+  return place.to <= head || (tail > 0 && place.from >= session.charsAt(position) - tail);
 }
 
 /** The first thing written by the policy itself that has a need's words: a note, a rewritten message or system prompt. */

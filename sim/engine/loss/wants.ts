@@ -1,13 +1,16 @@
 import { isResult, isUser } from "../../conversation/conversation.ts";
+import { onceEach } from "../../memo.ts";
 import type { LossAssumptions } from "../assumptions.ts";
 import type { Context } from "../context.ts";
 import { holds, rangeAt } from "../context.ts";
+import { Origin } from "../messages.ts";
 import type { Session } from "../session.ts";
-import { Origin } from "../session.ts";
+import type { Tape } from "../tape.ts";
+import type { Timeline } from "../timeline.ts";
 import type { DueNeed, Need } from "./needs.ts";
 import { laterNeeds, needIn } from "./needs.ts";
 import { Recall } from "./recall.ts";
-import { charsSent, placeAfterCap } from "./verbatim.ts";
+import { charsSent, placeAfterCap, placeInCapped } from "./verbatim.ts";
 
 /** Assumed: an agent pages through a long result from its start, and gives up after so many reads. */
 export const MOST_READS = 3;
@@ -18,11 +21,33 @@ export interface Want {
   position: number | null;
 }
 
+/** What is known of a tape's needs before any run. */
+const doubtsOf = onceEach(({ conversation, cap, chars, capped }: Tape["rows"]) => {
+  const isKept = (need: Need, message: number): boolean => {
+    const place = placeInCapped(conversation, cap, message, chars[message], need);
+    return place !== null && place.to <= chars[message];
+  };
+  const later = laterNeeds(conversation);
+  return {
+    dues: Int32Array.from(later, ({ due }) => due),
+    /** For each later need: the message that meets it whenever that is sent whole; -1 if there is none. */
+    metBy: Int32Array.from(later, (need) => (need.message !== null && isKept(need, need.message) ? need.message : -1)),
+    /** The results that lose to the cap what the next step would need of them, if it needed anything. */
+    spoilt: capped.filter((result) => {
+      const need = needIn(conversation, result, 1);
+      return need !== null && !isKept(need, result);
+    }),
+  };
+});
+
 /** Follows a run, and finds before each request what the agent needs for it and does not have. */
 export class Wants {
   readonly recall: Recall;
   private readonly later: readonly DueNeed[];
+  private readonly doubts: ReturnType<typeof doubtsOf>;
+  /** The first later need, and the first spoilt result, that have not had their turn. */
   private next = 0;
+  private nextSpoilt = 0;
   /** Results stored before this position have had their turn. */
   private checked = 0;
   /** At how many steps in a row the newest result was not sent at all. */
@@ -36,26 +61,61 @@ export class Wants {
   ) {
     this.recall = new Recall(session, assume);
     this.later = laterNeeds(session.conversation);
+    this.doubts = doubtsOf(session.tape.rows);
   }
 
-  /** `lastCappedAt` is the position of the last result that was cut on arrival. */
-  before(answer: number, context: Context, lastCappedAt: number): Want[] | null {
+  /** The first message from `from` up to `to` before which the agent may lack something, if nothing edits the context. */
+  metUntil(from: number, to: number, context: Context): number {
+    const { session, later } = this;
+    const { dues, metBy, spoilt } = this.doubts;
+    const wholeAt = context.ranges[context.ranges.length - 1].from;
+    if (from === to || wholeAt > this.checked || this.stepsUnsent > 0) return from;
+    let until = to;
+    for (let index = this.nextSpoilt; index < spoilt.length && spoilt[index] < until; index++)
+      if (this.isNeeded(spoilt[index])) until = Math.max(from, spoilt[index]);
+
+    // From this message on, all that was stored is sent whole.
+    const wholeFrom = (wholeAt < session.length ? session.messageAt(wholeAt) : null) ?? from;
+    for (let index = this.next; index < dues.length && dues[index] < until; index++) {
+      if (metBy[index] >= wholeFrom || dues[index] < from) continue;
+      const need = later[index];
+      if (need.message !== null && need.message >= from) return need.due;
+      const want = this.wantOf(need);
+      if (want && !this.isMet(want, context)) return need.due;
+    }
+    return until;
+  }
+
+  /** The messages `from` up to `to` have been stored, and every need among them was met. */
+  notePlayed({ requestsBefore, answers }: Timeline, from: number, to: number): void {
+    const { dues, spoilt } = this.doubts;
+    if (requestsBefore[from] === requestsBefore[to]) return;
+    const answer = answers[requestsBefore[to] - 1];
+    this.checked = this.session.length - (to - answer);
+    while (this.next < dues.length && dues[this.next] <= answer) this.next++;
+    while (this.nextSpoilt < spoilt.length && spoilt[this.nextSpoilt] < answer) this.nextSpoilt++;
+  }
+
+  /** What the agent needs for an answer, from the first thing that it lacks on; `null` if it lacks nothing. */
+  before(answer: number, context: Context): Want[] | null {
     const { session, later, checked } = this;
+    const { spoilt } = this.doubts;
     this.checked = session.length;
-    const isNewestWhole = lastCappedAt < checked && context.ranges[context.ranges.length - 1].from <= checked;
-    if (isResult(session.kind[session.length - 1]))
+    const spoiltBefore = this.nextSpoilt;
+    while (this.nextSpoilt < spoilt.length && spoilt[this.nextSpoilt] < answer) this.nextSpoilt++;
+    const isNewestWhole = this.nextSpoilt === spoiltBefore && context.ranges[context.ranges.length - 1].from <= checked;
+    if ((this.stepsUnsent > 0 || !isNewestWhole) && session.length > 0 && isResult(session.kindAt(session.length - 1)))
       this.stepsUnsent = isNewestWhole || holds(context, session.length - 1) ? 0 : this.stepsUnsent + 1;
     if (isNewestWhole && (this.next === later.length || later[this.next].due > answer)) return null;
 
     const wants = isNewestWhole ? [] : this.inNewResults(checked);
     for (; this.next < later.length && later[this.next].due <= answer; this.next++) {
-      const need = later[this.next];
-      const position = need.message === null ? null : this.recall.positionOf(need.message);
-      // A failed turn has neither needs nor content.
-      if (need.due === answer && (position !== null || need.message === null)) wants.push({ need, position });
+      // A failed turn has no needs.
+      const want = later[this.next].due === answer && this.wantOf(later[this.next]);
+      if (want) wants.push(want);
     }
-    // A closure here would cost an allocation at every request.
-    for (const want of wants) if (!this.isMet(want, context)) return wants;
+    for (let index = 0; index < wants.length; index++)
+      if (!this.isMet(wants[index], context)) return wants.slice(index);
     return null;
   }
 
@@ -67,7 +127,9 @@ export class Wants {
   canFetch({ need, position }: Want, context: Context): boolean {
     if (need.kind !== "fact") return true;
     const isStored =
-      position !== null && isResult(this.session.kind[position]) && rangeAt(context, position)?.form?.leaves === "stub";
+      position !== null &&
+      isResult(this.session.kindAt(position)) &&
+      rangeAt(context, position)?.form?.leaves === "stub";
     return isStored && placeAfterCap(this.session, position, need) !== null;
   }
 
@@ -77,7 +139,7 @@ export class Wants {
     const range = rangeAt(context, at);
     // One result that goes whole was in a compaction's way. Two in a row are the policy's habit.
     const isCutAgain = need.kind === "result" && (range ? range.form?.leaves !== "stub" : this.stepsUnsent > 1);
-    return isCutAgain ? charsSent(this.session, context, at) : this.session.chars[at];
+    return isCutAgain ? charsSent(this.session, context, at) : this.session.charsAt(at);
   }
 
   /** Notes a read that showed `page` characters. If that is the whole message, it serves later needs too. */
@@ -85,13 +147,24 @@ export class Wants {
     if (page >= this.session.conversation.chars[need.message ?? 0]) this.copies.set(need.message, copyAt);
   }
 
+  private isNeeded(result: number): boolean {
+    return needIn(this.session.conversation, result, this.recall.assume.neededResults) !== null;
+  }
+
+  /** `null` if a failed turn skipped the message: nothing of it is then needed. */
+  private wantOf(need: Need): Want | null {
+    if (need.message === null) return { need, position: null };
+    const position = this.session.positionOf(need.message);
+    return position === null ? null : { need, position };
+  }
+
   private hasCopy({ message }: Need, context: Context): boolean {
     const { session } = this;
     const position = this.copies.get(message);
     const range = position === undefined ? null : rangeAt(context, position);
     if (position === undefined || !range) return false;
-    if (position < session.length && session.origin[position] === Origin.RereadResult) {
-      return charsSent(session, context, position) === session.chars[position];
+    if (position < session.length && session.tape.origin[session.rowAt(position)] === Origin.RereadResult) {
+      return charsSent(session, context, position) === session.charsAt(position);
     }
     return range.form?.leaves !== "placeholder" && range.form?.leaves !== "stub";
   }
@@ -102,7 +175,7 @@ export class Wants {
     for (let position = from; position < session.length; position++) {
       const message = session.messageAt(position);
       // Results from before the last user message belong to a turn that has ended.
-      if (isUser(session.kind[position])) wants.length = 0;
+      if (isUser(session.kindAt(position))) wants.length = 0;
       const need = message === null ? null : needIn(session.conversation, message, this.recall.assume.neededResults);
       if (need) wants.push({ need, position });
     }

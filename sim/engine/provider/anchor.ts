@@ -1,5 +1,5 @@
 import type { CacheOutcome, Recording } from "../../conversation/recording.ts";
-import type { Setup } from "../run.ts";
+import type { Conditions } from "../assumptions.ts";
 import { lifetimeOf, type Model } from "./model.ts";
 import type { Usage } from "./prices.ts";
 import type { Provider, Receipt } from "./provider.ts";
@@ -16,7 +16,7 @@ export class Anchor {
 
   constructor(
     private readonly recording: Recording,
-    { model, cache }: Setup,
+    { model, cache }: Conditions,
   ) {
     const isPlain = cache.warming === "off" && cache.resetShare === 0;
     this.hasLoggedCache =

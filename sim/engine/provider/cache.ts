@@ -1,3 +1,4 @@
+import type { Stretch } from "../stretch.ts";
 import type { Model } from "./model.ts";
 
 /** A provider's prompt cache. It follows one line of history, so an entry is just a length of the current prompt. */
@@ -8,9 +9,33 @@ export interface PromptCache {
   store(promptTokens: number, positions: number, expiry: number, read: number, output: number): number;
   /** The prompt now differs after this many tokens. */
   keepPrefix(sharedTokens: number): void;
+
+  // A request is steady if it reads all that the one before it left in the cache.
+
+  /** The first request after `last`, the one just stored, that may not be steady even if it comes in time. */
+  steadyUntil(stretch: Stretch, last: number): number;
+  /** What the steady requests `from` up to `to` read together. It does not depend on what the cache holds now. */
+  steadyReads(stretch: Stretch, from: number, to: number): number;
+  /** Stores them. */
+  storeSteady(stretch: Stretch, from: number, to: number, lifetime: number): void;
 }
 
-export const noCache: PromptCache = { lookup: () => 0, store: () => 0, keepPrefix: () => {} };
+export const noCache: PromptCache = {
+  lookup: () => 0,
+  store: () => 0,
+  keepPrefix: () => {},
+  steadyUntil: ({ timeline }) => timeline.requests,
+  steadyReads: () => 0,
+  storeSteady: () => {},
+};
+
+/** The entries of the requests `from` up to `to` of a stretch, each of which the next request has read. */
+interface Layers {
+  stretch: Stretch;
+  from: number;
+  to: number;
+  lifetime: number;
+}
 
 /** Anthropic's kind: each request stores an entry at its breakpoints, and only a whole entry can be read. */
 export class EntryCache implements PromptCache {
@@ -18,6 +43,8 @@ export class EntryCache implements PromptCache {
   private readonly tokens: number[] = [];
   private readonly positions: number[] = [];
   private readonly expiries: number[] = [];
+  /** Where one slot stands for a stretch's entries, which are worked out only if an edit uncovers them. Never the top. */
+  private readonly layers: (Layers | null)[] = [];
   private size = 0;
   private systemExpiry = Number.NEGATIVE_INFINITY;
 
@@ -49,15 +76,60 @@ export class EntryCache implements PromptCache {
   }
 
   keepPrefix(sharedTokens: number): void {
-    while (this.size > 0 && this.tokens[this.size - 1] > sharedTokens) this.size--;
+    while (this.size > 0) {
+      const top = this.size - 1;
+      const layers = this.layers[top];
+      if (this.tokens[top] > sharedTokens) this.size--;
+      else if (layers) this.uncover(layers, sharedTokens);
+      else break;
+    }
     if (sharedTokens < this.systemTokens) this.systemExpiry = Number.NEGATIVE_INFINITY;
   }
 
-  private push(tokens: number, positions: number, expiry: number): void {
+  steadyUntil(stretch: Stretch, last: number): number {
+    const tokens = stretch.promptAt(last);
+    const hasEntry = tokens >= this.model.minimum && tokens > this.systemTokens;
+    return 1 + (hasEntry ? stretch.track.leapsOver(this.model.lookback)[last] : last);
+  }
+
+  steadyReads(stretch: Stretch, from: number, to: number): number {
+    return stretch.prompts(from - 1, to - 1) + (this.model.cachesOutput ? stretch.echoes(from - 1, to - 1) : 0);
+  }
+
+  storeSteady(stretch: Stretch, from: number, to: number, lifetime: number): void {
+    const last = to - 1;
+    // The entries of the request before them become the first of the layers.
+    this.size -= this.model.cachesOutput ? 2 : 1;
+    this.push(stretch.promptAt(from - 1), 0, 0, { stretch, from: from - 1, to: last, lifetime });
+    const expiry = stretch.timeline.sentAt[last] + lifetime;
+    const read = this.steadyReads(stretch, last, to);
+    this.store(stretch.promptAt(last), stretch.positionsAt(last), expiry, read, stretch.outputAt(last));
+  }
+
+  /** Lays out the entries of the last request among the top layers that lies within a prefix, and drops later ones. */
+  private uncover(layers: Layers, sharedTokens: number): void {
+    const { stretch, from, to, lifetime } = layers;
+    const request = stretch.lastWithin(sharedTokens, from, to);
+    layers.to = request;
+    if (request === from) this.size--;
+    const { sentAt } = stretch.timeline;
+    const [tokens, positions, output] = [
+      stretch.promptAt(request),
+      stretch.positionsAt(request),
+      stretch.outputAt(request),
+    ];
+    // The next request renewed the longest entry that it could read.
+    const isEchoed = this.model.cachesOutput && tokens + output <= stretch.promptAt(request + 1);
+    this.push(tokens, positions, sentAt[isEchoed ? request : request + 1] + lifetime);
+    if (isEchoed) this.push(tokens + output, positions, sentAt[request + 1] + lifetime);
+  }
+
+  private push(tokens: number, positions: number, expiry: number, layers: Layers | null = null): void {
     const slot = this.size++;
     this.tokens[slot] = tokens;
     this.positions[slot] = positions;
     this.expiries[slot] = expiry;
+    this.layers[slot] = layers;
   }
 }
 
@@ -69,11 +141,7 @@ export class BlockCache implements PromptCache {
   constructor(private readonly model: Model) {}
 
   lookup(promptTokens: number, _positions: number, time: number): number {
-    if (time > this.expiry) return 0;
-    // The last token is always computed, to have something to sample from.
-    const shared = Math.min(this.storedTokens, Math.max(0, promptTokens - 1));
-    const read = shared - (shared % this.model.blockSize);
-    return read < this.model.minimum ? 0 : read;
+    return time > this.expiry ? 0 : this.readOf(this.storedTokens, promptTokens);
   }
 
   store(promptTokens: number, _positions: number, expiry: number, _read: number, output: number): number {
@@ -84,5 +152,33 @@ export class BlockCache implements PromptCache {
 
   keepPrefix(sharedTokens: number): void {
     this.storedTokens = Math.min(this.storedTokens, sharedTokens);
+  }
+
+  steadyUntil(stretch: Stretch, last: number): number {
+    const { blockSize, minimum } = this.model;
+    return stretch.promptAt(last) > minimum + blockSize ? stretch.timeline.requests : last + 1;
+  }
+
+  /** Rounding down to whole blocks has no prefix sum, so this one total is made request by request. */
+  steadyReads(stretch: Stretch, from: number, to: number): number {
+    const { cachesOutput } = this.model;
+    let total = 0;
+    for (let before = from - 1; before < to - 1; before++) {
+      const stored = stretch.promptAt(before) + (cachesOutput ? stretch.outputAt(before) : 0);
+      total += this.readOf(stored, stretch.promptAt(before + 1));
+    }
+    return total;
+  }
+
+  storeSteady(stretch: Stretch, _from: number, to: number, lifetime: number): void {
+    this.store(stretch.promptAt(to - 1), 0, stretch.timeline.sentAt[to - 1] + lifetime, 0, stretch.outputAt(to - 1));
+  }
+
+  private readOf(storedTokens: number, promptTokens: number): number {
+    const { blockSize, minimum } = this.model;
+    // The last token is always computed, to have something to sample from.
+    const shared = Math.min(storedTokens, Math.max(0, promptTokens - 1));
+    const read = Math.floor(shared / blockSize) * blockSize;
+    return read < minimum ? 0 : read;
   }
 }

@@ -26,7 +26,7 @@ export const scaled = ({ input, cacheRead, cacheWrite, output }: Prices, times: 
 export class PriceList {
   private readonly base: Prices;
   private readonly tier: Prices;
-  private readonly tierAbove: number;
+  readonly tierAbove: number;
 
   constructor(model: Model, retention: CacheSettings["retention"]) {
     const feeWrite = retention === "long" ? model.input * model.longWrite : model.cacheWrite;

@@ -1,6 +1,7 @@
+import type { Stretch } from "../stretch.ts";
 import { BlockCache, EntryCache, noCache, type PromptCache } from "./cache.ts";
 import { type CacheSettings, lifetimeOf, type Model } from "./model.ts";
-import { PriceList, type Usage } from "./prices.ts";
+import { type PriceList, priceListOf, type Usage } from "./prices.ts";
 
 /** Why a request could not read all of the one before it. */
 export type MissCause =
@@ -58,7 +59,7 @@ export class Provider {
     systemTokens: number,
     private change: MissCause | null,
   ) {
-    this.prices = new PriceList(model, settings.retention);
+    this.prices = priceListOf(model, settings.retention);
     this.inputLimit = inputLimit(model);
     this.lifetime = lifetimeOf(model, settings.retention);
     this.cache = this.emptyCache(systemTokens);
@@ -81,10 +82,42 @@ export class Provider {
     return receipt;
   }
 
+  /**
+   * Of a stretch's requests after `last`, the one just made, and before `end`: the first that may meet anything but the
+   * cache that the one before it left, at the same prices.
+   */
+  steadyUntil(stretch: Stretch, last: number, end: number): number {
+    const { timeline } = stretch;
+    const { resetShare } = this.settings;
+    const { tierAbove } = this.prices;
+    let until = Math.min(end, this.cache.steadyUntil(stretch, last), timeline.gapsOver(this.lifetime)[last] + 1);
+    if (resetShare > 0) until = Math.min(until, timeline.resetsAt(resetShare)[last + 1]);
+    const crossesTier = stretch.promptAt(last) <= tierAbove && stretch.promptAt(until - 1) > tierAbove;
+    return crossesTier ? stretch.lastWithin(tierAbove, last, until) + 1 : until;
+  }
+
+  /** One receipt for all the steady requests `from` up to `to`. */
+  steadyUsage(stretch: Stretch, from: number, to: number): Receipt {
+    const { model } = this;
+    const cacheRead = this.cache.steadyReads(stretch, from, to);
+    const fresh = stretch.prompts(from, to) - cacheRead;
+    const cacheWrite = model.cache === "entry" && model.cacheWrite !== 0 ? fresh : 0;
+    const [output, sharedTokens] = [stretch.outputs(from, to), stretch.prompts(from - 1, to - 1)];
+    const miss = model.cache === "none" ? "no-cache" : null;
+    return { input: fresh - cacheWrite, cacheRead, cacheWrite, output, sharedTokens, miss };
+  }
+
+  requestSteady(stretch: Stretch, from: number, to: number): Receipt {
+    this.cache.storeSteady(stretch, from, to, this.lifetime);
+    this.sharedTokens = stretch.promptAt(to - 1);
+    this.expiry = stretch.timeline.sentAt[to - 1] + this.lifetime;
+    return this.steadyUsage(stretch, from, to);
+  }
+
   /** What some calls would cost now. None of them writes to the cache: their prefix is about to be replaced. */
   price(calls: readonly ModelCall[], model: Model, livePositions: number, time: number): PricedCall[] {
     const isOwn = model === this.model;
-    const prices = isOwn ? this.prices : new PriceList(model, this.settings.retention);
+    const prices = isOwn ? this.prices : priceListOf(model, this.settings.retention);
     return calls.map((call, index) => {
       const previous = call.extends === "previous-call" && model.cache !== "none" ? (calls[index - 1]?.input ?? 0) : 0;
       let cacheRead = previous >= model.minimum ? previous : 0;

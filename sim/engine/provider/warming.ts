@@ -7,7 +7,8 @@ const IDLE = { chanceOfUse: 0.15, giveUpSeconds: 1800 };
 
 /** Pi's cache warming: it resends the last request shortly before the cache expires, while that is likely to pay. */
 export class Warmer {
-  private readonly interval: number;
+  /** Infinite if it never warms. */
+  readonly interval: number;
   private promptTokens = 0;
   private sentAt = 0;
   /** When the next warming request is due. */

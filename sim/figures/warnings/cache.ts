@@ -1,6 +1,6 @@
-import type { Run } from "../../engine/run.ts";
 import type { Request } from "../../engine/steps.ts";
 import { formatCount, formatPercent } from "../../format.ts";
+import type { Run } from "../../policy/run.ts";
 import { cachedShare, priceOf } from "../headline.ts";
 import { tariffOf } from "../running-cost.ts";
 import { type Diagnosis, isReplaced } from "./warning.ts";

@@ -1,7 +1,7 @@
 import { wholeSession } from "../../engine/context.ts";
 import { ESTIMATE, TOKENS } from "../../engine/measures.ts";
-import { liveAt, type Run } from "../../engine/run.ts";
 import { formatCount } from "../../format.ts";
+import { liveAt, type Run } from "../../policy/run.ts";
 import { type Diagnosis, isReplaced, type Warning } from "./warning.ts";
 
 // English and code run 1.2 to 1.8 times over a quarter of their characters, by the model; Chinese runs 2.2 and more.

@@ -1,8 +1,8 @@
 import { isUser } from "../../conversation/conversation.ts";
 import { inputLimit } from "../../engine/provider/provider.ts";
-import { liveAt, type Run } from "../../engine/run.ts";
 import type { Request } from "../../engine/steps.ts";
 import { formatCount, formatPercent, plural } from "../../format.ts";
+import { liveAt, type Run } from "../../policy/run.ts";
 import { type Diagnosis, isReplaced, type Warning } from "./warning.ts";
 
 type Cause = { because: string; code?: string } & Pick<Warning, "advice" | "fix">;

@@ -1,7 +1,7 @@
 import { leastReserve, usualKeep } from "../../agents/pi/room.ts";
 import type { Model } from "../../engine/provider/model.ts";
-import type { Run } from "../../engine/run.ts";
 import { formatCount, plural } from "../../format.ts";
+import type { Run } from "../../policy/run.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { futileCompactions, isThrashing } from "../soundness.ts";
 import { trueOverEstimate } from "./estimate.ts";

@@ -1,4 +1,4 @@
-import type { Run } from "../../engine/run.ts";
+import type { Run } from "../../policy/run.ts";
 import { usesTrimmer } from "../../sandbox/report.ts";
 import type { Fix } from "../../settings/param.ts";
 

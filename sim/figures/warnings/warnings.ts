@@ -1,6 +1,6 @@
-import type { Run } from "../../engine/run.ts";
 import { plural } from "../../format.ts";
 import { onceEach } from "../../memo.ts";
+import type { Run } from "../../policy/run.ts";
 import { isStarved } from "../soundness.ts";
 import { pruningBreaksCache } from "./cache.ts";
 import { estimateGap } from "./estimate.ts";

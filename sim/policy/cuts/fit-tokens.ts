@@ -1,7 +1,7 @@
 import { Kind } from "../../conversation/conversation.ts";
 import type { Note } from "../../engine/context.ts";
 import type { Live } from "../../engine/live.ts";
-import { ESTIMATE, lineBreaks, type Measure } from "../../engine/measures.ts";
+import { ESTIMATE, keyed, lineBreaks } from "../../engine/measures.ts";
 import { formatCount } from "../../format.ts";
 import { chars, choice, flag, share, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
@@ -48,11 +48,11 @@ export const fitTokensCut = defineBlock({
       const tied = Math.max(values.atLeast, Math.floor(values.share * (window - values.margin)));
       return values.atMost > 0 ? Math.min(values.atMost, tied) : tied;
     };
-    const asJson: Measure = (size, _tokens, session, position) => {
+    const asJson = keyed(`as JSON with ${values.json}`, (size, _tokens, session, position) => {
       const calls =
         session.kind[position] === Kind.Answer ? session.conversation.toolCalls[session.source[position]] : 0;
       return size + lineBreaks(size, session, position) + values.json * (1 + calls);
-    };
+    });
     const fitBack = ({ live, window }: CutRequest, end?: number): number =>
       values.json > 0 ? live.fitBack(asJson, 4 * budget(window), end) : live.fitBack(ESTIMATE, budget(window), end);
     return {

@@ -20,14 +20,13 @@ export const retainBlock = defineBlock({
     head: (live) => (head === 0 ? 0 : stepAtOrAfter(live, Math.min(head, live.count))),
     pick(live, from, to) {
       const picked: number[] = [];
-      const { kind, chars } = live.session;
       let left = userTokens;
       for (let index = to - 1; index >= from && left > 0; index--) {
-        const position = live.position(index);
-        const isFinal = finalAnswers && kind[position] === Kind.Answer && !live.isResult(index + 1);
-        if (!isFinal && !isTyped(kind[position])) continue;
+        const kind = live.kind(index);
+        const isFinal = finalAnswers && kind === Kind.Answer && !live.isResult(index + 1);
+        if (!isFinal && !isTyped(kind)) continue;
         // Only results are ever sent shorter than they are stored.
-        left -= estimateOf(chars[position]);
+        left -= estimateOf(live.session.charsAt(live.position(index)));
         if (left >= 0) picked.push(index);
       }
       return picked.reverse();

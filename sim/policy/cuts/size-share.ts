@@ -1,6 +1,6 @@
 import { isResult, isUser, Kind } from "../../conversation/conversation.ts";
-import { lineBreaks, type Measure } from "../../engine/measures.ts";
-import { Origin } from "../../engine/session.ts";
+import { keyed, lineBreaks } from "../../engine/measures.ts";
+import { Origin } from "../../engine/messages.ts";
 import { formatPercent } from "../../format.ts";
 import { chars, share } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
@@ -15,7 +15,7 @@ const ASSUMED_ID_CHARS = 30;
 const CALL = '{"functionCall":{"id":"","name":"","args":}},'.length + ASSUMED_ID_CHARS;
 const RESULT = '{"functionResponse":{"id":"","name":"","response":{"output":""}}},'.length + ASSUMED_ID_CHARS;
 
-const JSON_CHARS: Measure = (size, _tokens, session, position) => {
+const JSON_CHARS = keyed("as Gemini's JSON", (size, _tokens, session, position) => {
   const { conversation, kind } = session;
   const source = session.source[position];
   if (session.origin[position] === Origin.RereadCall) return MODEL + CALL + size;
@@ -30,7 +30,7 @@ const JSON_CHARS: Measure = (size, _tokens, session, position) => {
   const kept = size - conversation.thinkingChars[source];
   const hasText = kept > conversation.argumentChars[source];
   return MODEL + (hasText ? TEXT : 0) + CALL * conversation.toolCalls[source] + kept;
-};
+});
 
 export const sizeShareCut = defineBlock({
   type: "size-share",

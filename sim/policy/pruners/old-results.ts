@@ -1,7 +1,16 @@
 import { isResult } from "../../conversation/conversation.ts";
 import type { Live } from "../../engine/live.ts";
-import type { Measure } from "../../engine/measures.ts";
-import { estimateOf, lineBreaks, MESSAGES, RESULTS, TOKENS, TURNS } from "../../engine/measures.ts";
+import {
+  estimateOf,
+  FINAL_ANSWERS,
+  keyed,
+  lineBreaks,
+  MESSAGES,
+  RESULTS,
+  STEPS,
+  TOKENS,
+  TURNS,
+} from "../../engine/measures.ts";
 import type { View } from "../../engine/policy.ts";
 import { chars, choice, count, flag, text, tokens } from "../../settings/param.ts";
 import { defineBlock, nameList } from "../block.ts";
@@ -9,18 +18,14 @@ import { pendingFrom } from "../cuts/boundary.ts";
 import type { Mask } from "../parts.ts";
 import { shortened } from "./size-cap.ts";
 
-/** Counts a batch of results once, at its last, so that a batch is protected whole. */
-const STEPS: Measure = (_chars, _tokens, { kind, length }, position) =>
-  Number(isResult(kind[position]) && !(position + 1 < length && isResult(kind[position + 1])));
-
 /** Gemini CLI weighs a result as JSON, with its own words around it. */
 const AROUND_RESULT = 130;
 
-const WITHOUT_CALLS: Measure = (size, _tokens, session, position) => {
+const WITHOUT_CALLS = keyed("without calls", (size, _tokens, session, position) => {
   const message = session.messageAt(position);
   if (isResult(session.kind[position])) return size + lineBreaks(size, session, position) + AROUND_RESULT;
   return message === null ? size : size - session.conversation.argumentChars[message];
-};
+});
 
 /** What awaits an answer is not yet in the history. */
 const historyChars = (view: View): number =>
@@ -89,11 +94,13 @@ export const oldResultsMask = defineBlock({
   create(values): Mask {
     const { protect, unit, skipTurns, every, minimumGain, above, aboveChars, recomputed, exempt, placeholder } = values;
     const isExempt = nameList(exempt);
-    const form = shortened("masked", values.keepsStart ? undefined : "placeholder", (session, position) =>
+    const leaves = values.keepsStart ? undefined : "placeholder";
+    const form = shortened("masked", `to ${placeholder} but ${exempt}`, leaves, (session, position) =>
       isExempt(session.toolAt(position)) ? Number.POSITIVE_INFINITY : placeholder,
     );
-    const resultEstimate: Measure = (size, _tokens, session, position) =>
-      isResult(session.kind[position]) && !isExempt(session.toolAt(position)) ? estimateOf(size) : 0;
+    const resultEstimate = keyed(`estimate of results but ${exempt}`, (size, _tokens, session, position) =>
+      isResult(session.kind[position]) && !isExempt(session.toolAt(position)) ? estimateOf(size) : 0,
+    );
 
     function protectedFrom(view: View): number {
       const { live } = view;
@@ -123,6 +130,18 @@ export const oldResultsMask = defineBlock({
         const due =
           live.sum(RESULTS, masked, boundary) >= every && live.sum(resultEstimate, masked, boundary) >= minimumGain;
         return due ? live.reshaped(masked, boundary, form) : null;
+      },
+      // Every condition must hold, so any one that does not yet is enough to sleep on.
+      setAlarm(alarm, { live, promptTokens }) {
+        if (values.point === "turnEnd") return alarm.after(FINAL_ANSWERS, 1);
+        const masked = live.endOf(form);
+        const tokensToGo = above + 1 - promptTokens - (recomputed ? maskedAway(live, masked) : 0);
+        if (tokensToGo > 0) return alarm.after(TOKENS, tokensToGo);
+        const charsToGo = aboveChars && aboveChars - live.sumNotes((note) => note.chars) - live.sum(WITHOUT_CALLS);
+        if (charsToGo > 0) return alarm.after(WITHOUT_CALLS, charsToGo);
+        const gainToGo = minimumGain && minimumGain - live.sum(resultEstimate, masked);
+        if (gainToGo > 0) return alarm.after(resultEstimate, gainToGo);
+        alarm.after(RESULTS, every + (unit === "results" ? protect : 0) - live.sum(RESULTS, masked));
       },
     };
   },

@@ -1,19 +1,21 @@
 import { isResult } from "../../conversation/conversation.ts";
 import type { Form } from "../../engine/context.ts";
 import { ESTIMATE } from "../../engine/measures.ts";
-import type { Session } from "../../engine/session.ts";
+import type { Messages } from "../../engine/messages.ts";
 import { chars, choice, count, flag, share, text, tokens } from "../../settings/param.ts";
-import { defineBlock, nameList } from "../block.ts";
+import { defineBlock, keyOf, nameList } from "../block.ts";
 import type { ResultCap } from "../parts.ts";
 
 /** The form in which each result is at most as long as `longest` says, and other messages are whole. */
 export function shortened(
   name: string,
+  key: string,
   leaves: Form["leaves"],
-  longest: (session: Session, position: number) => number,
+  longest: (session: Messages, position: number) => number,
 ): Form {
   return {
     name,
+    key: `${name} ${key}`,
     leaves,
     chars(session, position) {
       const whole = session.chars[position];
@@ -43,11 +45,13 @@ export const sizeCap = defineBlock({
     ),
   },
   guarantees: () => ["never-grows"],
-  create({ size, preview, unit, lines, tools, headShare, tailTools, recorded, trimAfter }): ResultCap {
+  create(values): ResultCap {
+    const { size, preview, unit, lines, tools, headShare, tailTools, recorded, trimAfter } = values;
     const isListed = nameList(tools);
     const keepsEnd = nameList(tailTools);
-    const form = shortened("trimmed", undefined, () => size);
+    const form = shortened("trimmed", `to ${size}`, undefined, () => size);
     return {
+      key: keyOf(values),
       onArrival(conversation, message) {
         const whole = conversation.chars[message];
         if (conversation.recorded && !recorded) return whole;

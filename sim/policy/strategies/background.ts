@@ -58,6 +58,10 @@ export const background = defineBlock({
       }
 
       return {
+        setAlarm(alarm, view) {
+          if (job) alarm.afterSeconds(isCurrent(view, job) ? view.busySeconds : 0);
+          else compactor.blocks.meter.alarmAt(Math.floor(start * view.window), alarm, view);
+        },
         before(point, view) {
           if (job && !isCurrent(view, job)) job = null;
           if (job) {

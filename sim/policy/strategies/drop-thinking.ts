@@ -1,13 +1,12 @@
 import type { Form } from "../../engine/context.ts";
-import { THINKING, TURNS } from "../../engine/measures.ts";
-import type { Session } from "../../engine/session.ts";
-import { Origin } from "../../engine/session.ts";
+import { THINKING, TURNS, USER_MESSAGES } from "../../engine/measures.ts";
+import { type Messages, Origin } from "../../engine/messages.ts";
 import { plural } from "../../format.ts";
 import { count, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { MakeStrategy } from "../parts.ts";
 
-const thinkingIn = (session: Session, position: number, column: Int32Array): number =>
+const thinkingIn = (session: Messages, position: number, column: Int32Array): number =>
   session.origin[position] === Origin.Conversation ? column[session.source[position]] : 0;
 
 export const dropThinking = defineBlock({
@@ -27,12 +26,14 @@ export const dropThinking = defineBlock({
     () => {
       const form: Form = {
         name: "without thinking",
+        key: "without thinking",
         leaves: "all-but-thinking",
         chars: (session, position) =>
           session.chars[position] - thinkingIn(session, position, session.conversation.thinkingChars),
         tokens: (whole, session, position) => whole - THINKING(0, whole, session, position),
       };
       return {
+        setAlarm: (alarm) => alarm.after(USER_MESSAGES, 1),
         before(point, { live }) {
           if (point !== "turnStart") return undefined;
           const [from, to] = [live.endOf(), turns === 0 ? live.count : (live.reachBack(TURNS, turns) ?? 0)];

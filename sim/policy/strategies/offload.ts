@@ -1,5 +1,6 @@
+import { isResult } from "../../conversation/conversation.ts";
 import type { Live } from "../../engine/live.ts";
-import { RESULTS } from "../../engine/measures.ts";
+import { estimateOf, keyed, RESULTS, TOKENS } from "../../engine/measures.ts";
 import type { Editing, View } from "../../engine/policy.ts";
 import { plural } from "../../format.ts";
 import { chars, count, share, tokens } from "../../settings/param.ts";
@@ -29,7 +30,10 @@ export const offload = defineBlock({
   create:
     ({ largest, protect, batch, stub }): MakeStrategy =>
     () => {
-      const form = shortened("offloaded", "stub", () => stub);
+      const form = shortened("offloaded", `to ${stub}`, "stub", () => stub);
+      const largeResults = keyed(`results over ${largest}`, (size, _tokens, { kind }, position) =>
+        Number(isResult(kind[position]) && estimateOf(size) > largest),
+      );
       let smallest = Number.POSITIVE_INFINITY;
 
       function* move(live: Live, from: number, to: number, what: string): Editing {
@@ -61,6 +65,11 @@ export const offload = defineBlock({
       }
 
       return {
+        setAlarm(alarm, { promptTokens, window }) {
+          // A prompt that has shrunk must be seen before it grows again.
+          alarm.after(TOKENS, promptTokens < smallest ? 0 : Math.floor(smallest + batch * window) - promptTokens);
+          alarm.after(largeResults, 1);
+        },
         before(point, view) {
           if (point !== "afterStep") return undefined;
           smallest = Math.min(smallest, view.promptTokens);

@@ -1,6 +1,7 @@
 import type { Note } from "../../engine/context.ts";
 import { clipped, isNote, isRange, Source } from "../../engine/context.ts";
 import type { Live } from "../../engine/live.ts";
+import { FINAL_ANSWERS, STEPS, USER_MESSAGES } from "../../engine/measures.ts";
 import type { Editing, View } from "../../engine/policy.ts";
 import { inputLimit } from "../../engine/provider/provider.ts";
 import { plural } from "../../format.ts";
@@ -44,7 +45,9 @@ export const subAgents = defineBlock({
   create:
     ({ after, steps, brief, report }): MakeStrategy =>
     (compactor) => {
-      let taken = 0;
+      /** Steps are counted from this position on. */
+      let countedFrom = 0;
+      const stepsTaken = ({ ledger, session }: Live): number => ledger.sum(STEPS, null, countedFrom, session.length);
       /** The position of the first message that the main agent has not seen. */
       let handedAt = 0;
       const newestStep = (live: Live): number => stepAtOrBefore(live, live.count - 1);
@@ -68,7 +71,7 @@ export const subAgents = defineBlock({
       function* handOver(view: View): Editing {
         const { live } = view;
         const note = yield* write(view, 0, newestStep(live), brief, live.notes);
-        [taken, handedAt] = [0, live.session.length];
+        countedFrom = handedAt = live.session.length;
         const why = `A sub-agent takes over, with the last step and a brief of ${plural(brief, "token")}.`;
         yield { type: "fork", with: [{ ...note, kind: "brief" }, ...live.slice(newestStep(live))], why };
       }
@@ -77,7 +80,7 @@ export const subAgents = defineBlock({
         const from = view.live.indexAt(handedAt);
         const end = newestStep(view.live);
         const note = from < end ? yield* write(view, from, end, report, []) : null;
-        taken = 0;
+        countedFrom = view.live.session.length;
         yield { type: "join" };
         if (!note) return false;
         const { live } = view;
@@ -100,9 +103,15 @@ export const subAgents = defineBlock({
       }
 
       return {
+        setAlarm(alarm, { live }) {
+          alarm.after(STEPS, (live.context.parent ? steps : after) - stepsTaken(live));
+          alarm.after(FINAL_ANSWERS, 1);
+          alarm.after(USER_MESSAGES, 1);
+        },
         before(point, view) {
           if (point === "beforeRequest") return undefined;
-          taken = point === "afterStep" ? taken + 1 : 0;
+          if (point !== "afterStep") countedFrom = view.live.session.length;
+          const taken = stepsTaken(view.live);
           if (!view.live.context.parent)
             return taken >= after && view.promptTokens < inputLimit(view.model) ? handOver(view) : undefined;
           return point !== "afterStep" || taken >= steps ? takeBack(view, "The sub-agent is done") : undefined;

@@ -2,9 +2,9 @@ import type { Conversation } from "../../conversation/conversation.ts";
 import { isResult } from "../../conversation/conversation.ts";
 import type { Live } from "../../engine/live.ts";
 import type { Measure } from "../../engine/measures.ts";
-import { estimateOf, THINKING } from "../../engine/measures.ts";
+import { estimateOf, keyed, THINKING } from "../../engine/measures.ts";
+import { Origin } from "../../engine/messages.ts";
 import type { ModelCall } from "../../engine/provider/provider.ts";
-import { Origin } from "../../engine/session.ts";
 import { onceEach } from "../../memo.ts";
 import { chars, flag, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
@@ -20,8 +20,9 @@ const newPathChars = onceEach(({ file, files, length }: Conversation): Measure =
     if (file[message] !== 0 && !isListed[file[message]]) added[message] = files[file[message]].length + 1;
     isListed[file[message]] = 1;
   }
-  return (_chars, _tokens, { source, origin }, position) =>
-    origin[position] === Origin.Conversation ? added[source[position]] : 0;
+  return keyed("new paths", (_chars, _tokens, { source, origin }, position) =>
+    origin[position] === Origin.Conversation ? added[source[position]] : 0,
+  );
 });
 
 /** The sizes of the summaries being sent, of which most policies have one at most. */
@@ -68,7 +69,7 @@ export const serializedSummarizer = defineBlock({
   guarantees: () => ["fresh-call"],
   create(values): Summarizer {
     const { resultChars, lastTokens, thinking, instructions, turnPrefixSize, fileLists } = values;
-    const asText: Measure = (size, whole, session, position, form) => {
+    const asText = keyed(`as text ${resultChars} ${thinking}`, (size, whole, session, position, form) => {
       if (isResult(session.kind[position])) {
         return resultChars > 0 && size > resultChars ? Math.ceil((whole * resultChars) / size) : whole;
       }
@@ -79,7 +80,7 @@ export const serializedSummarizer = defineBlock({
       return thought > 0 || session.origin[position] !== Origin.Conversation
         ? whole
         : whole + estimateOf(thinkingChars[session.source[position]]);
-    };
+    });
     return {
       model: values.model,
       plan({ live, from, turnStart, firstKept }) {

@@ -23,6 +23,8 @@ export const idleTrigger = defineBlock({
   create: ({ after, atLeast }): Trigger => ({
     idleSeconds: after,
     fires: (check) => check.point === "idle" && check.tokens >= atLeast,
+    // The idle point is never passed over.
+    setAlarm() {},
     explain: (check) => `After ${formatDuration(after)} idle, ${formatCount(check.tokens)} ≥ ${formatCount(atLeast)}`,
   }),
 });

@@ -16,6 +16,7 @@ export const reserveTrigger = defineBlock({
   guarantees: () => ["only-at-threshold"],
   create: ({ reserve }): Trigger => ({
     fires: (check) => check.tokens > check.window - reserve,
+    setAlarm: (alarm, view, meter) => meter.alarmAt(view.window - reserve + 1, alarm, view),
     threshold: (window) => window - reserve,
     explain: (check) => `${formatCount(check.tokens)} > ${formatCount(check.window)} − ${formatCount(reserve)}`,
   }),

@@ -39,6 +39,12 @@ export const shareTrigger = defineBlock({
         }
         return check.tokens >= threshold(check.window) || isDueAtTurnEnd(check);
       },
+      setAlarm(alarm, view, meter) {
+        const { window, compactions } = view;
+        if (lapsesFrom > 0 && openedAfter !== compactions) alarm.now();
+        const atTurnEnd = turnEndShare > 0 ? Math.floor(turnEndShare * window) : Number.POSITIVE_INFINITY;
+        meter.alarmAt(Math.min(threshold(window), atTurnEnd), alarm, view);
+      },
       explain({ tokens, window }) {
         if (tokens < threshold(window))
           return `${formatCount(tokens)} ≥ ${formatPercent(turnEndShare)} of ${formatCount(window)} at a turn's end`;

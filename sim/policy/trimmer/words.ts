@@ -1,5 +1,6 @@
+import type { Cap } from "../../engine/messages.ts";
 import type { Policy } from "../../engine/policy.ts";
-import type { Cap, WordsAt } from "../../engine/session.ts";
+import type { WordsAt } from "../../engine/session.ts";
 import { storedWords } from "../../engine/stored-text.ts";
 import type { Trimmer } from "./chat.ts";
 import { hostHere, TrimmerPolicy } from "./trimmer.ts";

@@ -1,6 +1,6 @@
-import type { Run } from "../../engine/run.ts";
 import { costAt, Tariff } from "../../logs/bill.ts";
 import type { Replay } from "../../logs/replay.ts";
+import type { Run } from "../../policy/run.ts";
 import type { Scenario } from "../scenario.ts";
 import { ownModel } from "./logged-model.ts";
 import { withRecording } from "./recording.ts";

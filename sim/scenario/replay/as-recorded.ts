@@ -1,9 +1,9 @@
 import { billOf } from "../../engine/bill.ts";
-import type { Run } from "../../engine/run.ts";
 import type { Totals } from "../../engine/totals.ts";
 import { Tariff } from "../../logs/bill.ts";
 import { recordedMisses } from "../../logs/misses.ts";
 import { callsOf, promptOf, type Replay, USAGE_PARTS } from "../../logs/replay.ts";
+import type { Run } from "../../policy/run.ts";
 import type { Scenario } from "../scenario.ts";
 import { accuracyOf, errorOf } from "./accuracy.ts";
 import { ownModel } from "./logged-model.ts";

@@ -1,12 +1,11 @@
 import { type Conversation, Kind } from "../../conversation/conversation.ts";
 import type { Model } from "../../engine/provider/model.ts";
-import type { Run } from "../../engine/run.ts";
 import type { LogFormat, RecordedCompaction, Replay } from "../../logs/replay.ts";
 import { SUMMARY_FRAMING_TOKENS } from "../../policy/hook.ts";
 import type { SummaryPlan } from "../../policy/parts.ts";
-import type { Plugins } from "../../policy/plugins.ts";
-import { simulate } from "../../policy/simulation.ts";
-import type { PolicySpec } from "../../policy/spec.ts";
+import type { Run } from "../../policy/run.ts";
+import { simulate } from "../../policy/run.ts";
+import type { Plugins, PolicySpec } from "../../policy/spec.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { lastWhere } from "../../search.ts";
 import { findPolicy, readPolicy } from "../policies.ts";

@@ -1,5 +1,4 @@
 import { inputLimit, type MissCause } from "../../engine/provider/provider.ts";
-import type { Run } from "../../engine/run.ts";
 import type { Request } from "../../engine/steps.ts";
 import { priceByCause } from "../../figures/causes.ts";
 import { isThrashing } from "../../figures/soundness.ts";
@@ -8,6 +7,7 @@ import { trueOverEstimate } from "../../figures/warnings/estimate.ts";
 import { overflow } from "../../figures/warnings/overflow.ts";
 import { growingSummary } from "../../figures/warnings/summary.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
+import type { Run } from "../../policy/run.ts";
 import { FIGURES } from "./figures.ts";
 
 /** Whether a run has a cause, and the figures that show it or rule it out. */

@@ -1,9 +1,9 @@
-import type { Run } from "../../engine/run.ts";
 import type { Compaction } from "../../engine/steps.ts";
 import { cachedShare } from "../../figures/headline.ts";
 import { type Survival, survivalAt } from "../../figures/survival.ts";
 import { formatCount, formatDollars, formatPercent } from "../../format.ts";
 import { onceEach } from "../../memo.ts";
+import type { Run } from "../../policy/run.ts";
 
 const SAMPLES = 8;
 

@@ -1,7 +1,7 @@
-import type { Run } from "../../engine/run.ts";
 import { whyUnfinished } from "../../figures/soundness.ts";
 import { warningsOf } from "../../figures/warnings/warnings.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
+import type { Run } from "../../policy/run.ts";
 import { CAUSES, causesOf, evidenceOn } from "./causes.ts";
 import { FIGURES, typically } from "./figures.ts";
 import type { Complaint } from "./kinds.ts";

@@ -1,8 +1,8 @@
 import type { Conversation } from "../../conversation/conversation.ts";
 import { generateConversation } from "../../conversation/generate.ts";
-import type { Run } from "../../engine/run.ts";
 import { InputError } from "../../input-error.ts";
-import { simulate } from "../../policy/simulation.ts";
+import type { Run } from "../../policy/run.ts";
+import { simulate } from "../../policy/run.ts";
 import { randomStream } from "../../random.ts";
 import { readScenario, type Scenario } from "../../scenario/scenario.ts";
 import { type Setting, settingsOf, withFix } from "../../scenario/settings.ts";

@@ -1,5 +1,4 @@
 import { holds } from "../../engine/context.ts";
-import { liveAt, type Run } from "../../engine/run.ts";
 import type { Compaction, Request, Step } from "../../engine/steps.ts";
 import { fatedFacts } from "../../figures/handoff.ts";
 import { cachedShare } from "../../figures/headline.ts";
@@ -8,6 +7,7 @@ import { futileCompactions } from "../../figures/soundness.ts";
 import { countFates, STANDINGS, type Survival, survivalAt } from "../../figures/survival.ts";
 import { formatCount, formatDollars, formatDuration, formatPercent } from "../../format.ts";
 import { summaryIn } from "../../policy/parts.ts";
+import { liveAt, type Run } from "../../policy/run.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { findSettings } from "../../scenario/settings.ts";
 import { unknownName } from "../../settings/names.ts";
@@ -128,7 +128,7 @@ export const FIGURE_GROUPS: Record<string, Group> = {
   }),
   message: group<number>(
     (which, { ledger: { session } }) => {
-      const position = session.positionOf(Number(which));
+      const position = session.positionUpTo(Number(which));
       return position !== null && session.messageAt(position) === Number(which) ? position : null;
     },
     {

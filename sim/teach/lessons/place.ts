@@ -1,6 +1,6 @@
-import type { Run } from "../../engine/run.ts";
 import type { Step } from "../../engine/steps.ts";
 import { InputError } from "../../input-error.ts";
+import type { Run } from "../../policy/run.ts";
 import { quote } from "../../settings/names.ts";
 
 const KINDS: Record<string, (step: Step) => boolean> = {

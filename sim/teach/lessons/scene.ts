@@ -1,4 +1,4 @@
-import type { Run } from "../../engine/run.ts";
+import type { Run } from "../../policy/run.ts";
 import { readScenario, type Scenario } from "../../scenario/scenario.ts";
 import { withSetting } from "../../scenario/settings.ts";
 import { unknownName } from "../../settings/names.ts";

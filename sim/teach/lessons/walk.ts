@@ -1,7 +1,7 @@
 import { ESTIMATE } from "../../engine/measures.ts";
-import { liveAt, type Run } from "../../engine/run.ts";
 import type { Compaction } from "../../engine/steps.ts";
 import { formatCount } from "../../format.ts";
+import { liveAt, type Run } from "../../policy/run.ts";
 
 /** More blocks than this cannot each show a name and a size. */
 export const MOST_WALKED = 16;

@@ -1,6 +1,6 @@
-import type { Run } from "../../engine/run.ts";
 import type { Step } from "../../engine/steps.ts";
 import { refuse } from "../../input-error.ts";
+import type { Run } from "../../policy/run.ts";
 import type { LessonStep } from "../lessons/lesson.ts";
 import { askCache } from "./cache.ts";
 import { askCut, askSplit } from "./cut.ts";

@@ -1,9 +1,9 @@
 import { lifetimeOf } from "../../engine/provider/model.ts";
-import { liveAt, type Run } from "../../engine/run.ts";
 import type { Step } from "../../engine/steps.ts";
 import { explainStep } from "../../figures/explain.ts";
 import { formatCount, formatDuration, plural } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
+import { liveAt, type Run } from "../../policy/run.ts";
 import { describeEvent } from "../../scenario/events.ts";
 import { choicesOf, naming, type Question } from "./question.ts";
 

@@ -1,10 +1,10 @@
 import { isUser } from "../../conversation/conversation.ts";
 import { holds } from "../../engine/context.ts";
-import type { Run } from "../../engine/run.ts";
 import type { Compaction } from "../../engine/steps.ts";
 import { explainStep } from "../../figures/explain.ts";
 import { formatCount, plural } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
+import type { Run } from "../../policy/run.ts";
 import { randomStream } from "../../random.ts";
 import { MOST_WALKED, type Stride, walkOf, whyNotThere } from "../lessons/walk.ts";
 import { choicesOf, compactionAt, naming, type Question, roleAt } from "./question.ts";

@@ -1,6 +1,6 @@
 import type { ScriptedMessage } from "../../conversation/settings.ts";
 import { estimateOf } from "../../engine/measures.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Run } from "../../policy/run.ts";
 import type { Random } from "../../random.ts";
 import type { Change } from "../lessons/lesson.ts";
 import type { Kind } from "./ask.ts";

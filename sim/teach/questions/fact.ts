@@ -1,10 +1,10 @@
 import { isResult } from "../../conversation/conversation.ts";
 import { needOfFact } from "../../engine/loss/needs.ts";
 import { placeAfterCap } from "../../engine/loss/verbatim.ts";
-import type { Run } from "../../engine/run.ts";
 import { factFates, LOSS_LABELS } from "../../figures/facts.ts";
 import { formatCount } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
+import type { Run } from "../../policy/run.ts";
 import { sceneOf } from "./cut.ts";
 import { choicesOf, compactionAt, naming, type Question, roleAt } from "./question.ts";
 
@@ -27,7 +27,7 @@ export function askFact(run: Run, index: number, chosen?: number): Question {
   const { conversation } = run.setup;
   const { session } = run.ledger;
   const { text, message } = conversation.facts[fact];
-  const position = message === null ? null : run.recall.positionOf(message);
+  const position = message === null ? null : run.ledger.session.positionOf(message);
   const fate = factFates(run, compaction)[fact];
   const { scene, isShort, name, found } = sceneOf(run, compaction);
 

@@ -1,5 +1,5 @@
-import type { Run } from "../../engine/run.ts";
-import { simulate } from "../../policy/simulation.ts";
+import type { Run } from "../../policy/run.ts";
+import { simulate } from "../../policy/run.ts";
 import { randomStream } from "../../random.ts";
 import { setupOf } from "../../scenario/setup.ts";
 import { conversationOf } from "../../scenario/tools.ts";

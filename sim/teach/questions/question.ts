@@ -1,7 +1,7 @@
 import { isResult, isUser } from "../../conversation/conversation.ts";
-import type { Run } from "../../engine/run.ts";
 import type { Compaction, Step } from "../../engine/steps.ts";
 import { refuse } from "../../input-error.ts";
+import type { Run } from "../../policy/run.ts";
 import type { Random } from "../../random.ts";
 import { tidy } from "../../settings/param.ts";
 import type { Choice, Light, Part, Prediction } from "../lessons/lesson.ts";

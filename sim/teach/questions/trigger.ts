@@ -1,9 +1,9 @@
 import { isUser } from "../../conversation/conversation.ts";
-import type { Run } from "../../engine/run.ts";
 import { countMessage } from "../../engine/tape.ts";
 import { explainStep } from "../../figures/explain.ts";
 import { formatCount, formatList } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
+import type { Run } from "../../policy/run.ts";
 import { choicesOf, naming, type Question } from "./question.ts";
 
 const CHECKS = {

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Run } from "../../../sim/engine/run.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import { CAUSE_NAMES, CAUSES, type Cause } from "../../../sim/teach/capstone/causes.ts";
 import { FIGURES } from "../../../sim/teach/capstone/figures.ts";
 import { describeGoal, objectionsTo } from "../../../sim/teach/capstone/judge.ts";

@@ -1,6 +1,6 @@
 import "../controls/controls.css";
-import type { Run } from "../../../sim/engine/run.ts";
 import { formatCount, formatDuration } from "../../../sim/format.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { ParamValue } from "../../../sim/settings/param.ts";
 import { FIGURES } from "../../../sim/teach/capstone/figures.ts";

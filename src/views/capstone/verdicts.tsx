@@ -1,4 +1,4 @@
-import type { Run } from "../../../sim/engine/run.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import { CAUSES, type Cause, evidenceOn } from "../../../sim/teach/capstone/causes.ts";
 import { objectionsTo } from "../../../sim/teach/capstone/judge.ts";
 import type { Problem } from "../../../sim/teach/capstone/problem.ts";

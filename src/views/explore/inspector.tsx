@@ -1,15 +1,15 @@
 import { notesOf } from "../../../sim/engine/context.ts";
-import { liveAt } from "../../../sim/engine/run.ts";
+import { liveAt } from "../../../sim/policy/run.ts";
 import { useBorrowedFocus } from "./use-borrowed-focus.ts";
 import "./inspector.css";
 
 import type { Size } from "../../../sim/conversation/conversation.ts";
 import { type MessageText, messageText, systemText } from "../../../sim/conversation/text.ts";
 import { estimateOf } from "../../../sim/engine/measures.ts";
-import type { Run } from "../../../sim/engine/run.ts";
 import type { Step } from "../../../sim/engine/steps.ts";
 import { messageFate } from "../../../sim/figures/explain.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { addAtPlayhead } from "../../store/events.ts";
 import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";

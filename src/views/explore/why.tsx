@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { tradeOffOf, whyOf } from "../../../sim/compare/comparison.ts";
-import type { Run } from "../../../sim/engine/run.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import { useStore } from "../../store/store.ts";
 import { useAfterPause } from "../../store/use-after-pause.ts";
 import { Figures } from "../figures.tsx";

@@ -8,5 +8,5 @@ export const useMarkedFact = create<{ fact: Fact | null }>(() => ({ fact: null }
 export function openFact(fact: Fact): void {
   const { session } = focusedRun(getState()).ledger;
   useMarkedFact.setState({ fact });
-  setState({ inspected: fact.message === null ? "system" : session.positionOf(fact.message), playing: false });
+  setState({ inspected: fact.message === null ? "system" : session.positionUpTo(fact.message), playing: false });
 }

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { billBasis, billSentence, whatIfSentence } from "../../../sim/compare/bill-words.ts";
-import type { Run } from "../../../sim/engine/run.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import { UNLISTED } from "../../../sim/scenario/replay/logged-model.ts";
 import { useStore } from "../../store/store.ts";
 import { Figures } from "../figures.tsx";

@@ -1,8 +1,8 @@
 import "./bill.css";
 import { max, sum } from "d3";
-import type { Run } from "../../../sim/engine/run.ts";
 import { costFormat, priceOf, unitOf } from "../../../sim/figures/headline.ts";
 import { COST_LABELS, COST_PARTS } from "../../../sim/figures/running-cost.ts";
+import type { Run } from "../../../sim/policy/run.ts";
 import { COST_COLORS, costPartsAt } from "../../charts/cost.tsx";
 import { focusedRun, ghostOf, useStore } from "../../store/store.ts";
 
