@@ -34,6 +34,8 @@ import { tapeOf } from "./tape.ts";
 import { type Timeline, timelineOf } from "./timeline.ts";
 import { Totals } from "./totals.ts";
 
+const NO_CALLS: readonly PricedCall[] = [];
+
 /** The window onto an agent that its policy gets. It has no way to change anything. */
 class AgentView implements View {
   readonly #agent: Agent;
@@ -103,7 +105,7 @@ export class Agent {
   /** Reused, so that a request allocates nothing. */
   private readonly lastReport = { promptTokens: 0, output: 0, answerAt: 0 };
   /** Those billed since the last compaction or skip, which will list them. */
-  private calls: PricedCall[] = [];
+  private calls = NO_CALLS;
 
   constructor(
     private readonly conditions: Conditions,
@@ -124,10 +126,12 @@ export class Agent {
   /** Plays the messages `from` up to `to`, among which nothing calls for an edit and no request can be refused. */
   play(from: number, to: number): void {
     const { prompt, account, timeline, journal } = this;
-    const [first, end] = [timeline.requestsBefore[from], timeline.requestsBefore[to]];
+    const first = timeline.requestsBefore[from];
+    const end = timeline.requestsBefore[to];
     const stretch = new Stretch(prompt.tape, timeline, from, prompt.tokens, prompt.positions);
     if (journal) {
-      const [start, reported] = [this.moment(), this.reported && { ...this.reported }];
+      const start = this.moment();
+      const reported = this.reported && { ...this.reported };
       journal.addStretch({ stretch, from, to, start, ledger: prompt.ledger, provider: account.provider, reported });
     }
     if (first < end) {
@@ -181,7 +185,8 @@ export class Agent {
     checkEdit(edit, live);
     if (edit.type === "replace") this.replace(edit);
     else if (edit.type === "call") {
-      this.calls = this.calls.concat(account.call(edit.calls, edit.model ?? live.context.model, prompt.positions));
+      const priced = account.call(edit.calls, edit.model ?? live.context.model, prompt.positions);
+      this.calls = this.calls.length === 0 ? priced : this.calls.concat(priced);
     } else if (edit.type === "request") account.send(prompt, this.at, edit.kind, edit.output);
     else if (edit.type === "fork") this.fork(edit.with, edit.why);
     else if (edit.type === "join") this.join();
@@ -278,11 +283,15 @@ export class Agent {
     return { time: this.account.time, at: this.at, stored: session.length, context, model, threshold };
   }
 
-  private attempt(occasion: Occasion, waits = true): Attempt {
+  /** Waits for the calls that were made for a compaction or in place of one, and hands them over. */
+  private attempt({ reason, why, tokensBefore, promptBefore, instructions }: Occasion, waits = true): Attempt {
     const { calls } = this;
-    this.calls = [];
+    this.calls = NO_CALLS;
     const waitSeconds = waits ? this.account.waitForCalls() : 0;
-    return Object.assign(this.moment(), occasion, { afterRequests: this.totals.requests, calls, waitSeconds });
+    const { time, at, stored, context, model, threshold } = this.moment();
+    const afterRequests = this.totals.requests;
+    // biome-ignore format: a spread would be shorter, and several times slower
+    return { time, at, stored, context, model, threshold, reason, why, tokensBefore, promptBefore, instructions, afterRequests, calls, waitSeconds };
   }
 
   private recordSkip(occasion: Occasion, cause: SkipCause, overflow: Overflow | null = null): void {

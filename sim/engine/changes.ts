@@ -9,11 +9,13 @@ import type { Session } from "./session.ts";
 /** The tokens at the start of two prompts over one session that are the same. A cache can keep no more. */
 export function sharedPrefixTokens(before: Live, after: Live): number {
   if (before.system !== after.system) return 0;
-  const [olds, nexts] = [before.context.segments, after.context.segments];
+  const olds = before.context.segments;
+  const nexts = after.context.segments;
   let noteTokens = 0;
   let position = 0;
   for (let oldAt = 0, nextAt = 0; position < OPEN; ) {
-    const [old, next] = [olds[oldAt], nexts[nextAt]];
+    const old = olds[oldAt];
+    const next = nexts[nextAt];
     if (isRange(old) && isRange(next)) {
       const from = Math.max(old.from, position);
       if (from !== Math.max(next.from, position)) break;
@@ -45,7 +47,8 @@ export function removedBy(segments: readonly Segment[], live: Live): [from: numb
   for (const segment of [...segments, rangeOf(OPEN, OPEN)]) {
     if (!isRange(segment)) continue;
     if (segment.from > gapFrom) {
-      const [first, end] = [live.indexAt(gapFrom), live.indexAt(segment.from)];
+      const first = live.indexAt(gapFrom);
+      const end = live.indexAt(segment.from);
       if (first < end) removed = [removed === null ? first : removed[0], end];
     }
     gapFrom = segment.to;
@@ -74,20 +77,23 @@ export function isSameContext({ segments: olds }: Context, { segments: nexts }: 
 /** What a provider refuses: a result whose call is not just before it, or a call whose result does not follow. */
 export type Unpaired = "orphaned-tool-result" | "unanswered-tool-call";
 
+const closes = (open: CallId[], call: CallId): boolean =>
+  open.includes(call) && open.splice(open.indexOf(call), 1).length > 0;
+
 /** The first such fault in a context. Stored messages are sound, so only the edges of segments need looking at. */
 export function unpairedIn({ segments }: Context, session: Session): Unpaired | null {
   const open: CallId[] = [];
-  const closes = (call: CallId): boolean => open.includes(call) && open.splice(open.indexOf(call), 1).length > 0;
   for (const segment of segments) {
     if (isNote(segment)) {
-      if (segment.answers !== undefined && !closes(segment.answers)) return "orphaned-tool-result";
+      if (segment.answers !== undefined && !closes(open, segment.answers)) return "orphaned-tool-result";
       if (segment.answers === undefined && open.length > 0) return "unanswered-tool-call";
-      for (const call of segment.calls ?? []) open.push(call);
+      if (segment.calls) for (const call of segment.calls) open.push(call);
       continue;
     }
     const end = Math.min(segment.to, session.length);
     let first = segment.from;
-    for (; first < end && isResult(session.kindAt(first)); first++) if (!closes(first)) return "orphaned-tool-result";
+    for (; first < end && isResult(session.kindAt(first)); first++)
+      if (!closes(open, first)) return "orphaned-tool-result";
     if (first >= end) continue;
     if (open.length > 0) return "unanswered-tool-call";
     if (segment.form?.calls) for (const call of segment.form.calls) open.push(call);

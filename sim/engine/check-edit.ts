@@ -5,9 +5,10 @@ import type { Live } from "./live.ts";
 import type { Edit } from "./policy.ts";
 import { PolicyError } from "./policy.ts";
 
-const ALWAYS_POSSIBLE = ["skip", "store-attempt", "retry", "fail-turn"];
-
 const isSize = (value: unknown): boolean => typeof value === "number" && value >= 0 && value < Number.POSITIVE_INFINITY;
+
+const isWithin = (place: number, least: number, most: number): boolean =>
+  Number.isInteger(place) && place >= least && place <= most;
 
 function insist(holds: boolean, rule: string): void {
   if (!holds) throw new PolicyError(`The policy's edit is impossible: ${rule}.`);
@@ -20,10 +21,12 @@ export function checkEdit(edit: Edit, live: Live): void {
     case "replace": {
       const { system, cut } = edit;
       insist(!system || (isSize(system.tokens) && isSize(system.chars)), "a system prompt needs tokens and chars");
-      const places = cut ? [0, cut.from, cut.turnStart ?? cut.from, cut.firstKept, live.count] : [];
-      const inOrder = places.every(
-        (place, index) => Number.isInteger(place) && place >= places[Math.max(0, index - 1)],
-      );
+      const turnStart = cut?.turnStart ?? cut?.from ?? 0;
+      const inOrder =
+        !cut ||
+        (isWithin(cut.from, 0, turnStart) &&
+          isWithin(turnStart, 0, cut.firstKept) &&
+          isWithin(cut.firstKept, 0, live.count));
       insist(inOrder, "a cut's from, turnStart and firstKept must be live messages, in that order");
       return;
     }
@@ -44,8 +47,13 @@ export function checkEdit(edit: Edit, live: Live): void {
     case "join":
       insist((edit.type === "join") === (live.context.parent !== null), "forks and joins must take turns");
       return;
+    case "skip":
+    case "store-attempt":
+    case "retry":
+    case "fail-turn":
+      return;
     default:
-      if (!ALWAYS_POSSIBLE.includes(edit?.type)) insist(false, `its type is ${quote(edit?.type)}`);
+      insist(false, `its type is ${quote((edit as Edit | undefined)?.type)}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { isInsideTurn, removedBy, turnStartBefore } from "./changes.ts";
-import type { Segment } from "./context.ts";
+import type { Note, Segment } from "./context.ts";
 import type { Live } from "./live.ts";
 import { ESTIMATE, keyed, TOKENS } from "./measures.ts";
 import type { CutMade } from "./policy.ts";
@@ -9,6 +9,9 @@ import type { Attempt, Compaction } from "./steps.ts";
 const INSERTED = keyed("inserted", (_chars, _tokens, session, position) =>
   Number(session.messageAt(position) === null),
 );
+
+const ownMessages = (live: Live, from: number, to: number): number =>
+  to - from - (live.session.inserted > 0 ? live.sum(INSERTED, from, to) : 0);
 
 /** The cut that sending these segments amounts to; `null` if no message goes. */
 export function cutMadeBy(segments: readonly Segment[], before: Live, midTurn: boolean): CutMade | null {
@@ -29,11 +32,10 @@ export function compactionOf(
 ): Compaction {
   const { from, turnStart, firstKept, reachedAt, rule = "", fromHook = false } = cut;
   const { session, count } = before;
-  const ownMessages = (start: number, end: number): number =>
-    end - start - (session.inserted > 0 ? before.sum(INSERTED, start, end) : 0);
   let kept = firstKept;
   while (kept < count && session.messageAt(before.position(kept)) === null) kept++;
-  const summary = after.live.notes.findLast((note) => note.kind === "summary" && !before.notes.includes(note)) ?? null;
+  let summary: Note | null = null;
+  for (const note of after.live.notes) if (note.kind === "summary" && !before.notes.includes(note)) summary = note;
   const { time, at, stored, context, model, threshold, afterRequests, calls, waitSeconds } = attempt;
   const { reason, why, tokensBefore, promptBefore, instructions } = attempt;
   // Written out, because a spread here is a tenth of a run's time.
@@ -63,8 +65,8 @@ export function compactionOf(
     firstKept: kept < count ? session.messageAt(before.position(kept)) : null,
     isSplitTurn: turnStart !== null,
     midTurn: isInsideTurn(before, kept, midTurn),
-    summarized: ownMessages(from, turnStart ?? firstKept),
-    turnPrefix: ownMessages(turnStart ?? firstKept, firstKept),
+    summarized: ownMessages(before, from, turnStart ?? firstKept),
+    turnPrefix: ownMessages(before, turnStart ?? firstKept, firstKept),
     keptEstimate: before.sum(ESTIMATE, firstKept),
     keptTokens: before.sum(TOKENS, firstKept),
     promptAfter: after.tokens,

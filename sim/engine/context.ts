@@ -1,5 +1,4 @@
 import type { RoleName, Size } from "../conversation/conversation.ts";
-import { lastWhere } from "../search.ts";
 import type { Messages } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
 
@@ -86,7 +85,7 @@ export const isNote = (segment: Segment): segment is Note => !isRange(segment);
 export const rangeOf = (from: number, to: number, form: Form | null = null): Range => ({ from, to, form });
 
 const isWritten = (segment: Segment): boolean => isNote(segment) || segment.form?.text !== undefined;
-const NOTHING: readonly Segment[] = [];
+const NOTHING: never[] = [];
 
 /** All that a context has beside its segments. */
 export interface Frame {
@@ -109,6 +108,8 @@ export class Context implements Frame {
   readonly ranges: readonly Range[];
   /** What the policy wrote: the notes and the ranges of rewritten messages, which may be few among thousands. */
   readonly written: readonly Segment[];
+  readonly notes: readonly Note[];
+  readonly noteTokens: number = 0;
   readonly model: Model;
   readonly system: Size | null;
   readonly parent: Context | null;
@@ -117,10 +118,23 @@ export class Context implements Frame {
 
   constructor(segments: readonly Segment[], stored: number, frame: Frame) {
     this.segments = joined(segments, stored);
-    const written = this.segments.filter(isWritten);
     // A policy that masks makes a context for each request, so those without notes share their lists.
-    this.written = written.length > 0 ? written : NOTHING;
-    this.ranges = written.length > 0 ? this.segments.filter(isRange) : (this.segments as Range[]);
+    const isPlain = !this.segments.some(isWritten);
+    const written: Segment[] = isPlain ? NOTHING : [];
+    const notes: Note[] = isPlain ? NOTHING : [];
+    const ranges = isPlain ? (this.segments as Range[]) : [];
+    for (let index = 0; !isPlain && index < this.segments.length; index++) {
+      const segment = this.segments[index];
+      if (isWritten(segment)) written.push(segment);
+      if (isRange(segment)) ranges.push(segment);
+      else {
+        notes.push(segment);
+        this.noteTokens += segment.tokens;
+      }
+    }
+    this.written = written;
+    this.notes = notes;
+    this.ranges = ranges;
     this.model = frame.model;
     this.system = frame.system;
     this.parent = frame.parent;
@@ -137,18 +151,20 @@ export function wholeSession(model: Model): Context {
 /** Joins ranges that touch, and opens the last; if that does not reach `stored` whole, an empty one opens there. */
 function joined(segments: readonly Segment[], stored: number): Segment[] {
   const result: Segment[] = [];
-  const add = (range: Range): void => {
-    const last = result.length > 0 ? result[result.length - 1] : null;
-    if (last && isRange(last) && last.to === range.from && last.form === range.form) {
-      result[result.length - 1] = rangeOf(last.from, range.to, range.form);
-    } else result.push(range);
-  };
-  for (const segment of segments) {
+  for (let index = 0; index < segments.length; index++) {
+    const segment = segments[index];
     if (!isRange(segment)) result.push(segment);
-    else if (segment.from < Math.min(segment.to, stored)) add(clipped(segment, 0, stored));
+    else if (segment.from < Math.min(segment.to, stored)) addRange(result, clipped(segment, 0, stored));
   }
-  add(rangeOf(stored, OPEN));
+  addRange(result, rangeOf(stored, OPEN));
   return result;
+}
+
+function addRange(segments: Segment[], range: Range): void {
+  const last = segments.length > 0 ? segments[segments.length - 1] : null;
+  if (last && isRange(last) && last.to === range.from && last.form === range.form) {
+    segments[segments.length - 1] = rangeOf(last.from, range.to, range.form);
+  } else segments.push(range);
 }
 
 /** The range itself if it lies within the bounds, because thousands may be carried from context to context. */
@@ -165,11 +181,20 @@ export function rangesOf({ ranges }: Context, stored: number): Range[] {
     .map((range) => clipped(range, 0, stored));
 }
 
-export const notesOf = ({ written }: Context): Note[] => written.filter(isNote);
+/** The last range that starts at or before a position; the first if none does. */
+export function rangeIndexAt({ ranges }: Context, position: number): number {
+  let found = 0;
+  for (let top = ranges.length - 1; found < top; ) {
+    const middle = (found + top + 1) >> 1;
+    if (ranges[middle].from <= position) found = middle;
+    else top = middle - 1;
+  }
+  return found;
+}
 
 /** The range that sends the message at a position, if one does. */
-export function rangeAt({ ranges }: Context, position: number): Range | null {
-  const range = ranges[lastWhere(0, ranges.length - 1, (index) => ranges[index].from <= position)];
+export function rangeAt(context: Context, position: number): Range | null {
+  const range = context.ranges[rangeIndexAt(context, position)];
   return range.from <= position && position < range.to ? range : null;
 }
 

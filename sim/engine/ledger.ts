@@ -1,4 +1,5 @@
 import type { Size } from "../conversation/conversation.ts";
+import { lastAtMost } from "../search.ts";
 import type { Form } from "./context.ts";
 import type { Measure } from "./measures.ts";
 import { withRoom } from "./messages.ts";
@@ -15,6 +16,8 @@ interface Tally {
   readonly measure: Measure;
   readonly form: Form | null;
   between(from: number, to: number): number;
+  /** Walking back from `to`, the position at which the total reaches `budget`; before `from` if it does not by then. */
+  reachBack(budget: number, from: number, to: number): number;
 }
 
 /** For a measure that the tape has added up. Each piece of the session needs only the total that came before it. */
@@ -46,6 +49,22 @@ class TapeTally implements Tally {
     }
     return total + offsets[last] - offsets[first];
   }
+
+  reachBack(budget: number, from: number, to: number): number {
+    const { sums } = this.column;
+    const { starts, firstRows } = this.session;
+    let left = budget;
+    let end = to;
+    for (let piece = this.session.pieceAt(to - 1); end > from; piece--) {
+      const start = Math.max(from, starts[piece]);
+      const shift = firstRows[piece] - starts[piece];
+      const most = sums[end + shift] - left;
+      if (sums[start + shift] <= most) return lastAtMost(sums, most, start + shift, end + shift - 1) - shift;
+      left = sums[start + shift] - most;
+      end = start;
+    }
+    return from - 1;
+  }
 }
 
 /**
@@ -76,7 +95,26 @@ class OwnTally implements Tally {
     }
     return this.sums[to] - this.sums[from];
   }
+
+  /** Strides double until one reaches the budget, and then halve, so the work goes with the distance walked. */
+  reachBack(budget: number, from: number, to: number): number {
+    let left = budget;
+    let hasReached = false;
+    for (let end = to, stride = 1; end > from; stride = hasReached ? Math.ceil(stride / 2) : 2 * stride) {
+      const start = Math.max(from, end - stride);
+      const passed = this.between(start, end);
+      if (passed < left) {
+        left -= passed;
+        end = start;
+      } else if (end - start === 1) return start;
+      else hasReached = true;
+    }
+    return from - 1;
+  }
 }
+
+const isOnTape = (measure: Measure, form: Form | null): boolean =>
+  measure.key !== undefined && (form === null || form.key !== undefined);
 
 /** A range this short is added up faster than its tally is found. */
 const SHORT_RANGE = 3;
@@ -87,7 +125,7 @@ const MOST_TAPE_TALLIES = 32;
 export class Ledger {
   readonly system: Size;
   readonly tape: Tape;
-  private readonly tapeTallies: Tally[] = [];
+  private readonly tapeTallies: TapeTally[] = [];
   private ownTallies: WeakMap<Measure, Map<Form | null, Tally>> | null = null;
 
   constructor(
@@ -122,9 +160,15 @@ export class Ledger {
   /** A measure's total over the stored positions `from` up to `to`. */
   sum(measure: Measure, form: Form | null, from: number, to: number): number {
     if (from >= to) return 0;
-    if (measure.key && (!form || form.key)) return this.tapeTally(measure, form).between(from, to);
+    if (isOnTape(measure, form)) return this.tapeTally(measure, form).between(from, to);
     if (to - from <= SHORT_RANGE) return this.walk(measure, form, from, to);
     return this.ownTally(measure, form).between(from, to);
+  }
+
+  /** Walking back from `to`, the position at which a measure's total reaches `budget`; before `from` if it never does. */
+  reachBack(measure: Measure, form: Form | null, budget: number, from: number, to: number): number {
+    const tally = isOnTape(measure, form) ? this.tapeTally(measure, form) : this.ownTally(measure, form);
+    return tally.reachBack(budget, from, to);
   }
 
   /** Adds the messages up one by one. */
@@ -137,7 +181,8 @@ export class Ledger {
 
   private tapeTally(measure: Measure, form: Form | null): Tally {
     const { tapeTallies } = this;
-    for (const tally of tapeTallies) if (tally.measure === measure && tally.form === form) return tally;
+    for (let index = 0; index < tapeTallies.length; index++)
+      if (tapeTallies[index].measure === measure && tapeTallies[index].form === form) return tapeTallies[index];
     const tally = new TapeTally(this.session, this.tape, measure, form);
     if (tapeTallies.length < MOST_TAPE_TALLIES) tapeTallies.push(tally);
     return tally;

@@ -2,7 +2,7 @@ import type { RoleName, Size } from "../conversation/conversation.ts";
 import { isResult, isTyped, ROLE_NAMES, roleOf } from "../conversation/conversation.ts";
 import { lastWhere } from "../search.ts";
 import type { Form, Note, Range, Segment } from "./context.ts";
-import { Context, clipped, isRange, notesOf, OPEN, rangeOf } from "./context.ts";
+import { Context, clipped, isRange, OPEN, rangeIndexAt, rangeOf } from "./context.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Measure } from "./measures.ts";
 import { ESTIMATE, estimateOf, TOKENS } from "./measures.ts";
@@ -34,10 +34,11 @@ export class Live {
     this.session = ledger.session;
     this.ledger = ledger.under(context.model);
     this.system = context.system ?? this.ledger.system;
-    this.notes = notesOf(context);
+    this.notes = context.notes;
     let count = 0;
     let shift = 0;
-    for (const { from, to } of context.ranges) {
+    for (let range = 0; range < context.ranges.length; range++) {
+      const { from, to } = context.ranges[range];
       this.starts.push(count);
       shift = from - count;
       if (to !== OPEN) count += to - from;
@@ -61,7 +62,7 @@ export class Live {
   indexAt(position: number): number {
     const { ranges } = this.context;
     if (position <= ranges[0].from) return 0;
-    const range = lastWhere(0, ranges.length - 1, (candidate) => ranges[candidate].from <= position);
+    const range = rangeIndexAt(this.context, position);
     return Math.min(this.count, this.starts[range] + Math.min(position, ranges[range].to) - ranges[range].from);
   }
 
@@ -110,7 +111,8 @@ export class Live {
   sum(measure: Measure, from = 0, to = this.count): number {
     if (from >= to) return 0;
     if (from >= this.openAt) return this.ledger.sum(measure, null, this.shift + from, this.shift + to);
-    const [first, last] = [this.rangeIndexOf(from), this.rangeIndexOf(to - 1)];
+    const first = this.rangeIndexOf(from);
+    const last = this.rangeIndexOf(to - 1);
     if (first === last) return this.sumIn(first, measure, from, to);
     const ends =
       this.sumIn(first, measure, from, this.starts[first + 1]) + this.sumIn(last, measure, this.starts[last], to);
@@ -121,17 +123,15 @@ export class Live {
 
   /** Walking back from `end`, the message at which the total reaches `budget`; `null` if it never does. */
   reachBack(measure: Measure, budget: number, end = this.count): number | null {
-    // Strides double until one reaches the budget, and then halve, so the work goes with the distance walked.
+    const { ranges } = this.context;
     let left = budget;
-    let hasReached = false;
-    for (let index = end, stride = 1; index > 0; stride = hasReached ? Math.ceil(stride / 2) : 2 * stride) {
-      const from = Math.max(0, index - stride);
-      const passed = this.sum(measure, from, index);
-      if (passed < left) {
-        left -= passed;
-        index = from;
-      } else if (index - from === 1) return from;
-      else hasReached = true;
+    for (let index = end, range = end > 0 ? this.rangeIndexOf(end - 1) : 0; index > 0; range--) {
+      const { from, form } = ranges[range];
+      const start = this.starts[range];
+      const reached = this.ledger.reachBack(measure, form, left, from, from + index - start);
+      if (reached >= from) return start + reached - from;
+      if (start > 0) left -= this.sumIn(range, measure, start, index);
+      index = start;
     }
     return null;
   }
@@ -151,7 +151,7 @@ export class Live {
 
   /** The whole request, as the provider counts it. */
   get promptTokens(): number {
-    return this.system.tokens + this.sumNotes((note) => note.tokens) + this.sum(TOKENS);
+    return this.system.tokens + this.context.noteTokens + this.sum(TOKENS);
   }
 
   /** The whole request, by estimate. */
@@ -161,11 +161,15 @@ export class Live {
 
   /** The messages `first` up to but not including `last` as ranges, each in its present form, to build an edit from. */
   slice(first: number, last = this.count): Range[] {
-    const [from, to] = [Math.max(0, first), Math.min(this.count, last)];
+    const from = Math.max(0, first);
+    const to = Math.min(this.count, last);
     if (from >= to) return [];
-    const [start, end] = [this.position(from), this.position(to - 1) + 1];
-    const ranges = this.context.ranges.slice(this.rangeIndexOf(from), this.rangeIndexOf(to - 1) + 1);
-    return ranges.map((range) => clipped(range, start, end));
+    const start = this.position(from);
+    const end = this.position(to - 1) + 1;
+    const ranges: Range[] = [];
+    for (let range = this.rangeIndexOf(from), last = this.rangeIndexOf(to - 1); range <= last; range++)
+      ranges.push(clipped(this.context.ranges[range], start, end));
+    return ranges;
   }
 
   /** The same for one message. */
@@ -176,7 +180,8 @@ export class Live {
 
   /** All the segments, notes included, with the messages `from` up to `to` in another form. */
   reshaped(from: number, to: number, form: Form | null): Segment[] {
-    const [start, end] = [this.position(from), this.position(to)];
+    const start = this.position(from);
+    const end = this.position(to);
     const segments: Segment[] = [];
     for (const segment of this.context.segments) {
       if (!isRange(segment) || segment.to <= start || segment.from >= end) segments.push(segment);

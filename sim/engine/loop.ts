@@ -1,4 +1,4 @@
-import { isResult, isUser, Kind, MAX_MESSAGES } from "../conversation/conversation.ts";
+import { isUser, Kind, MAX_MESSAGES } from "../conversation/conversation.ts";
 import { quote } from "../settings/names.ts";
 import type { Agent } from "./agent.ts";
 import { StretchEnd } from "./alarm.ts";
@@ -7,7 +7,7 @@ import { charsSent } from "./loss/verbatim.ts";
 import type { Want } from "./loss/wants.ts";
 import { MOST_READS, Wants } from "./loss/wants.ts";
 import { keyed, TOKENS, USER_MESSAGES } from "./measures.ts";
-import type { Edits, InsertedKind, MaybeAsync, Point, Policy, Rejection } from "./policy.ts";
+import type { Edit, Edits, InsertedKind, MaybeAsync, Point, Policy, Rejection } from "./policy.ts";
 import { awaited, isPromise, PolicyError } from "./policy.ts";
 import { REREAD_CALL } from "./tape.ts";
 import type { Happening, Timeline } from "./timeline.ts";
@@ -35,6 +35,8 @@ export class Loop {
   private readonly timeline: Timeline;
   private readonly end: StretchEnd;
   private happened = 0;
+  /** Whether the policy asked for a retry when it was last asked. */
+  private retries = false;
   /** The rest of a failed turn never happens, though its time passes. */
   private failed = false;
 
@@ -52,7 +54,7 @@ export class Loop {
   *runUpTo(end: number): Work {
     const { agent, timeline } = this;
     const { kind } = this.conditions.conversation;
-    let work: Work<unknown> | undefined;
+    let work: Work | undefined;
     while (this.next < end) {
       this.playUpTo(this.endOfStretch(end));
       if (this.next === end) return;
@@ -96,8 +98,7 @@ export class Loop {
     const { agent, policy, end, next } = this;
     const { prompt, account } = agent;
     const { conversation } = this.conditions;
-    // A step that was stopped at is finished message by message, so that the policy is asked at its end.
-    if (!this.failed && (!policy.setAlarm || prompt.unpaired || isResult(conversation.kind[next]))) return next;
+    if (!this.failed && (!policy.setAlarm || prompt.unpaired)) return next;
 
     end.begin(prompt.tape, account.time, next, Math.min(limit, this.nextHappening));
     if (this.failed) {
@@ -106,6 +107,7 @@ export class Loop {
       return end.until;
     }
     policy.setAlarm?.(end, agent.view);
+    if (end.until === next) return next;
     end.after(TOKENS, Math.floor(account.provider.inputLimit - prompt.tokens) + 1);
     if (conversation.recording) end.after(DROPS, 1);
     end.before(account.firstLongWait(next, policy.idleSeconds));
@@ -129,7 +131,7 @@ export class Loop {
     return wants ? this.makeUpFor(wants) : undefined;
   }
 
-  private store(message: number): Work<unknown> | undefined {
+  private store(message: number): Work | undefined {
     const { agent, failed } = this;
     const { kind, recording } = this.conditions.conversation;
     agent.account.waitUntil(this.timeline.completeAt[message], failed || isUser(kind[message]));
@@ -146,7 +148,7 @@ export class Loop {
     return this.happened < happenings.length ? happenings[this.happened].after : MAX_MESSAGES;
   }
 
-  private undergo(happening: Happening): Work<unknown> | undefined {
+  private undergo(happening: Happening): Work | undefined {
     if (happening.event === null) return this.sitOutPause(happening.until);
     const { event, isAdded } = happening;
     if (event.type !== "compact") return void this.agent.undergo(event, isAdded);
@@ -159,7 +161,7 @@ export class Loop {
   }
 
   /** A policy with an idle timer is asked if that runs out before the user returns. */
-  private passIdleTime(userReturns: number): Work<unknown> | undefined {
+  private passIdleTime(userReturns: number): Work | undefined {
     const { account, totals } = this.agent;
     const { idleSeconds } = this.policy;
     if (idleSeconds === undefined || totals.requests === 0) return;
@@ -182,8 +184,8 @@ export class Loop {
       if (retries > MAX_RETRIES)
         throw new PolicyError(`The policy retries one request more than ${MAX_RETRIES} times.`);
       const rejected = agent.journal?.lastRequest;
-      const answer = this.ask({ rejection, retries });
-      if (answer && (yield* answer) && !this.failed) rejection = agent.send(kind, output);
+      yield* this.ask({ rejection, retries }) ?? [];
+      if (this.retries && !this.failed) rejection = agent.send(kind, output);
       else {
         if (rejected) rejected.failedTurn = true;
         return this.failTurn();
@@ -191,28 +193,32 @@ export class Loop {
     }
   }
 
-  private ask(point: Point): Work<boolean> | undefined {
+  /** Does at once what the policy answers with a list, and leaves the rest as work. */
+  private ask(point: Point): Work | undefined {
     this.point = point;
+    this.retries = false;
     const answer = this.policy.at(point, this.agent.view);
-    return answer === undefined ? undefined : this.apply(answer);
+    if (answer === undefined) return undefined;
+    if (!Array.isArray(answer) || answer.some(isPromise)) return this.applyInTime(answer);
+    for (let index = 0; index < answer.length; index++) this.apply(answer[index]);
+    return void this.agent.finishEdits();
   }
 
-  /** Returns whether the policy asked for a retry. */
-  private *apply(answer: MaybeAsync<Edits | undefined>): Work<boolean> {
+  private *applyInTime(answer: MaybeAsync<Edits | undefined>): Work {
     const edits = (isPromise(answer) ? yield* awaited(answer) : answer) ?? [];
     if (!(Symbol.iterator in Object(edits)))
       throw new PolicyError(`The policy must return a list of edits, not ${quote(edits)}.`);
-    let retries = false;
     for (const edit of edits as Edits) {
       if (edit instanceof Promise) yield edit;
-      else {
-        this.agent.apply(edit);
-        if (edit.type === "retry") retries = true;
-        if (edit.type === "fail-turn" && this.agent.midTurn) this.failTurn();
-      }
+      else this.apply(edit);
     }
     this.agent.finishEdits();
-    return retries;
+  }
+
+  private apply(edit: Edit): void {
+    this.agent.apply(edit);
+    if (edit.type === "retry") this.retries = true;
+    if (edit.type === "fail-turn" && this.agent.midTurn) this.failTurn();
   }
 
   private failTurn(): void {
@@ -244,7 +250,7 @@ export class Loop {
       const copyAt = session.length + 1;
       let page = this.wants.pageFor(want, prompt.live.context);
       if (this.conditions.assume.rereads) {
-        let work: Work<unknown> | undefined = this.send("reread", REREAD_CALL.tokens);
+        let work: Work | undefined = this.send("reread", REREAD_CALL.tokens);
         if (work) yield* work;
         if (this.failed) return false;
         prompt.storeReread(need.kind === "fact" ? shown : need.subject, shown);

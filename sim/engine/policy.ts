@@ -182,7 +182,7 @@ export class PolicyError extends Error {
 
 export type MaybeAsync<Value> = Value | PromiseLike<Value>;
 
-export function isPromise(value: unknown): value is PromiseLike<unknown> {
+export function isPromise<Value>(value: MaybeAsync<Value>): value is PromiseLike<Value> {
   return typeof value === "object" && typeof (value as PromiseLike<unknown> | null)?.then === "function";
 }
 

@@ -58,7 +58,8 @@ export class Prompt {
   /** Stores the tape's rows `from` up to `to`. */
   store(from: number, to: number): void {
     const { tape } = this;
-    const [tokens, positions] = [tape.tokenColumn.sums, tape.lookbackColumn.sums];
+    const tokens = tape.tokenColumn.sums;
+    const positions = tape.lookbackColumn.sums;
     this.session.append(tape, from, to);
     this.tokens += tokens[to] - tokens[from];
     this.positions += positions[to] - positions[from];

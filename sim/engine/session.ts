@@ -1,5 +1,4 @@
 import { isResult } from "../conversation/conversation.ts";
-import { lastAtMost } from "../search.ts";
 import type { Context, Form, Note } from "./context.ts";
 import { Messages, withRoom } from "./messages.ts";
 import type { Tape } from "./tape.ts";
@@ -36,6 +35,16 @@ export type WordsAt = (session: Session, position: number) => string;
 
 export function missingWords(): never {
   throw new Error("This policy writes text, so its setup needs `words`: make it with setupOf().");
+}
+
+/** The last of some rising starts that is at or before a place. Most places asked for are near the end. */
+function lastStarted(starts: readonly number[], place: number): number {
+  let found = starts.length - 1;
+  let stride = 1;
+  for (; found > 0 && starts[found] > place; stride *= 2) found = Math.max(0, found - stride);
+  for (stride >>= 2; stride > 0; stride >>= 1)
+    if (found + stride < starts.length && starts[found + stride] <= place) found += stride;
+  return found;
 }
 
 type Columns = { -readonly [Name in "source" | "origin" | "kind" | "chars" | "tokens"]: Messages[Name] };
@@ -95,8 +104,8 @@ export class SessionFile extends Messages {
     const { starts, lastFound } = this;
     const last = starts.length - 1;
     if (position >= starts[last]) return last;
-    if (position < starts[lastFound] || position >= starts[lastFound + 1])
-      this.lastFound = lastAtMost(starts, position);
+    if (position >= starts[lastFound] && position < starts[lastFound + 1]) return lastFound;
+    this.lastFound = lastStarted(starts, position);
     return this.lastFound;
   }
 
@@ -128,7 +137,7 @@ export class SessionFile extends Messages {
 
   /** The position of the first stored message of the conversation from `message` on; `length` if there is none. */
   positionFrom(message: number): number {
-    const own = lastAtMost(this.ownFirsts, message);
+    const own = lastStarted(this.ownFirsts, message);
     const piece = this.ownPieces[own];
     const position = this.starts[piece] + message - this.firstRows[piece];
     if (position < this.endOf(piece)) return position;
@@ -137,14 +146,14 @@ export class SessionFile extends Messages {
 
   /** The position of the last one at or before `message`, whose own turn may have failed. */
   positionUpTo(message: number): number | null {
-    const piece = this.ownPieces[lastAtMost(this.ownFirsts, message)];
+    const piece = this.ownPieces[lastStarted(this.ownFirsts, message)];
     const position = Math.min(this.starts[piece] + message - this.firstRows[piece], this.endOf(piece) - 1);
     return position < 0 ? null : position;
   }
 
   /** `null` for a message that has not come yet, or that a failed turn skipped. */
   positionOf(message: number): number | null {
-    const piece = this.ownPieces[lastAtMost(this.ownFirsts, message)];
+    const piece = this.ownPieces[lastStarted(this.ownFirsts, message)];
     const position = this.starts[piece] + message - this.firstRows[piece];
     return position < this.endOf(piece) ? position : null;
   }

@@ -77,7 +77,7 @@ export class Request implements Moment, Receipt {
 /** What is known when a compaction is asked for, whether or not one follows. */
 export interface Attempt extends Moment, Occasion {
   afterRequests: number;
-  calls: PricedCall[];
+  calls: readonly PricedCall[];
   /** How long the user waits for them. */
   waitSeconds: number;
 }

@@ -3,11 +3,15 @@ import { lastAtMost } from "../search.ts";
 import type { Tape } from "./tape.ts";
 import { firstFrom, KEPT_VARIANTS, type Timeline } from "./timeline.ts";
 
-/** A tape's requests, as an agent that sends every message and no system prompt would make them. */
-class Track {
-  /** By request: the prompt's length in tokens, and in a cache's lookback positions. */
-  readonly tokens: Float64Array;
-  readonly positions: Float64Array;
+/**
+ * A tape's requests, as an agent that sends every message and no system prompt would make them. They fall in the same
+ * places on all of a conversation's timelines.
+ */
+export class Track {
+  /** By request: the prompt's length in tokens and in a cache's lookback positions, and the answer's tokens. */
+  readonly tokens: Int32Array | Float64Array;
+  readonly positions: Int32Array;
+  readonly output: Int32Array;
   /** Prefix sums over the requests. An "echo" is an answer that comes back whole in the next prompt. */
   readonly tokenSums: Float64Array;
   readonly outputSums: Float64Array;
@@ -15,16 +19,21 @@ class Track {
   private readonly leaps = new Recent<number, Int32Array>(KEPT_VARIANTS);
 
   constructor(tape: Tape, { requests, answers }: Timeline) {
-    const column = (): Float64Array => new Float64Array(requests + 1);
-    [this.tokens, this.positions] = [column(), column()];
-    [this.tokenSums, this.outputSums, this.echoSums] = [column(), column(), column()];
-    const [tokens, positions] = [tape.tokenColumn.sums, tape.lookbackColumn.sums];
+    const tokens = tape.tokenColumn.sums;
+    const positions = tape.lookbackColumn.sums;
+    this.tokens = tokens.slice(0, requests + 1);
+    this.positions = new Int32Array(requests + 1);
+    this.output = new Int32Array(requests);
+    this.tokenSums = new Float64Array(requests + 1);
+    this.outputSums = new Float64Array(requests + 1);
+    this.echoSums = new Float64Array(requests + 1);
     for (let request = 0; request < requests; request++) {
       const answer = answers[request];
       const output = tape.outputOf(answer);
       const growth = tokens[answers[request + 1]] - tokens[answer];
       this.tokens[request] = tokens[answer];
       this.positions[request] = positions[answer];
+      this.output[request] = output;
       this.tokenSums[request + 1] = this.tokenSums[request] + tokens[answer];
       this.outputSums[request + 1] = this.outputSums[request] + output;
       this.echoSums[request + 1] = this.echoSums[request] + (output <= growth ? output : 0);
@@ -44,9 +53,6 @@ class Track {
   }
 }
 
-/** Where requests fall is the same on all of a conversation's timelines, so a track depends on the tape alone. */
-const tracks = new WeakMap<Tape, Track>();
-
 /**
  * The conversation's messages from one on, while nothing edits the prompt. It then only grows, so each request is the
  * tape's plus a constant, and any run of them adds up by subtracting prefix sums. Requests are numbered as on the timeline.
@@ -64,9 +70,8 @@ export class Stretch {
     tokens: number,
     positions: number,
   ) {
-    const known = tracks.get(tape);
-    this.track = known ?? new Track(tape, timeline);
-    if (!known) tracks.set(tape, this.track);
+    tape.track ??= new Track(tape, timeline);
+    this.track = tape.track;
     this.base = tokens - tape.tokenColumn.sums[from];
     this.basePositions = positions - tape.lookbackColumn.sums[from];
   }
@@ -85,7 +90,7 @@ export class Stretch {
   }
 
   outputAt(request: number): number {
-    return this.outputs(request, request + 1);
+    return this.track.output[request];
   }
 
   /** The last of the requests `from` up to `to` whose prompt has at most so many tokens; `from` if none has. */

@@ -7,6 +7,7 @@ import type { Measure } from "./measures.ts";
 import { lookbackOf, TOKENS } from "./measures.ts";
 import { type Cap, Messages, Origin, withRoom } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
+import type { Track } from "./stretch.ts";
 
 // The call that asks for something again: a tool name and a path.
 export const REREAD_CALL = { chars: 70, tokens: 75 };
@@ -113,10 +114,13 @@ class Rows {
   }
 }
 
+const LARGEST_INT32 = 2 ** 31 - 1;
+
 /** The running total of a measure over a tape's rows, in one form. */
 export class Column {
   private filled = 0;
-  private totals = new Float64Array(0);
+  /** Integers for as long as they fit: a float that is read from here would make every count downstream a boxed one. */
+  private totals: Int32Array | Float64Array = new Int32Array(0);
 
   constructor(
     private readonly tape: Tape,
@@ -125,7 +129,7 @@ export class Column {
   ) {}
 
   /** Element `row` is the total over the rows before it. */
-  get sums(): Float64Array {
+  get sums(): Int32Array | Float64Array {
     if (this.filled <= this.tape.rows.length) this.fill();
     return this.totals;
   }
@@ -133,12 +137,13 @@ export class Column {
   private fill(): void {
     const { tape, measure, form } = this;
     const { length, chars, tokens, model } = tape;
-    const totals = withRoom(this.totals, length + 1, tape.rows.spare);
+    let totals = withRoom(this.totals, length + 1, tape.rows.spare);
     let row = Math.max(0, this.filled - 1);
     for (let total = totals[row]; row < length; totals[++row] = total) {
       total += form
         ? measure(form.chars(tape, row), tokensInForm(form, tokens[row], tape, row, model), tape, row, form)
         : measure(chars[row], tokens[row], tape, row, null);
+      if (total > LARGEST_INT32 && totals instanceof Int32Array) totals = Float64Array.from(totals);
     }
     this.totals = totals;
     this.filled = length + 1;
@@ -152,6 +157,8 @@ export class Column {
 export class Tape extends Messages {
   readonly tokenColumn: Column;
   readonly lookbackColumn: Column;
+  /** Made by the first stretch that is played on it. */
+  track: Track | null = null;
   private counts = new Int32Array(0);
   private counted = 0;
   private readonly columns = new Recent<string, Column>(KEPT.columns);

@@ -1,10 +1,9 @@
-import { type Context, holds, notesOf, rangeAt } from "../engine/context.ts";
-import { type Need, needOfFact } from "../engine/loss/needs.ts";
+import { type Context, holds, rangeAt } from "../engine/context.ts";
+import { type Need, needOfFact, needsOfFacts } from "../engine/loss/needs.ts";
 import type { Sight } from "../engine/loss/recall.ts";
 import { fades } from "../engine/loss/summarizing.ts";
 import { placeAfterCap } from "../engine/loss/verbatim.ts";
 import type { Compaction, Moment } from "../engine/steps.ts";
-import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
 
@@ -48,22 +47,21 @@ export function factFates(run: Run, moment?: Pick<Moment, "context" | "stored">)
     if (position === null || position >= stored) return { state: "unsaid" };
     const sight = recall.sightOf(context, need, position);
     if (sight?.state !== "summarized") return sight ?? whyGone(run, context, lineage, need, position);
-    return notesOf(context).some(({ source }) => source) ? sight : { ...sight, times: timesQuoted(lineage, position) };
+    return context.notes.some(({ source }) => source) ? sight : { ...sight, times: timesQuoted(lineage, position) };
   });
 }
 
 /** The share of the facts that the model can still see at the end; `null` if there are none, or nothing was sent. */
-export const factsKept = onceEach((run: Run): number | null => {
+export function factsKept(run: Run): number | null {
   const { conversation } = run.setup;
-  const { recall } = run;
-  const kept = conversation.facts.filter(({ message }, fact) => {
-    const position = message === null ? null : run.ledger.session.positionOf(message);
-    return (
-      (message === null || position !== null) && recall.sightOf(run.context, needOfFact(conversation, fact), position)
-    );
-  });
-  return conversation.facts.length === 0 || run.totals.requests === 0 ? null : kept.length / conversation.facts.length;
-});
+  const needs = needsOfFacts(conversation);
+  let kept = 0;
+  for (const need of needs) {
+    const position = need.message === null ? null : run.ledger.session.positionOf(need.message);
+    if ((need.message === null || position !== null) && run.recall.sightOf(run.context, need, position)) kept++;
+  }
+  return needs.length === 0 || run.totals.requests === 0 ? null : kept / needs.length;
+}
 
 /** A summary that comes as text does not say what it was made from, so each one since the message left counts. */
 function timesQuoted(lineage: readonly Compaction[], position: number): number {

@@ -1,4 +1,3 @@
-import { onceEach } from "../memo.ts";
 import { unknownName } from "../settings/names.ts";
 import type { Params, ParamValue, ValuesOf } from "../settings/param.ts";
 
@@ -23,7 +22,7 @@ export interface Block<Made, Declared extends Params = Params, Values = BlockSpe
   about: string;
   params: Declared;
   guarantees?(values: Values): Guarantee[];
-  /** Called once for each run. */
+  /** A trigger or a strategy is made for each run, and may keep state. Other blocks serve many runs. */
   create(values: Values): Made;
 }
 
@@ -51,6 +50,3 @@ export function blockOfType<Made>(blocks: readonly Block<Made>[], type: string, 
   const types = blocks.map((candidate) => candidate.type);
   throw unknownName("block", type, types, where);
 }
-
-/** The same for blocks that have the same type and settings, for the keys of their measures and forms. */
-export const keyOf = onceEach((values: object): string => JSON.stringify(values));

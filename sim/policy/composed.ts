@@ -3,9 +3,11 @@ import type { Cap } from "../engine/messages.ts";
 import type {
   Alarm,
   CheckPoint,
+  Edit,
   Editing,
   Edits,
   MaybeAsync,
+  Occasion,
   Point,
   Policy,
   Readable,
@@ -13,15 +15,28 @@ import type {
   Reported,
   View,
 } from "../engine/policy.ts";
-import { andThen, awaited } from "../engine/policy.ts";
+import { andThen, awaited, isPromise } from "../engine/policy.ts";
 import type { Blocks, Compactor } from "./compaction.ts";
-import { atOnce, endsWithCompaction, storeAttempt } from "./compaction.ts";
+import {
+  atOnce,
+  compact,
+  endsWithCompaction,
+  findCut,
+  occasionOf,
+  planSummary,
+  storeAttempt,
+  summaryModel,
+  summaryOf,
+} from "./compaction.ts";
 import { layOut } from "./layout.ts";
 import type { Check, Quote, Strategy, Trigger } from "./parts.ts";
 import { checksAt } from "./timing.ts";
 
 // The answer to a "continue" after a finished turn is assumed to be short.
-const CONTINUE_ANSWER_TOKENS = 50;
+const CONTINUE: Edit = { type: "request", kind: "continue", output: 50 };
+const RETRY: Edit = { type: "retry" };
+
+type Answer = MaybeAsync<Edits | undefined>;
 
 /** Trigger × cut × summarizer × layout × guard: when the meter's reading sets off the trigger, it compacts. */
 export class ComposedPolicy implements Policy {
@@ -36,32 +51,37 @@ export class ComposedPolicy implements Policy {
   constructor(
     private readonly compactor: Compactor,
     private readonly strategy: Strategy,
-    private readonly explains: boolean,
   ) {
     this.blocks = compactor.blocks;
     this.cap = this.blocks.cap;
     this.idleSeconds = this.blocks.trigger.idleSeconds;
   }
 
-  at(point: Point, view: View): Editing<unknown> | undefined {
+  at(point: Point, view: View): Answer {
     const first = this.strategy.before?.(point, view);
-    return first ? this.after(first, point, view) : this.ownEdits(point, view);
+    return first ? inTurn(first, () => this.ownEdits(point, view)) : this.ownEdits(point, view);
   }
 
-  private *after(first: Edits, point: Point, view: View): Editing {
-    yield* first;
-    yield* this.ownEdits(point, view) ?? [];
-  }
-
-  private ownEdits(point: Point, view: View): Editing<unknown> | undefined {
-    const { compactor } = this;
-    if (typeof point === "string") {
-      const isBusy = this.blocks.mask?.point === point || (this.owesCompaction && point === "turnStart");
-      if (isBusy) return this.maskAndCheck(point, view);
-      return checksAt(this.blocks.timing, point, view) ? this.check(point, view) : undefined;
+  private ownEdits(point: Point, view: View): Answer {
+    if (typeof point !== "string") {
+      if ("rejection" in point) return this.recover(point.rejection, point.retries, view);
+      return this.compact(view, occasionOf(this.compactor, view, "manual", "", point.instructions));
     }
-    if ("rejection" in point) return this.recover(point.rejection, point.retries, view);
-    return compactor.compact(view, compactor.occasion(view, "manual", "", point.instructions));
+    if (this.owesCompaction && point === "turnStart") {
+      this.owesCompaction = false;
+      const occasion = occasionOf(this.compactor, view, "overflow");
+      return inTurn(this.compact(view, occasion), () => this.check(point, view));
+    }
+    const { mask, timing } = this.blocks;
+    if (mask?.point !== point) return this.check(point, view);
+    const masking = (): Answer => {
+      const masked = mask.masked(view);
+      return masked ? [{ type: "replace", with: masked }] : undefined;
+    };
+    if (!checksAt(timing, point, view)) return masking();
+    return timing.maskFirst
+      ? inTurn(masking(), () => this.check(point, view))
+      : inTurn(this.check(point, view), masking);
   }
 
   threshold(window: number): number | null {
@@ -83,58 +103,79 @@ export class ComposedPolicy implements Policy {
     return checksAt(this.blocks.timing, point, view) ? this.blocks.meter.read(view) : null;
   }
 
-  private *maskAndCheck(point: CheckPoint, view: View): Editing {
-    const { compactor } = this;
-    const { mask, timing } = this.blocks;
-    if (point === "turnStart") {
-      this.owesCompaction = false;
-      yield* compactor.compact(view, compactor.occasion(view, "overflow"));
-    }
-    const checks = checksAt(timing, point, view);
-    if (checks && !timing.maskFirst) yield* this.check(point, view) ?? [];
-    const masked = mask?.point === point && mask.masked(view);
-    if (masked) yield { type: "replace", with: masked };
-    if (checks && timing.maskFirst) yield* this.check(point, view) ?? [];
-  }
-
-  private check(point: CheckPoint, view: View): Editing | undefined {
-    const { meter, trigger } = this.blocks;
+  /** Pi's `shouldCompact`. */
+  private check(point: CheckPoint, view: View): Answer {
+    const { meter, trigger, timing } = this.blocks;
+    if (!checksAt(timing, point, view)) return undefined;
     this.shown ??= new TriggerCheck(view, this.compactor);
     const check = this.shown;
     check.point = point;
     check.tokens = meter.read(view);
     const fires = trigger.fires(check);
-    return fires ? this.onFiring(fires, check, view) : void view.noteReading(check.tokens);
+    return isPromise(fires) ? fires.then((due) => this.decide(due, check, view)) : this.decide(fires, check, view);
   }
 
-  private *onFiring(fires: MaybeAsync<boolean>, check: Check, view: View): Editing {
+  private decide(fires: boolean, check: Check, view: View): Answer {
+    if (!fires) return void view.noteReading(check.tokens);
     const { compactor } = this;
     const { trigger, guard, layout } = this.blocks;
     const { session } = view.live;
-    if (fires !== true && !(yield* awaited(fires))) return view.noteReading(check.tokens);
-    if (endsWithCompaction(session)) return;
-    const occasion = compactor.occasion(view, "threshold", this.explains ? trigger.explain?.(check) : "");
+    if (endsWithCompaction(session)) return undefined;
+    const occasion = occasionOf(compactor, view, "threshold", compactor.explains ? trigger.explain?.(check) : "");
     const last = guard.giveUpAfter > 0 && session.marks.findLast((mark) => mark.type === "compaction");
     const streak = last && view.requests - last.afterRequests <= 1 ? this.streak : 0;
     if (last && streak >= guard.giveUpAfter && view.midTurn) {
       this.streak = 0;
-      yield* [{ type: "skip", occasion, cause: "gave-up" }, { type: "fail-turn" }];
-    } else if (yield* this.strategy.compact?.(view, occasion) ?? compactor.compact(view, occasion)) {
-      this.streak = streak + 1;
-      if (layout.continues && !view.midTurn)
-        yield { type: "request", kind: "continue", output: CONTINUE_ANSWER_TOKENS };
+      return [{ type: "skip", occasion, cause: "gave-up" }, { type: "fail-turn" }];
     }
+    const afterwards = (): Edit | null => {
+      this.streak = streak + 1;
+      return layout.continues && !view.midTurn ? CONTINUE : null;
+    };
+    const own = this.strategy.compact?.(view, occasion);
+    return own ? this.compactAsStrategySays(own, view, occasion, afterwards) : this.compact(view, occasion, afterwards);
   }
 
-  private *recover(rejection: Rejection, retries: number, view: View): Editing {
-    const { compactor } = this;
+  private *compactAsStrategySays(
+    own: Editing<boolean | null>,
+    view: View,
+    occasion: Occasion,
+    afterwards: () => Edit | null,
+  ): Editing {
+    const compacted = yield* own;
+    if (compacted === null) return yield* (yield* awaited(this.compact(view, occasion, afterwards))) ?? [];
+    const last = compacted && afterwards();
+    if (last) yield last;
+  }
+
+  private recover(rejection: Rejection, retries: number, view: View): Answer {
     const { guard } = this.blocks;
     const recovers = rejection === "overflow" && guard.onOverflow === "retry";
-    yield storeAttempt(recovers && retries === guard.retries);
     this.owesCompaction = rejection === "overflow" && guard.onOverflow === "next-turn";
-    if (!recovers || retries >= guard.retries) return;
-    if (yield* compactor.compact(view, compactor.occasion(view, "overflow"))) yield { type: "retry" };
+    const stored = [storeAttempt(recovers && retries === guard.retries)];
+    if (!recovers || retries >= guard.retries) return stored;
+    return inTurn(stored, () => this.compact(view, occasionOf(this.compactor, view, "overflow"), () => RETRY));
   }
+
+  /** Trims old results, compacts, and if that came off makes one more edit. */
+  private compact(view: View, occasion: Occasion, afterwards?: () => Edit | null): Answer {
+    const cutting = (): Answer =>
+      andThen(compact(this.compactor, view, occasion), ({ edits, compacted }) => {
+        const last = compacted && afterwards?.();
+        return last ? [...edits, last] : edits;
+      });
+    const trimmed = !endsWithCompaction(view.live.session) && this.blocks.cap.trimmed(view.live);
+    return trimmed ? inTurn([{ type: "replace", with: trimmed }], cutting) : cutting();
+  }
+}
+
+/** Some edits, and then those that can be chosen only once they are made. */
+function inTurn(first: Answer, next: () => Answer): Answer {
+  function* both(): Editing {
+    yield* (yield* awaited(first)) ?? [];
+    yield* (yield* awaited(next())) ?? [];
+  }
+  return first === undefined ? next() : both();
 }
 
 /** What a trigger is shown. One serves every check of a run, so that a check allocates nothing. */
@@ -172,17 +213,17 @@ class TriggerCheck implements Check {
 }
 
 /** What compacting now would cost, and save on each later request; `null` if it would free nothing. */
-export function quoteFor(compactor: Compactor, view: View, meterTokens: number): Quote | null {
-  const plan = atOnce(compactor.findCut(view, "threshold", meterTokens));
+function quoteFor(compactor: Compactor, view: View, meterTokens: number): Quote | null {
+  const plan = atOnce(findCut(compactor, view, "threshold", meterTokens));
   if (typeof plan === "string") return null;
-  const planned = atOnce(compactor.planSummary(view, plan));
+  const planned = atOnce(planSummary(compactor, view, plan));
   if (planned && "limit" in planned) return null;
   const { live, model, promptTokens } = view;
-  const summaries = planned ? [compactor.summaryOf(plan, planned)] : [];
+  const summaries = planned ? [summaryOf(compactor, plan, planned)] : [];
   const after = live.with(layOut(compactor.blocks.layout, plan, plan.retained, summaries, true)).promptTokens;
   if (after >= promptTokens) return null;
 
-  const calls = view.price(planned?.calls ?? [], compactor.summaryModel(view));
+  const calls = view.price(planned?.calls ?? [], summaryModel(compactor, view));
   const rewritten = after - live.system.tokens;
   const freed = promptTokens - after;
   const cached = model.cache !== "none";

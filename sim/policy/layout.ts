@@ -55,20 +55,24 @@ export function layOut(
   summaries: readonly Note[],
   automatic: boolean,
 ): Segment[] {
-  const { reinjected, acknowledgement } = layout;
-  const notes = reinjected > 0 ? [noteOf("reinjected", "user", 4 * reinjected), ...summaries] : [...summaries];
-  if (summaries.length > 0 && acknowledgement > 0) notes.push(noteOf("acknowledgement", "assistant", acknowledgement));
   const segments: Segment[] = live.slice(0, from);
-  if (layout.place === "first") segments.push(...notes);
+  if (layout.place === "first") addSummaries(segments, layout, summaries);
   for (const index of retained) segments.push(live.single(index));
   const tail = layout.keepsPrompts ? tailWithPrompts(live, firstKept, reachedAt) : live.slice(firstKept);
   for (const segment of tail) segments.push(segment);
-  if (layout.place === "last") segments.push(...notes);
+  if (layout.place === "last") addSummaries(segments, layout, summaries);
   if (repeats) {
     const isGone = repeats.isTyped && repeats.at < firstKept && repeats.at > (retained.at(-1) ?? from - 1);
     segments.push(isGone ? live.single(repeats.at) : repeats.note);
   } else if (layout.continues && automatic) segments.push(noteOf("continue", "user", CONTINUE_CHARS));
   return segments;
+}
+
+function addSummaries(segments: Segment[], { reinjected, acknowledgement }: Layout, summaries: readonly Note[]): void {
+  if (reinjected > 0) segments.push(noteOf("reinjected", "user", 4 * reinjected));
+  for (const summary of summaries) segments.push(summary);
+  if (summaries.length > 0 && acknowledgement > 0)
+    segments.push(noteOf("acknowledgement", "assistant", acknowledgement));
 }
 
 /** A tail that reaches back past an earlier compaction has that one's prompt in it, and its summary before that. */

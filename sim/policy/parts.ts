@@ -145,7 +145,11 @@ export type Draft = Pick<Summary, "tokens"> &
 export const isSummary = (segment: Segment): segment is Summary => isNote(segment) && segment.kind === "summary";
 
 /** The newest summary that a context sends. */
-export const summaryIn = ({ written }: Context): Summary | null => written.findLast(isSummary) ?? null;
+export function summaryIn({ notes }: Context): Summary | null {
+  for (let index = notes.length - 1; index >= 0; index--)
+    if (notes[index].kind === "summary") return notes[index] as Summary;
+  return null;
+}
 
 export interface BeforeCompactEvent extends Preparation, Pick<View, "at" | "time" | "model"> {
   reason: Reason;
@@ -166,8 +170,11 @@ export interface Strategy {
   before?(point: Point, view: View): Edits | undefined;
   /** Sets an alarm that rings before there can be any. Without this, `before` is asked at every point. */
   setAlarm?(alarm: Alarm, view: View): void;
-  /** Takes the place of the usual compaction when the trigger fires. Returns whether it compacted. */
-  compact?(view: View, occasion: Occasion): Editing<boolean>;
+  /**
+   * Takes the place of the usual compaction when the trigger fires, unless it gives nothing. Its work returns
+   * whether it compacted, or `null` to fall back on the usual one.
+   */
+  compact?(view: View, occasion: Occasion): Editing<boolean | null> | undefined;
 }
 
 export type MakeStrategy = (compactor: Compactor) => Strategy;

@@ -109,7 +109,10 @@ export class Simulation {
   result(): Run {
     const { setup, error } = this;
     const { prompt, account, journal, compactions, totals } = this.agent;
-    const [{ ledger }, { context }, { recall }, bill] = [prompt, prompt.live, this.loop.wants, account.billed.lines];
+    const { ledger } = prompt;
+    const { context } = prompt.live;
+    const { recall } = this.loop.wants;
+    const bill = account.billed.lines;
     addUpBill(totals, bill);
     totals.seconds = account.time;
     const { system } = ledger;

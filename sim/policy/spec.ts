@@ -1,11 +1,11 @@
 import type { Policy, Surroundings } from "../engine/policy.ts";
 import { missingWords } from "../engine/session.ts";
 import { InputError } from "../input-error.ts";
+import { onceEach } from "../memo.ts";
 import { quote } from "../settings/names.ts";
 import type { Block, BlockSpec } from "./block.ts";
 import { blockOfType } from "./block.ts";
 import type { Blocks } from "./compaction.ts";
-import { Compactor } from "./compaction.ts";
 import { ComposedPolicy, combineTriggers } from "./composed.ts";
 import { countShareCut } from "./cuts/count-share.ts";
 import { fitTokensCut } from "./cuts/fit-tokens.ts";
@@ -133,29 +133,43 @@ export function createPolicy(
   if (plugins?.policy) return plugins.policy;
   const blocks = createBlocks(spec, plugins);
   if (plugins?.trimmer) return (words ?? missingWords()).policyOf(plugins.trimmer, blocks.cap);
-  const compactor = new Compactor(blocks, surroundings);
-  return new ComposedPolicy(compactor, make(spec, "strategy")(compactor), surroundings.explains);
+  const { findModel, summaryTokens, explains } = surroundings;
+  const compactor = { blocks, findModel, summaryTokens, explains };
+  return new ComposedPolicy(compactor, make(spec, "strategy")(compactor));
 }
 
 function make<Slot extends BlockSlot>(spec: PolicySpec, slot: Slot): Made<Slot> {
   return blockOfType(BLOCK_SLOTS[slot].blocks as Block<Made<Slot>>[], spec[slot].type).create(spec[slot]);
 }
 
+/** Only triggers and strategies keep state, so the runs of a policy share its other blocks. */
+const sharedBlocks = onceEach((spec: PolicySpec) => ({
+  timing: make(spec, "timing"),
+  meter: make(spec, "meter"),
+  cut: make(spec, "cut"),
+  retain: make(spec, "retain"),
+  summarizer: make(spec, "summarizer"),
+  cap: make(spec, "cap"),
+  mask: make(spec, "mask"),
+  layout: make(spec, "layout"),
+  guard: make(spec, "guard"),
+}));
+
 export function createBlocks(spec: PolicySpec, plugins: Plugins = {}): Blocks {
-  const timing = make(spec, "timing");
+  const { timing, meter, cut, retain, summarizer, cap, mask, layout, guard } = sharedBlocks(spec);
   const first = plugins.trigger ?? make(spec, "trigger");
   const hasSecond = spec.secondTrigger.type !== BLOCK_SLOTS.secondTrigger.standard.type;
   return {
     trigger: hasSecond ? combineTriggers(first, make(spec, "secondTrigger"), timing.combine === "and") : first,
     timing,
-    meter: make(spec, "meter"),
-    cut: plugins.cut ?? make(spec, "cut"),
-    retain: make(spec, "retain"),
-    summarizer: plugins.summarizer ?? make(spec, "summarizer"),
-    cap: make(spec, "cap"),
-    mask: make(spec, "mask"),
-    layout: make(spec, "layout"),
-    guard: make(spec, "guard"),
+    meter,
+    cut: plugins.cut ?? cut,
+    retain,
+    summarizer: plugins.summarizer ?? summarizer,
+    cap,
+    mask,
+    layout,
+    guard,
     beforeCompact: plugins.beforeCompact,
     answerTokens: Number(spec.summarizer.size ?? outputParams.size.default),
   };

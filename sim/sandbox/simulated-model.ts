@@ -1,7 +1,7 @@
 import type { Conversation } from "../conversation/conversation.ts";
 import { estimateTokens } from "../conversation/estimate.ts";
 import type { LossAssumptions } from "../engine/assumptions.ts";
-import { roomIn, writtenDown } from "../engine/loss/summarizing.ts";
+import { luckOf, roomIn } from "../engine/loss/summarizing.ts";
 import { matchModel } from "../engine/provider/catalog.ts";
 import type { Model } from "../engine/provider/model.ts";
 import type { BeforeCompactEvent } from "../policy/parts.ts";
@@ -74,7 +74,7 @@ export class SimulatedModel {
       const last = written.get(fact);
       return { fact, times: last ? last.times - Number(last.by === event) : 0 };
     });
-    const kept = writtenDown(conversation, candidates, roomIn(tokens, assume), assume.fade, event.instructions);
+    const kept = luckOf(conversation).writtenDown(candidates, roomIn(tokens, assume), assume.fade, event.instructions);
     for (const { fact, times } of kept) written.set(fact, { times: times + 1, by: event });
     return kept.sort((a, b) => a.fact - b.fact).map(({ fact }) => conversation.facts[fact].text);
   }

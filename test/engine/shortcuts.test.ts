@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fadeDraw } from "../../sim/engine/loss/summarizing.ts";
+import { luckOf } from "../../sim/engine/loss/summarizing.ts";
 import { randomStream } from "../../sim/random.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
 import { runOn, scenarioWith } from "../support.ts";
@@ -12,7 +12,7 @@ test("a fact's luck is its own stream's, however far and in whatever order it is
   const { message, text } = conversation.facts[fact];
   const stream = Array.from({ length: 100 }, randomStream(`${message}:${text}`, "fade"));
   const times = [0, 7, 8, 3, 23, 24, 99, 0];
-  expect(times.map((time) => fadeDraw(conversation, fact, time))).toEqual(times.map((time) => stream[time]));
+  expect(times.map((time) => luckOf(conversation).fadeDraw(fact, time))).toEqual(times.map((time) => stream[time]));
 });
 
 test.each([

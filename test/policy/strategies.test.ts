@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { notesOf } from "../../sim/engine/context.ts";
 import { compositionOf } from "../../sim/figures/composition.ts";
 import { explainStep } from "../../sim/figures/explain.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
@@ -54,11 +53,7 @@ test("hierarchical leaves old summaries alone until they pile up", () => {
     "strategy.pile": 3,
     "summarizer.size": 1000,
   });
-  const levels = run.compactions.map(({ context }) =>
-    notesOf(context)
-      .map(({ generation }) => generation)
-      .join(),
-  );
+  const levels = run.compactions.map(({ context }) => context.notes.map(({ generation }) => generation).join());
   expect(levels.slice(0, 6)).toEqual(["1", "1,1", "2", "2,1", "2,1,1", "2,2"]);
   expect(run.compactions[2].calls.at(-1).input).toBe(300 + 3 * 1000);
   expect(run.requests[run.compactions[1].afterRequests].sharedTokens).toBe(5000 + 1000);

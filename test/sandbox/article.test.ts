@@ -1,7 +1,6 @@
 // What Pi is documented and observed to do when an extension takes over its summary.
 
 import { expect, test } from "vitest";
-import { notesOf } from "../../sim/engine/context.ts";
 import { liveAt } from "../../sim/policy/run.ts";
 import { answer, call, repeat, result, runOn, traceOf, user } from "../support.ts";
 import { example, runCode, turns } from "./support.ts";
@@ -27,7 +26,7 @@ test("a manual compaction stores the extension's summary at Pi's own cut", () =>
 test("the next prompt lacks the oldest question, keeps the latest, and has the summary as a user message", () => {
   const run = compacted();
   expect(sent(run, requestAfter(run))).toEqual([8, 9, 10, 11, 12]);
-  expect(notesOf(requestAfter(run).context)).toMatchObject([{ kind: "summary", role: "user" }]);
+  expect(requestAfter(run).context.notes).toMatchObject([{ kind: "summary", role: "user" }]);
 });
 
 test("every message is still stored", () => {
@@ -77,7 +76,7 @@ test("continuing from before the compaction sends the originals again", () => {
   const request = run.requests.find(({ message }) => message === 17);
   expect(run.compactions).toHaveLength(1);
   expect(sent(run, request)).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 16]);
-  expect(notesOf(request.context)).toEqual([]);
+  expect(request.context.notes).toEqual([]);
 });
 
 test("on one long span, reading only messagesToSummarize summarizes nothing, and reading both lists does not", () => {

@@ -1,10 +1,17 @@
 import type { Live } from "../../engine/live.ts";
 import { lookbackLength } from "../../engine/measures.ts";
-import { awaited } from "../../engine/policy.ts";
 import { Provider } from "../../engine/provider/provider.ts";
 import type { Request } from "../../engine/steps.ts";
-import { atOnce, Compactor, prepare } from "../../policy/compaction.ts";
+import {
+  atOnce,
+  type Compactor,
+  planSummary,
+  splitTurnStart,
+  summaryModel,
+  summaryOf,
+} from "../../policy/compaction.ts";
 import { layOut } from "../../policy/layout.ts";
+import type { Preparation } from "../../policy/parts.ts";
 import { liveAt, type Run, type Setup, simulate } from "../../policy/run.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { type ScheduledCheck, withTrigger } from "./scope.ts";
@@ -64,7 +71,7 @@ class Search {
 
   constructor(private readonly setup: Setup) {
     const surroundings = { findModel: setup.findModel, summaryTokens: setup.assume.summaryTokens, explains: false };
-    this.compactor = new Compactor(createBlocks(setup.policy), surroundings);
+    this.compactor = { ...surroundings, blocks: createBlocks(setup.policy) };
     this.provider = new Provider(setup.model, setup.cache, 0, "first");
     const unlimited = { ...setup, model: { ...setup.model, limit: Number.POSITIVE_INFINITY } };
     const { cut } = this.compactor.blocks;
@@ -72,7 +79,7 @@ class Search {
       withTrigger(unlimited, {
         fires: ({ at, point, requests, live, window, tokens }) => {
           const { firstKept } = atOnce(
-            awaited(cut.find({ live, reason: "threshold", window, tokens, head: 0, midTurn: true, excess: 0 })),
+            cut.find({ live, reason: "threshold", window, tokens, head: 0, midTurn: true, excess: 0 }),
           );
           this.chances.push({ at, point, requests, firstKeptAt: firstKept });
           return false;
@@ -135,8 +142,10 @@ class Search {
   private summaryPrice(tail: Tail, firstKeptAt: number): number {
     if (tail.nextKeptAt === firstKeptAt) return tail.summaryPrice;
     const { compactor, setup } = this;
-    const model = compactor.summaryModel(setup);
-    const plan = atOnce(compactor.planSummary(setup, prepare(tail.live, 0, firstKeptAt - tail.firstKeptAt, true)));
+    const model = summaryModel(compactor, setup);
+    const plan = atOnce(
+      planSummary(compactor, setup, preparationOf(tail.live, 0, firstKeptAt - tail.firstKeptAt, true)),
+    );
     tail.nextKeptAt = firstKeptAt;
     tail.summaryPrice = 0;
     for (const call of this.provider.price(plan && "calls" in plan ? plan.calls : [], model, 0, 0)) {
@@ -149,7 +158,7 @@ class Search {
   private tailFrom(firstKeptAt: number): Tail {
     const { whole, compactor } = this;
     const preparation = { live: whole, from: 0, turnStart: null, firstKept: firstKeptAt };
-    const summary = compactor.summaryOf(preparation, { tokens: this.setup.assume.summaryTokens });
+    const summary = summaryOf(compactor, preparation, { tokens: this.setup.assume.summaryTokens });
     const live = whole.with(layOut(compactor.blocks.layout, preparation, [], [summary], true));
     return {
       live,
@@ -169,4 +178,8 @@ class Search {
     provider.changePrefix(tokens, "compaction");
     return provider;
   }
+}
+
+function preparationOf(live: Live, from: number, firstKept: number, midTurn: boolean): Preparation {
+  return { live, from, firstKept, turnStart: splitTurnStart(live, from, firstKept, midTurn) };
 }

@@ -52,27 +52,29 @@ export function needIn(conversation: Conversation, result: number, neededShare: 
   return passageOf(conversation, "result", result, result, draw(conversation, result, Purpose.Place));
 }
 
-export function needOfFact({ facts }: Conversation, subject: number): Need {
-  const { message, end, text } = facts[subject];
-  return { kind: "fact", message, from: end - text.length, to: end, subject };
-}
+/** By fact. */
+export const needsOfFacts = onceEach(({ facts }: Conversation): readonly Need[] =>
+  facts.map(({ message, end, text }, subject) => ({
+    kind: "fact",
+    message,
+    from: end - text.length,
+    to: end,
+    subject,
+  })),
+);
+
+export const needOfFact = (conversation: Conversation, fact: number): Need => needsOfFacts(conversation)[fact];
 
 /** A need, and the answer that cannot be given without it. */
-export type DueNeed = Need & { due: number };
+export interface DueNeed {
+  need: Need;
+  due: number;
+}
 
 /** The needs for older content, in the order in which they fall due. */
 export const laterNeeds = onceEach((conversation: Conversation): readonly DueNeed[] =>
   [...fileNeeds(conversation), ...factNeeds(conversation)].sort((a, b) => a.due - b.due),
 );
-
-const dueAt = (due: number, { kind, message, from, to, subject }: Need): DueNeed => ({
-  kind,
-  message,
-  from,
-  to,
-  subject,
-  due,
-});
 
 /** An edit needs its lines from the last read of the file, or from the call that wrote it. */
 function* fileNeeds(conversation: Conversation): Generator<DueNeed> {
@@ -86,10 +88,8 @@ function* fileNeeds(conversation: Conversation): Generator<DueNeed> {
     if (kind[message] === Kind.FileRead) shown.set(file[message], { message, result: message });
     else if (kind[message] === Kind.FileWrite) shown.set(file[message], { message: answer, result: message });
     else if (kind[message] === Kind.FileEdit && last && last.result < answer) {
-      yield dueAt(
-        answer,
-        passageOf(conversation, "file", last.message, last.result, draw(conversation, message, Purpose.Place)),
-      );
+      const luck = draw(conversation, message, Purpose.Place);
+      yield { need: passageOf(conversation, "file", last.message, last.result, luck), due: answer };
     }
   }
 }
@@ -102,7 +102,7 @@ function* factNeeds(conversation: Conversation): Generator<DueNeed> {
       let due =
         said + 1 + Math.floor(horizon * draw(conversation, said, Purpose.Due + FACT_HORIZONS.length * fact + index));
       while (due < length && kind[due] !== Kind.Answer) due++;
-      if (due < length) yield dueAt(due, needOfFact(conversation, fact));
+      if (due < length) yield { need: needOfFact(conversation, fact), due };
     }
   }
 }

@@ -3,18 +3,20 @@ import { isResult } from "../../conversation/conversation.ts";
 import { lastWhere } from "../../search.ts";
 import type { LossAssumptions } from "../assumptions.ts";
 import type { Context, Note, Source } from "../context.ts";
-import { isNote } from "../context.ts";
 import type { Session } from "../session.ts";
 import type { Need } from "./needs.ts";
-import { draw, needOfFact, Purpose } from "./needs.ts";
+import { draw, needsOfFacts, Purpose } from "./needs.ts";
 import type { Candidate } from "./summarizing.ts";
-import { roomIn, writtenDown } from "./summarizing.ts";
+import { luckOf, roomIn } from "./summarizing.ts";
 import { isSentInPlace, placeAfterCap, quotedIn } from "./verbatim.ts";
 
 /** A fact that a summary has room for. It is there only if every writer on its way was shown it. */
 interface Slot extends Candidate {
   readonly wasShown: boolean;
 }
+
+/** A later slot for a fact takes the place of an earlier one. */
+const lastOfEach = (slots: readonly Slot[]): Slot[] => [...new Map(slots.map((slot) => [slot.fact, slot])).values()];
 
 /** How a prompt holds a need: word for word, or in a summary, which may itself have been summarized. */
 export type Sight = { state: "verbatim" } | { state: "summarized"; times: number };
@@ -27,26 +29,30 @@ const VERBATIM: Sight = { state: "verbatim" };
  */
 export class Recall {
   private readonly conversation: Conversation;
-  /** By fact: where it may be among the candidates for a summary. A `Map` for each summary is much slower. */
-  private places: number[] | null = null;
+  private readonly luck: ReturnType<typeof luckOf>;
+  private readonly needs: readonly Need[];
   private readonly slots = new Map<Note, readonly Slot[]>();
+  /** The note that was last asked about, which is nearly always the next one too. */
+  private lastNote: Note | null = null;
+  private lastSlots: readonly Slot[] = [];
 
   constructor(
     private readonly session: Session,
     readonly assume: LossAssumptions,
   ) {
     this.conversation = session.conversation;
+    this.luck = luckOf(session.conversation);
+    this.needs = needsOfFacts(session.conversation);
   }
 
   /** `position` is where the need's message is stored; `null` for the system prompt. */
   sightOf(context: Context, need: Need, position: number | null): Sight | null {
     const { session } = this;
     if (position === null ? context.system === null : isSentInPlace(session, context, position, need)) return VERBATIM;
-    for (const segment of context.written) {
-      const times =
-        isNote(segment) && segment.source && position !== null
-          ? this.timesIn(segment, segment.source, need, position)
-          : 0;
+    // An edit must match the file letter for letter, which no summary is good for.
+    for (let index = 0; position !== null && need.kind !== "file" && index < context.notes.length; index++) {
+      const note = context.notes[index];
+      const times = note.source ? this.timesIn(note, note.source, need, position) : 0;
       if (times > 0) return { state: "summarized", times };
     }
     const quoting = quotedIn(session, context, position, need);
@@ -68,10 +74,12 @@ export class Recall {
   }
 
   private timesIn(note: Note, source: Source, need: Need, position: number): number {
-    // An edit must match the file letter for letter, which no summary is good for.
-    if (need.kind === "file") return 0;
     const slots = this.slotsIn(note);
-    if (need.kind === "fact") return slots.find(({ fact, wasShown }) => wasShown && fact === need.subject)?.times ?? 0;
+    if (need.kind === "fact") {
+      for (let index = 0; index < slots.length; index++)
+        if (slots[index].fact === need.subject && slots[index].wasShown) return slots[index].times;
+      return 0;
+    }
     const hasRoom = slots.length < roomIn(source.tokens, this.assume);
     const isFaded = draw(this.conversation, need.subject, Purpose.Fades) < this.assume.fade;
     return Number(
@@ -80,60 +88,69 @@ export class Recall {
   }
 
   private slotsIn(note: Note): readonly Slot[] {
-    const known = this.slots.get(note);
-    if (known) return known;
-    // A summary may rest on thousands of earlier ones, which is too deep to recurse.
-    const pending = [note];
-    while (pending.length > 0) {
+    if (note !== this.lastNote) {
+      this.lastSlots = this.slots.get(note) ?? this.workOut(note);
+      this.lastNote = note;
+    }
+    return this.lastSlots;
+  }
+
+  /** A summary may rest on thousands of earlier ones, which is too deep to recurse. */
+  private workOut(note: Note): readonly Slot[] {
+    for (const pending = [note]; ; ) {
       const last = pending[pending.length - 1];
       const earlier = last.source?.notes.find((each) => !this.slots.has(each));
       if (earlier) pending.push(earlier);
-      else this.slots.set(pending.pop() as Note, last.source ? this.fill(last.source) : this.quoted(last));
+      else {
+        const slots = last.source ? this.fill(last.source) : this.quoted(last);
+        this.slots.set(pending.pop() as Note, slots);
+        if (pending.length === 0) return slots;
+      }
     }
-    return this.slots.get(note) ?? [];
   }
 
   /** Room is shared out as if the writer had seen everything, so that showing it less can never leave more. */
-  private fill(source: Source): Slot[] {
-    const { conversation, assume } = this;
-    const { reach, context } = source;
-    const carried: Slot[] = [];
-    const candidates: Slot[] = [];
-    this.places ??= conversation.facts.map(() => 0);
-    const { places } = this;
-    const offered = (fact: number): Slot | null =>
-      candidates[places[fact]]?.fact === fact ? candidates[places[fact]] : null;
-    const offer = (slot: Slot): void => {
-      if (!offered(slot.fact)) places[slot.fact] = candidates.length;
-      candidates[places[slot.fact]] = slot;
-    };
-    for (const note of source.notes) {
-      for (const slot of this.slots.get(note) ?? []) {
-        if (reach.keepsPrevious) carried.push(slot);
-        else offer(reach.from > 0 ? { fact: slot.fact, times: slot.times, wasShown: false } : slot);
-      }
-    }
+  private fill(source: Source): readonly Slot[] {
+    const { session, needs, assume } = this;
+    const { reach, notes } = source;
+    const { ranges } = source.context;
+    const earlier = notes.length === 1 ? this.slotsIn(notes[0]) : notes.flatMap((note) => this.slotsIn(note));
+    const carried = reach.keepsPrevious ? earlier : [];
+    const candidates = reach.keepsPrevious ? [] : notes.length > 1 ? lastOfEach(earlier) : earlier.slice();
+    for (let index = 0; reach.from > 0 && index < candidates.length; index++)
+      candidates[index] = { fact: candidates[index].fact, times: candidates[index].times, wasShown: false };
 
-    const { facts } = conversation;
-    const { ranges } = context;
-    const positionOfFact = (fact: number): number =>
-      facts[fact].message === null ? -1 : this.session.positionFrom(facts[fact].message);
     // Facts and ranges are both in the session's order, so one pass goes through both.
+    const offered = candidates.length;
     let range = 0;
-    let fact = lastWhere(0, facts.length, (count) => count === 0 || positionOfFact(count - 1) < source.from);
-    for (; fact < facts.length; fact++) {
-      const position = positionOfFact(fact);
+    let fact = lastWhere(0, needs.length, (count) => count === 0 || this.placeOf(count - 1) < source.from);
+    for (; fact < needs.length; fact++) {
+      const position = this.placeOf(fact);
       if (position >= source.to) break;
       while (ranges[range].to <= position) range++;
-      if (position < ranges[range].from || this.session.positionOf(facts[fact].message ?? 0) === null) continue;
-      const wasShown = this.wasShown(source, needOfFact(conversation, fact), position) || !!offered(fact)?.wasShown;
-      offer({ fact, times: 0, wasShown });
+      if (position < ranges[range].from || session.messageAt(position) !== needs[fact].message) continue;
+      // A message that stayed beside an earlier summary may be in that one too.
+      let place = 0;
+      while (place < offered && candidates[place].fact !== fact) place++;
+      const wasShown = this.wasShown(source, needs[fact], position) || (place < offered && candidates[place].wasShown);
+      candidates[place < offered ? place : candidates.length] = { fact, times: 0, wasShown };
     }
     const room = roomIn(source.tokens, assume) - carried.length;
-    const written = writtenDown(conversation, candidates, room, assume.fade, source.instructions);
-    return carried.concat(
-      written.map(({ fact: each, times, wasShown }) => ({ fact: each, times: times + 1, wasShown })),
-    );
+    const slots = carried.slice();
+    for (const { fact: each, times, wasShown } of this.luck.writtenDown(
+      candidates,
+      room,
+      assume.fade,
+      source.instructions,
+    ))
+      slots.push({ fact: each, times: times + 1, wasShown });
+    return slots;
+  }
+
+  /** Where a fact's message is stored, or the next one if a failed turn skipped it; -1 for the system prompt. */
+  private placeOf(fact: number): number {
+    const { message } = this.needs[fact];
+    return message === null ? -1 : this.session.positionFrom(message);
   }
 
   private quoted({ text }: Note): Slot[] {

@@ -33,48 +33,66 @@ export function fades(
   fade: number,
   instructions: string | null,
 ): boolean {
-  return fadeDraw(conversation, fact, times) < fade && !protects(instructions, conversation.facts[fact].category);
-}
-
-/** The facts that a model writes down: those that do not fade, as far as there is room. It is the same for any caller. */
-export function writtenDown<Each extends Candidate>(
-  conversation: Conversation,
-  candidates: readonly Each[],
-  room: number,
-  fade: number,
-  instructions: string | null,
-): Each[] {
-  // In order of rank, and only those that fit so far, so that most candidates are turned away at once.
-  const kept: Each[] = [];
-  const ranks: number[] = [];
-  for (const candidate of room > 0 ? candidates : []) {
-    const { fact } = candidate;
-    const rank =
-      draw(conversation, fact, Purpose.Rank) - Number(protects(instructions, conversation.facts[fact].category));
-    if (ranks[room - 1] <= rank || fades(conversation, candidate, fade, instructions)) continue;
-    let place = Math.min(kept.length, room - 1);
-    for (; place > 0 && ranks[place - 1] > rank; place--) {
-      kept[place] = kept[place - 1];
-      ranks[place] = ranks[place - 1];
-    }
-    kept[place] = candidate;
-    ranks[place] = rank;
-  }
-  return kept;
+  return luckOf(conversation).fades(fact, times, fade, instructions);
 }
 
 /** Few facts last through more summaries than this. */
 const DRAWS_AT_ONCE = 8;
 
-/** By fact. The streams are not kept, because each is ten times the size of its draws. */
-const drawsIn = onceEach(({ facts }: Conversation) => facts.map((): number[] => []));
+/** How a conversation's facts fare in summaries. It belongs to the conversation, not the policy. */
+class Luck {
+  /** By fact. Where there is no room for all, the lowest are written down. */
+  private readonly ranks: Float64Array;
+  /** By fact. The streams are not kept, because each is ten times the size of its draws. */
+  private readonly draws: number[][];
 
-/** A fact's luck when it is summarized for the `time`-th time, from 0. It belongs to the conversation, not the policy. */
-export function fadeDraw(conversation: Conversation, fact: number, time: number): number {
-  const draws = drawsIn(conversation);
-  if (time >= draws[fact].length) {
-    const { message, text } = conversation.facts[fact];
-    draws[fact] = new Array(2 * time + DRAWS_AT_ONCE).fill(0).map(randomStream(`${message}:${text}`, "fade"));
+  constructor(private readonly conversation: Conversation) {
+    this.ranks = Float64Array.from(conversation.facts, (_, fact) => draw(conversation, fact, Purpose.Rank));
+    this.draws = conversation.facts.map(() => []);
   }
-  return draws[fact][time];
+
+  /** A fact's luck when it is summarized for the `time`-th time, from 0. */
+  fadeDraw(fact: number, time: number): number {
+    if (time >= this.draws[fact].length) {
+      const { message, text } = this.conversation.facts[fact];
+      this.draws[fact] = Array.from({ length: 2 * time + DRAWS_AT_ONCE }, randomStream(`${message}:${text}`, "fade"));
+    }
+    return this.draws[fact][time];
+  }
+
+  fades(fact: number, times: number, fade: number, instructions: string | null): boolean {
+    return this.fadeDraw(fact, times) < fade && !this.isProtected(fact, instructions);
+  }
+
+  /** The facts that a model writes down: those that do not fade, as far as there is room. It is the same for any caller. */
+  writtenDown<Each extends Candidate>(
+    candidates: readonly Each[],
+    room: number,
+    fade: number,
+    instructions: string | null,
+  ): Each[] {
+    // In order of rank, and only those that fit so far, so that most candidates are turned away at once.
+    const kept: Each[] = [];
+    for (let index = 0; room > 0 && index < candidates.length; index++) {
+      const candidate = candidates[index];
+      const rank = this.rankOf(candidate, instructions);
+      if (kept.length === room && this.rankOf(kept[room - 1], instructions) <= rank) continue;
+      if (this.fades(candidate.fact, candidate.times, fade, instructions)) continue;
+      if (kept.length < room) kept.push(candidate);
+      let place = kept.length - 1;
+      for (; place > 0 && this.rankOf(kept[place - 1], instructions) > rank; place--) kept[place] = kept[place - 1];
+      kept[place] = candidate;
+    }
+    return kept;
+  }
+
+  private rankOf({ fact }: Candidate, instructions: string | null): number {
+    return this.ranks[fact] - (this.isProtected(fact, instructions) ? 1 : 0);
+  }
+
+  private isProtected(fact: number, instructions: string | null): boolean {
+    return instructions !== null && protects(instructions, this.conversation.facts[fact].category);
+  }
 }
+
+export const luckOf = onceEach((conversation: Conversation) => new Luck(conversation));

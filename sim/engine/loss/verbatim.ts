@@ -66,7 +66,9 @@ export function isSentInPlace(session: Session, context: Context, position: numb
 /** The first thing written by the policy itself that has a need's words: a note, a rewritten message or system prompt. */
 export function quotedIn(session: Session, context: Context, position: number | null, need: Need): Note | Form | null {
   let words: string | undefined;
-  for (const segment of context.system ? [context.system as Note, ...context.written] : context.written) {
+  const segments = context.system ? [context.system as Note, ...context.written] : context.written;
+  for (let index = 0; index < segments.length; index++) {
+    const segment = segments[index];
     const written = isRange(segment) ? segment.form : segment;
     if (!written?.text) continue;
     words ??= wordsOfNeed(session, position, need);

@@ -31,7 +31,9 @@ const doubtsOf = onceEach(({ conversation, cap, chars, capped }: Tape["rows"]) =
   return {
     dues: Int32Array.from(later, ({ due }) => due),
     /** For each later need: the message that meets it whenever that is sent whole; -1 if there is none. */
-    metBy: Int32Array.from(later, (need) => (need.message !== null && isKept(need, need.message) ? need.message : -1)),
+    metBy: Int32Array.from(later, ({ need }) =>
+      need.message !== null && isKept(need, need.message) ? need.message : -1,
+    ),
     /** The results that lose to the cap what the next step would need of them, if it needed anything. */
     spoilt: capped.filter((result) => {
       const need = needIn(conversation, result, 1);
@@ -78,10 +80,10 @@ export class Wants {
     const wholeFrom = (wholeAt < session.length ? session.messageAt(wholeAt) : null) ?? from;
     for (let index = this.next; index < dues.length && dues[index] < until; index++) {
       if (metBy[index] >= wholeFrom || dues[index] < from) continue;
-      const need = later[index];
-      if (need.message !== null && need.message >= from) return need.due;
+      const { need, due } = later[index];
+      if (need.message !== null && need.message >= from) return due;
       const want = this.wantOf(need);
-      if (want && !this.isMet(want, context)) return need.due;
+      if (want && !this.isMet(want, context)) return due;
     }
     return until;
   }
@@ -111,7 +113,7 @@ export class Wants {
     const wants = isNewestWhole ? [] : this.inNewResults(checked);
     for (; this.next < later.length && later[this.next].due <= answer; this.next++) {
       // A failed turn has no needs.
-      const want = later[this.next].due === answer && this.wantOf(later[this.next]);
+      const want = later[this.next].due === answer && this.wantOf(later[this.next].need);
       if (want) wants.push(want);
     }
     for (let index = 0; index < wants.length; index++)

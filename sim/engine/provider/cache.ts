@@ -113,11 +113,9 @@ export class EntryCache implements PromptCache {
     layers.to = request;
     if (request === from) this.size--;
     const { sentAt } = stretch.timeline;
-    const [tokens, positions, output] = [
-      stretch.promptAt(request),
-      stretch.positionsAt(request),
-      stretch.outputAt(request),
-    ];
+    const tokens = stretch.promptAt(request);
+    const positions = stretch.positionsAt(request);
+    const output = stretch.outputAt(request);
     // The next request renewed the longest entry that it could read.
     const isEchoed = this.model.cachesOutput && tokens + output <= stretch.promptAt(request + 1);
     this.push(tokens, positions, sentAt[isEchoed ? request : request + 1] + lifetime);

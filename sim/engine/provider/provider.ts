@@ -102,7 +102,8 @@ export class Provider {
     const cacheRead = this.cache.steadyReads(stretch, from, to);
     const fresh = stretch.prompts(from, to) - cacheRead;
     const cacheWrite = model.cache === "entry" && model.cacheWrite !== 0 ? fresh : 0;
-    const [output, sharedTokens] = [stretch.outputs(from, to), stretch.prompts(from - 1, to - 1)];
+    const output = stretch.outputs(from, to);
+    const sharedTokens = stretch.prompts(from - 1, to - 1);
     const miss = model.cache === "none" ? "no-cache" : null;
     return { input: fresh - cacheWrite, cacheRead, cacheWrite, output, sharedTokens, miss };
   }

@@ -3,7 +3,7 @@ import type { Form } from "../../engine/context.ts";
 import { ESTIMATE } from "../../engine/measures.ts";
 import type { Messages } from "../../engine/messages.ts";
 import { chars, choice, count, flag, share, text, tokens } from "../../settings/param.ts";
-import { defineBlock, keyOf, nameList } from "../block.ts";
+import { defineBlock, nameList } from "../block.ts";
 import type { ResultCap } from "../parts.ts";
 
 /** The form in which each result is at most as long as `longest` says, and other messages are whole. */
@@ -51,7 +51,7 @@ export const sizeCap = defineBlock({
     const keepsEnd = nameList(tailTools);
     const form = shortened("trimmed", `to ${size}`, undefined, () => size);
     return {
-      key: keyOf(values),
+      key: JSON.stringify(values),
       onArrival(conversation, message) {
         const whole = conversation.chars[message];
         if (conversation.recorded && !recorded) return whole;

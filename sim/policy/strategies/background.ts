@@ -1,8 +1,10 @@
 import { holds } from "../../engine/context.ts";
 import type { Editing, Occasion, View } from "../../engine/policy.ts";
+import { awaited } from "../../engine/policy.ts";
 import { formatCount, formatDuration, formatPercent } from "../../format.ts";
 import { share } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
+import { findCut, occasionOf, planAt, replacement, written } from "../compaction.ts";
 import type { MakeStrategy, Summary } from "../parts.ts";
 
 interface Job {
@@ -35,25 +37,25 @@ export const background = defineBlock({
         compactions === made.compactions && holds(live.context, fromAt) && holds(live.context, firstKeptAt - 1);
 
       function* begin(view: View, tokens: number): Editing {
-        const plan = yield* compactor.findCut(view, "threshold", tokens);
-        const summary = typeof plan === "string" ? null : yield* compactor.write(view, plan);
-        if (typeof plan === "string" || !summary || "limit" in summary) return;
+        const plan = yield* awaited(findCut(compactor, view, "threshold", tokens));
+        const summary = typeof plan === "string" ? null : yield* written(compactor, view, plan);
+        if (typeof plan === "string" || !summary) return;
         const [fromAt, firstKeptAt] = [plan.live.position(plan.from), plan.live.position(plan.firstKept)];
         job = { summary, fromAt, firstKeptAt, compactions: view.compactions };
         const why = `${formatCount(tokens)} ≥ ${formatPercent(start)} of ${formatCount(view.window)}`;
-        yield { type: "skip", occasion: compactor.occasion(view, "threshold", why), cause: "deferred" };
+        yield { type: "skip", occasion: occasionOf(compactor, view, "threshold", why), cause: "deferred" };
       }
 
       function* swapIn(view: View, { summary, fromAt, firstKeptAt }: Job, occasion: Occasion): Editing<boolean> {
         const { live, busySeconds } = view;
         job = null;
-        const plan = compactor.planAt(view, live.indexAt(fromAt), live.indexAt(firstKeptAt));
+        const plan = planAt(compactor, view, live.indexAt(fromAt), live.indexAt(firstKeptAt));
         if (typeof plan === "string") return false;
         const why =
           busySeconds > 0
             ? `The summary was not ready, so the user waits ${formatDuration(busySeconds)}.`
             : "Nobody waits.";
-        yield { ...compactor.replacement(view, plan, [summary], occasion), why };
+        yield { ...replacement(compactor, view, plan, [summary], occasion), why };
         return true;
       }
 
@@ -67,14 +69,14 @@ export const background = defineBlock({
           if (job) {
             const isReady = typeof point === "string" && view.busySeconds === 0;
             return isReady
-              ? swapIn(view, job, compactor.occasion(view, "threshold", "The background summary is ready"))
+              ? swapIn(view, job, occasionOf(compactor, view, "threshold", "The background summary is ready"))
               : undefined;
           }
           if (point !== "afterStep" && point !== "turnEnd") return undefined;
           const tokens = compactor.blocks.meter.read(view);
           return tokens >= start * view.window ? begin(view, tokens) : undefined;
         },
-        compact: (view, occasion) => (job ? swapIn(view, job, occasion) : compactor.compact(view, occasion)),
+        compact: (view, occasion) => (job ? swapIn(view, job, occasion) : undefined),
       };
     },
 });

@@ -65,7 +65,8 @@ export const offload = defineBlock({
       }
 
       return {
-        setAlarm(alarm, { promptTokens, window }) {
+        setAlarm(alarm, { live, promptTokens, window }) {
+          if (newLargeResult(live) !== null) alarm.now();
           // A prompt that has shrunk must be seen before it grows again.
           alarm.after(TOKENS, promptTokens < smallest ? 0 : Math.floor(smallest + batch * window) - promptTokens);
           alarm.after(largeResults, 1);

@@ -7,6 +7,7 @@ import { inputLimit } from "../../engine/provider/provider.ts";
 import { plural } from "../../format.ts";
 import { count, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
+import { occasionOf, summaryOf } from "../compaction.ts";
 import { stepAtOrBefore } from "../cuts/boundary.ts";
 import type { MakeStrategy, Summary } from "../parts.ts";
 
@@ -65,7 +66,7 @@ export const subAgents = defineBlock({
           { resultChars: null, from: 0 },
           size,
         );
-        return { ...compactor.summaryOf({ live, from, turnStart: null, firstKept: to }, { tokens: size }), source };
+        return { ...summaryOf(compactor, { live, from, turnStart: null, firstKept: to }, { tokens: size }), source };
       }
 
       function* handOver(view: View): Editing {
@@ -95,7 +96,7 @@ export const subAgents = defineBlock({
         yield {
           type: "replace",
           with: segments,
-          occasion: compactor.occasion(view, "threshold", why),
+          occasion: occasionOf(compactor, view, "threshold", why),
           why: "That is the sub-agent's report: the main agent never saw those messages.",
         };
         if (!view.midTurn) yield { type: "request", kind: "delegate", output: RELAY_TOKENS };
@@ -116,8 +117,7 @@ export const subAgents = defineBlock({
             return taken >= after && view.promptTokens < inputLimit(view.model) ? handOver(view) : undefined;
           return point !== "afterStep" || taken >= steps ? takeBack(view, "The sub-agent is done") : undefined;
         },
-        compact: (view, occasion) =>
-          view.live.context.parent ? takeBack(view, occasion.why) : compactor.compact(view, occasion),
+        compact: (view, occasion) => (view.live.context.parent ? takeBack(view, occasion.why) : undefined),
       };
     },
 });

@@ -1,4 +1,3 @@
-import { notesOf } from "../../../sim/engine/context.ts";
 import { liveAt } from "../../../sim/policy/run.ts";
 import { useBorrowedFocus } from "./use-borrowed-focus.ts";
 import "./inspector.css";
@@ -89,7 +88,7 @@ export function Inspector({ item, inLesson, hidesFate }: InspectorProps) {
   if (!step) return null;
 
   const { chars, tokens, content, fate, words, message } = detailsOf(run, step, item);
-  const leading: Item[] = ["system", ...notesOf(step.context)];
+  const leading: Item[] = ["system", ...step.context.notes];
   const go = (direction: number) => {
     const place = (typeof item === "number" ? leading.length + item : leading.indexOf(item)) + direction;
     if (place >= 0 && place < leading.length + step.stored)
