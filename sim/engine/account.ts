@@ -101,13 +101,10 @@ export class Account {
       journal?.addReceipt(request, receipt, this.priceFactor);
       // A log has something to say of each of its requests.
       const until = this.anchor ? request + 1 : provider.steadyUntil(stretch, request, to);
-      const count = until - request - 1;
-      if (count > 0) {
-        const usage = provider.requestSteady(stretch, request + 1, until);
-        this.billed
-          .line("answer", usage.miss, provider.model, provider.prices.at(tokens))
-          .add(count, usage, usage.miss ? usage.sharedTokens : 0);
-        totals.requests += count;
+      if (until > request + 1) {
+        this.billSteady(stretch, request + 1, until, false);
+        this.billSteady(stretch, request + 1, until, true);
+        provider.storeSteady(stretch, request + 1, until);
         this.time = sentAt[until - 1];
       }
       this.noteStart(stretch.promptAt(until - 1), stretch.positionsAt(until - 1));
@@ -207,6 +204,16 @@ export class Account {
 
   private tell(kind: InsertedKind | null, tokens: number, receipt: Receipt): void {
     this.onRequest?.(kind, tokens, receipt, this.provider.prices.cost(receipt) * this.priceFactor, null);
+  }
+
+  private billSteady(stretch: Stretch, from: number, to: number, areLate: boolean): void {
+    const { provider } = this;
+    const usage = provider.steadyUsage(stretch, from, to, areLate);
+    if (usage.count === 0) return;
+    this.billed
+      .line("answer", usage.miss, provider.model, provider.prices.at(stretch.promptAt(from)))
+      .add(usage.count, usage, usage.miss ? usage.sharedTokens : 0);
+    this.totals.requests += usage.count;
   }
 
   private bill(kind: InsertedKind | null, tokens: number, positions: number, output: number, at = -1): Receipt {

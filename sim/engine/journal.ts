@@ -24,7 +24,7 @@ interface Played {
   provider: Provider;
   reported: Reported | null;
   look: Look | null;
-  /** Of its requests, in order, those that the provider had to look at. The rest read what the one before left. */
+  /** Of its requests, in order, those that the provider had to look at. The rest were steady. */
   receipts: { request: number; receipt: Receipt; priceFactor: number }[];
 }
 
@@ -135,7 +135,9 @@ export class Journal {
       const answer = timeline.answers[request];
       const promptTokens = stretch.promptAt(request);
       const billed = receipts[listed]?.request === request ? receipts[listed++] : null;
-      const receipt = billed?.receipt ?? provider.steadyUsage(stretch, request, request + 1);
+      const receipt =
+        billed?.receipt ??
+        provider.steadyUsage(stretch, request, request + 1, timeline.followsGap(request, provider.lifetime));
       if (this.wants(receipt, promptTokens, start)) {
         if (!looks("beforeRequest", answer)) lookBack(looked, answer);
         moment.time = timeline.sentAt[request];

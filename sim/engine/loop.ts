@@ -46,7 +46,7 @@ export class Loop {
     private readonly agent: Agent,
   ) {
     this.timeline = agent.timeline;
-    this.wants = new Wants(agent.prompt.session, conditions.assume);
+    this.wants = new Wants(agent.prompt.session, agent.timeline, agent.totals, conditions.assume);
     this.end = new StretchEnd(agent.prompt.tape, agent.timeline);
   }
 
@@ -56,7 +56,8 @@ export class Loop {
     const { kind } = this.conditions.conversation;
     let work: Work | undefined;
     while (this.next < end) {
-      this.playUpTo(this.endOfStretch(end));
+      const until = this.endOfStretch(end);
+      if (until > this.next) this.playUpTo(until);
       if (this.next === end) return;
 
       const message = this.next;
@@ -111,16 +112,12 @@ export class Loop {
     end.after(TOKENS, Math.floor(account.provider.inputLimit - prompt.tokens) + 1);
     if (conversation.recording) end.after(DROPS, 1);
     end.before(account.firstLongWait(next, policy.idleSeconds));
-    return this.wants.metUntil(next, end.until, prompt.live.context);
+    return this.wants.follow(next, end.until, prompt.live.context);
   }
 
   private playUpTo(end: number): void {
     const { agent, next } = this;
-    if (end === next) return;
-    if (!this.failed) {
-      agent.play(next, end);
-      this.wants.notePlayed(this.timeline, next, end);
-    }
+    if (!this.failed) agent.play(next, end);
     agent.at = end - 1;
     agent.account.time = this.timeline.completeAt[end - 1];
     this.next = end;

@@ -105,14 +105,19 @@ export class Timeline {
     return isResult(kind) ? "afterStep" : "turnEnd";
   }
 
+  /** Whether a request comes more than so many seconds after the one before. */
+  followsGap(request: number, seconds: number): boolean {
+    return this.sentAt[request] > this.sentAt[request - 1] + seconds;
+  }
+
   /** By request: the first from it on after which more than so many seconds pass without another. */
   gapsOver(seconds: number): Int32Array {
-    const { gaps, requests, sentAt } = this;
+    const { gaps, requests } = this;
     return (
       gaps.get(seconds) ??
       gaps.keep(
         seconds,
-        firstFrom(requests, (request) => sentAt[request + 1] > sentAt[request] + seconds),
+        firstFrom(requests, (request) => this.followsGap(request + 1, seconds)),
       )
     );
   }

@@ -2,6 +2,7 @@ import { conversationParams } from "../conversation/settings.ts";
 import { assumptionParams } from "../engine/assumptions.ts";
 import { findModel, MODELS } from "../engine/provider/catalog.ts";
 import { cacheParams, modelParams } from "../engine/provider/model.ts";
+import { onceEach } from "../memo.ts";
 import type { PolicySpec } from "../policy/spec.ts";
 import { SLOT_NAMES, type SlotName, withCode } from "../policy/spec.ts";
 import { unknownName } from "../settings/names.ts";
@@ -38,7 +39,7 @@ const titles = (entries: readonly { name: string; title: string }[]): Record<str
   Object.fromEntries(entries.map(({ name, title }) => [name, title]));
 
 /** Every setting that the scenario has, given the blocks that its policies use. */
-export function settingsOf(scenario: Scenario): Setting[] {
+export const settingsOf = onceEach((scenario: Scenario): Setting[] => {
   const { model } = scenario;
   const models = { [model.name]: model.name, ...titles(MODELS) };
   return [
@@ -63,7 +64,7 @@ export function settingsOf(scenario: Scenario): Setting[] {
     ...(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).flatMap((group) => groupSettings(scenario, group)),
     ...scenario.policies.flatMap(policySettings),
   ];
-}
+});
 
 function groupSettings(scenario: Scenario, group: keyof typeof GROUPS): Setting[] {
   const values: Record<string, unknown> = scenario[group];

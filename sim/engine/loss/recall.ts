@@ -15,6 +15,13 @@ interface Slot extends Candidate {
   readonly wasShown: boolean;
 }
 
+/** How many summaries a fact has been through to be in these slots; 0 if it is not. */
+function timesOf(slots: readonly Slot[], fact: number): number {
+  for (let index = 0; index < slots.length; index++)
+    if (slots[index].fact === fact && slots[index].wasShown) return slots[index].times;
+  return 0;
+}
+
 /** A later slot for a fact takes the place of an earlier one. */
 const lastOfEach = (slots: readonly Slot[]): Slot[] => [...new Map(slots.map((slot) => [slot.fact, slot])).values()];
 
@@ -32,6 +39,8 @@ export class Recall {
   private readonly luck: ReturnType<typeof luckOf>;
   private readonly needs: readonly Need[];
   private readonly slots = new Map<Note, readonly Slot[]>();
+  /** The first fact after those of the last summary, where the next one nearly always starts. */
+  private nextFact = 0;
   /** The note that was last asked about, which is nearly always the next one too. */
   private lastNote: Note | null = null;
   private lastSlots: readonly Slot[] = [];
@@ -60,6 +69,13 @@ export class Recall {
     return "kind" in quoting && quoting.kind === "summary" ? { state: "summarized", times: 1 } : VERBATIM;
   }
 
+  /** Whether a need is for a fact that a model has written into one of a context's notes. */
+  isInSummary({ notes }: Context, need: Need): boolean {
+    for (let index = 0; need.kind === "fact" && index < notes.length; index++)
+      if (notes[index].source && timesOf(this.slotsIn(notes[index]), need.subject) > 0) return true;
+    return false;
+  }
+
   /** The facts that a model's note holds. */
   factsIn(note: Note): Candidate[] {
     return this.slotsIn(note).filter(({ wasShown }) => wasShown);
@@ -75,11 +91,7 @@ export class Recall {
 
   private timesIn(note: Note, source: Source, need: Need, position: number): number {
     const slots = this.slotsIn(note);
-    if (need.kind === "fact") {
-      for (let index = 0; index < slots.length; index++)
-        if (slots[index].fact === need.subject && slots[index].wasShown) return slots[index].times;
-      return 0;
-    }
+    if (need.kind === "fact") return timesOf(slots, need.subject);
     const hasRoom = slots.length < roomIn(source.tokens, this.assume);
     const isFaded = draw(this.conversation, need.subject, Purpose.Fades) < this.assume.fade;
     return Number(
@@ -123,10 +135,13 @@ export class Recall {
     // Facts and ranges are both in the session's order, so one pass goes through both.
     const offered = candidates.length;
     let range = 0;
-    let fact = lastWhere(0, needs.length, (count) => count === 0 || this.placeOf(count - 1) < source.from);
+    let fact = this.nextFact;
+    if (fact > 0 && this.placeOf(fact - 1) >= source.from)
+      fact = lastWhere(0, fact, (count) => count === 0 || this.placeOf(count - 1) < source.from);
     for (; fact < needs.length; fact++) {
       const position = this.placeOf(fact);
       if (position >= source.to) break;
+      if (position < source.from) continue;
       while (ranges[range].to <= position) range++;
       if (position < ranges[range].from || session.messageAt(position) !== needs[fact].message) continue;
       // A message that stayed beside an earlier summary may be in that one too.
@@ -135,6 +150,7 @@ export class Recall {
       const wasShown = this.wasShown(source, needs[fact], position) || (place < offered && candidates[place].wasShown);
       candidates[place < offered ? place : candidates.length] = { fact, times: 0, wasShown };
     }
+    this.nextFact = fact;
     const room = roomIn(source.tokens, assume) - carried.length;
     const slots = carried.slice();
     for (const { fact: each, times, wasShown } of this.luck.writtenDown(

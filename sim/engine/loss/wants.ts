@@ -7,6 +7,7 @@ import { Origin } from "../messages.ts";
 import type { Session } from "../session.ts";
 import type { Tape } from "../tape.ts";
 import type { Timeline } from "../timeline.ts";
+import type { Totals } from "../totals.ts";
 import type { DueNeed, Need } from "./needs.ts";
 import { laterNeeds, needIn } from "./needs.ts";
 import { Recall } from "./recall.ts";
@@ -59,6 +60,8 @@ export class Wants {
 
   constructor(
     private readonly session: Session,
+    private readonly timeline: Timeline,
+    private readonly totals: Totals,
     assume: LossAssumptions,
   ) {
     this.recall = new Recall(session, assume);
@@ -66,8 +69,22 @@ export class Wants {
     this.doubts = doubtsOf(session.tape.rows);
   }
 
-  /** The first message from `from` up to `to` before which the agent may lack something, if nothing edits the context. */
-  metUntil(from: number, to: number, context: Context): number {
+  /**
+   * Follows a stretch from the message `from` to the first answer for which the agent must read something again, or to
+   * `to`. Returns that end, up to which the stretch must then be played.
+   */
+  follow(from: number, to: number, context: Context): number {
+    const until = this.firstStop(from, to, context);
+    const { requestsBefore, answers } = this.timeline;
+    const { spoilt } = this.doubts;
+    if (requestsBefore[from] === requestsBefore[until]) return until;
+    const answer = answers[requestsBefore[until] - 1];
+    this.checked = this.session.length + answer - from;
+    while (this.nextSpoilt < spoilt.length && spoilt[this.nextSpoilt] < answer) this.nextSpoilt++;
+    return until;
+  }
+
+  private firstStop(from: number, to: number, context: Context): number {
     const { session, later } = this;
     const { dues, metBy, spoilt } = this.doubts;
     const wholeAt = context.ranges[context.ranges.length - 1].from;
@@ -78,24 +95,18 @@ export class Wants {
 
     // From this message on, all that was stored is sent whole.
     const wholeFrom = (wholeAt < session.length ? session.messageAt(wholeAt) : null) ?? from;
-    for (let index = this.next; index < dues.length && dues[index] < until; index++) {
-      if (metBy[index] >= wholeFrom || dues[index] < from) continue;
-      const { need, due } = later[index];
+    for (; this.next < dues.length && dues[this.next] < until; this.next++) {
+      if (metBy[this.next] >= wholeFrom || dues[this.next] < from) continue;
+      const { need, due } = later[this.next];
       if (need.message !== null && need.message >= from) return due;
+      if (this.hasCopy(need, context) || this.recall.isInSummary(context, need)) continue;
       const want = this.wantOf(need);
-      if (want && !this.isMet(want, context)) return due;
+      if (!want || this.recall.sightOf(context, need, want.position)) continue;
+      // A fact that cannot be fetched is lost without any request, so there is nothing to stop for.
+      if (this.canFetch(want, context)) return due;
+      this.totals.lostNeeds++;
     }
     return until;
-  }
-
-  /** The messages `from` up to `to` have been stored, and every need among them was met. */
-  notePlayed({ requestsBefore, answers }: Timeline, from: number, to: number): void {
-    const { dues, spoilt } = this.doubts;
-    if (requestsBefore[from] === requestsBefore[to]) return;
-    const answer = answers[requestsBefore[to] - 1];
-    this.checked = this.session.length - (to - answer);
-    while (this.next < dues.length && dues[this.next] <= answer) this.next++;
-    while (this.nextSpoilt < spoilt.length && spoilt[this.nextSpoilt] < answer) this.nextSpoilt++;
   }
 
   /** What the agent needs for an answer, from the first thing that it lacks on; `null` if it lacks nothing. */

@@ -1,4 +1,4 @@
-import type { Stretch } from "../stretch.ts";
+import type { Stretch, Together } from "../stretch.ts";
 import type { Model } from "./model.ts";
 
 /** A provider's prompt cache. It follows one line of history, so an entry is just a length of the current prompt. */
@@ -10,12 +10,12 @@ export interface PromptCache {
   /** The prompt now differs after this many tokens. */
   keepPrefix(sharedTokens: number): void;
 
-  // A request is steady if it reads all that the one before it left in the cache.
+  // A request is steady if it reads all that the one before it left in the cache, or nothing because that has expired.
 
-  /** The first request after `last`, the one just stored, that may not be steady even if it comes in time. */
+  /** The first request after `last`, the one just stored, that may not be steady. */
   steadyUntil(stretch: Stretch, last: number): number;
-  /** What the steady requests `from` up to `to` read together. It does not depend on what the cache holds now. */
-  steadyReads(stretch: Stretch, from: number, to: number): number;
+  /** What the steady requests `from` up to `to` read, given those that come `inTime`. What it holds now is of no account. */
+  steadyReads(inTime: Together, stretch: Stretch, from: number, to: number, lifetime: number): number;
   /** Stores them. */
   storeSteady(stretch: Stretch, from: number, to: number, lifetime: number): void;
 }
@@ -29,7 +29,7 @@ export const noCache: PromptCache = {
   storeSteady: () => {},
 };
 
-/** The entries of the requests `from` up to `to` of a stretch, each of which the next request has read. */
+/** The entries of the requests `from` up to `to` of a stretch, all of which have had a next request. */
 interface Layers {
   stretch: Stretch;
   from: number;
@@ -66,12 +66,11 @@ export class EntryCache implements PromptCache {
   }
 
   store(promptTokens: number, positions: number, expiry: number, read: number, output: number): number {
-    const { minimum, cachesOutput, cacheWrite } = this.model;
+    const { minimum, cacheWrite } = this.model;
     if (promptTokens < minimum) return 0;
     if (read > this.systemTokens) this.expiries[this.size - 1] = expiry;
     if (this.systemTokens >= minimum && (this.renewsSystem || read <= this.systemTokens)) this.systemExpiry = expiry;
-    this.push(promptTokens, positions, expiry);
-    if (cachesOutput) this.push(promptTokens + output, positions, expiry);
+    this.pushPrompt(promptTokens, positions, expiry, output);
     return cacheWrite === 0 ? 0 : promptTokens - read;
   }
 
@@ -92,8 +91,8 @@ export class EntryCache implements PromptCache {
     return 1 + (hasEntry ? stretch.track.leapsOver(this.model.lookback)[last] : last);
   }
 
-  steadyReads(stretch: Stretch, from: number, to: number): number {
-    return stretch.prompts(from - 1, to - 1) + (this.model.cachesOutput ? stretch.echoes(from - 1, to - 1) : 0);
+  steadyReads({ previous, echoes }: Together): number {
+    return previous + (this.model.cachesOutput ? echoes : 0);
   }
 
   storeSteady(stretch: Stretch, from: number, to: number, lifetime: number): void {
@@ -101,9 +100,15 @@ export class EntryCache implements PromptCache {
     // The entries of the request before them become the first of the layers.
     this.size -= this.model.cachesOutput ? 2 : 1;
     this.push(stretch.promptAt(from - 1), 0, 0, { stretch, from: from - 1, to: last, lifetime });
-    const expiry = stretch.timeline.sentAt[last] + lifetime;
-    const read = this.steadyReads(stretch, last, to);
-    this.store(stretch.promptAt(last), stretch.positionsAt(last), expiry, read, stretch.outputAt(last));
+    const { sentAt } = stretch.timeline;
+    const renewal = this.renewsSystem ? last : stretch.lastLate(from, to, lifetime);
+    if (renewal !== null && this.systemTokens >= this.model.minimum) this.systemExpiry = sentAt[renewal] + lifetime;
+    this.pushPrompt(stretch.promptAt(last), stretch.positionsAt(last), sentAt[last] + lifetime, stretch.outputAt(last));
+  }
+
+  private pushPrompt(tokens: number, positions: number, expiry: number, output: number): void {
+    this.push(tokens, positions, expiry);
+    if (this.model.cachesOutput) this.push(tokens + output, positions, expiry);
   }
 
   /** Lays out the entries of the last request among the top layers that lies within a prefix, and drops later ones. */
@@ -116,10 +121,11 @@ export class EntryCache implements PromptCache {
     const tokens = stretch.promptAt(request);
     const positions = stretch.positionsAt(request);
     const output = stretch.outputAt(request);
-    // The next request renewed the longest entry that it could read.
     const isEchoed = this.model.cachesOutput && tokens + output <= stretch.promptAt(request + 1);
-    this.push(tokens, positions, sentAt[isEchoed ? request : request + 1] + lifetime);
-    if (isEchoed) this.push(tokens + output, positions, sentAt[request + 1] + lifetime);
+    // The next request renewed the longest entry that it could read.
+    const renewedAt = sentAt[stretch.timeline.followsGap(request + 1, lifetime) ? request : request + 1];
+    this.push(tokens, positions, (isEchoed ? sentAt[request] : renewedAt) + lifetime);
+    if (isEchoed) this.push(tokens + output, positions, renewedAt + lifetime);
   }
 
   private push(tokens: number, positions: number, expiry: number, layers: Layers | null = null): void {
@@ -158,10 +164,11 @@ export class BlockCache implements PromptCache {
   }
 
   /** Rounding down to whole blocks has no prefix sum, so this one total is made request by request. */
-  steadyReads(stretch: Stretch, from: number, to: number): number {
+  steadyReads(_inTime: Together, stretch: Stretch, from: number, to: number, lifetime: number): number {
     const { cachesOutput } = this.model;
     let total = 0;
     for (let before = from - 1; before < to - 1; before++) {
+      if (stretch.timeline.followsGap(before + 1, lifetime)) continue;
       const stored = stretch.promptAt(before) + (cachesOutput ? stretch.outputAt(before) : 0);
       total += this.readOf(stored, stretch.promptAt(before + 1));
     }

@@ -83,36 +83,42 @@ export class Provider {
   }
 
   /**
-   * Of a stretch's requests after `last`, the one just made, and before `end`: the first that may meet anything but the
-   * cache that the one before it left, at the same prices.
+   * Of a stretch's requests after `last`, the one just made, and before `end`: the first that may not be steady, or
+   * has other prices.
    */
   steadyUntil(stretch: Stretch, last: number, end: number): number {
     const { timeline } = stretch;
     const { resetShare } = this.settings;
     const { tierAbove } = this.prices;
-    let until = Math.min(end, this.cache.steadyUntil(stretch, last), timeline.gapsOver(this.lifetime)[last] + 1);
+    let until = Math.min(end, this.cache.steadyUntil(stretch, last));
     if (resetShare > 0) until = Math.min(until, timeline.resetsAt(resetShare)[last + 1]);
     const crossesTier = stretch.promptAt(last) <= tierAbove && stretch.promptAt(until - 1) > tierAbove;
     return crossesTier ? stretch.lastWithin(tierAbove, last, until) + 1 : until;
   }
 
-  /** One receipt for all the steady requests `from` up to `to`. */
-  steadyUsage(stretch: Stretch, from: number, to: number): Receipt {
-    const { model } = this;
-    const cacheRead = this.cache.steadyReads(stretch, from, to);
-    const fresh = stretch.prompts(from, to) - cacheRead;
-    const cacheWrite = model.cache === "entry" && model.cacheWrite !== 0 ? fresh : 0;
-    const output = stretch.outputs(from, to);
-    const sharedTokens = stretch.prompts(from - 1, to - 1);
-    const miss = model.cache === "none" ? "no-cache" : null;
-    return { input: fresh - cacheWrite, cacheRead, cacheWrite, output, sharedTokens, miss };
+  /** One receipt for those of the steady requests `from` up to `to` that find the cache expired, or for the rest. */
+  steadyUsage(stretch: Stretch, from: number, to: number, areLate: boolean): Receipt & { count: number } {
+    const { model, lifetime } = this;
+    const together = stretch.together(from, to, lifetime, areLate);
+    const { count, prompts, output, previous } = together;
+    const cacheRead = areLate ? 0 : this.cache.steadyReads(together, stretch, from, to, lifetime);
+    const cacheWrite = model.cache === "entry" && model.cacheWrite !== 0 ? prompts - cacheRead : 0;
+    const miss = model.cache === "none" ? "no-cache" : areLate ? "expiry" : null;
+    return {
+      input: prompts - cacheRead - cacheWrite,
+      cacheRead,
+      cacheWrite,
+      output,
+      sharedTokens: previous,
+      miss,
+      count,
+    };
   }
 
-  requestSteady(stretch: Stretch, from: number, to: number): Receipt {
+  storeSteady(stretch: Stretch, from: number, to: number): void {
     this.cache.storeSteady(stretch, from, to, this.lifetime);
     this.sharedTokens = stretch.promptAt(to - 1);
     this.expiry = stretch.timeline.sentAt[to - 1] + this.lifetime;
-    return this.steadyUsage(stretch, from, to);
   }
 
   /** What some calls would cost now. None of them writes to the cache: their prefix is about to be replaced. */
