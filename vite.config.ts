@@ -16,6 +16,8 @@ const site: ViteUserConfig = {
   test: {
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,
+    // The main process is nearly idle, so it needs no core of its own.
+    maxWorkers: "100%",
     // What is built is tested as Node runs it.
     server: { deps: { external: [/\/dist\/node\//] } },
   },

@@ -1,16 +1,18 @@
 // Rewrites the tables and links in docs/findings.md. Usage: npx tsx scripts/findings.ts
+
 import { readFileSync, writeFileSync } from "node:fs";
-import { minIndex, range, sum } from "d3";
+import { range } from "d3";
 import type { Trial } from "../sim/compare/advice/merit.ts";
 import { recommend } from "../sim/compare/advice/recommend.ts";
 import { planSearch, settingOf } from "../sim/compare/advice/search.ts";
-import { SAME_FACTS } from "../sim/compare/comparison.ts";
-import { CONTESTS, type Variant, variantsOf } from "../sim/compare/reversals.ts";
-import { MEASURES, priceNameOf } from "../sim/compare/sweep/measures.ts";
+import { compareAll } from "../sim/compare/comparison.ts";
+import { contestsOf, type Variant, variantsOf } from "../sim/compare/reversals.ts";
 import { planSweep } from "../sim/compare/sweep/plan.ts";
 import { runSweep } from "../sim/compare/sweep/run-sweep.ts";
+import type { FigureName } from "../sim/figures/figures.ts";
+import { FIGURES, priceNameOf } from "../sim/figures/figures.ts";
 import { formatCount } from "../sim/format.ts";
-import type { Setup } from "../sim/policy/run.ts";
+import type { Run, Setup } from "../sim/policy/run.ts";
 import { simulate } from "../sim/policy/run.ts";
 import { findPolicy } from "../sim/scenario/policies.ts";
 import { findPreset } from "../sim/scenario/presets.ts";
@@ -52,62 +54,60 @@ function withStrategy(scenario: Scenario, name: string): Scenario {
   return { ...scenario, policies: [{ ...policy, ...blocks }] };
 }
 
-/** By strategy, its mean score in each contest. The last is its price, if it keeps as many facts as the first strategy. */
-function meansOf(setups: Setup[][], variant?: Variant): number[][] {
-  const means = setups.map((seeds) => {
-    const runs = seeds.map((setup) => simulate(variant?.of(setup) ?? setup, { record: false }));
-    return CONTESTS.map(({ score }) => sum(runs, score) / runs.length);
-  });
-  return means.map(([price, loss, waiting]) => [
-    price,
-    loss,
-    waiting,
-    loss <= means[0][1] + SAME_FACTS ? price : Number.MAX_VALUE,
-  ]);
+/** By strategy, its runs on every conversation. */
+const runsOf = (setups: Setup[][], variant?: Variant): Run[][] =>
+  setups.map((seeds) => seeds.map((setup) => simulate(variant?.of(setup) ?? setup, { record: false })));
+
+/** The strategies that no other beats by a figure. With `keepsFacts`, among those that keep as many as the first. */
+function leadersBy(name: FigureName, keepsFacts: boolean, runs: Run[][]): number[] {
+  const verdict = (one: number, other: number, by: FigureName) => compareAll(runs[one], runs[other]).verdict(by);
+  const field = range(runs.length).filter((each) => !keepsFacts || verdict(each, 0, "factsKept") !== "worse");
+  return field.filter((each) => field.every((other) => verdict(each, other, name) !== "worse"));
 }
 
 async function rank(model: string): Promise<{ cells: string[]; winners: string[] }> {
   const base = baseOf(model);
   const scenarios = STRATEGIES.map((name) => withStrategy(base, name));
   const sweeps = await Promise.all(scenarios.map((scenario) => runSweep(planSweep(scenario, { seeds: SEEDS }))));
-  const tallies = sweeps.map(({ points }) => points[0]);
-  const cells = tallies.map((tally) => {
+  const comparisons = sweeps.map(({ points }) => points[0]);
+  const cells = comparisons.map((comparison) => {
     const figures = ([priceNameOf(base), "factsKept", "waitSeconds"] as const).map((name) =>
-      MEASURES[name].format(tally.mean(name)),
+      FIGURES[name].format(comparison.mean(name)),
     );
-    return tally.status === "ok" ? figures.join(" · ") : tally.status;
+    return comparison.status === "ok" ? figures.join(" · ") : comparison.status;
   });
 
-  const sound = scenarios.filter((_, index) => tallies[index].status === "ok");
+  const sound = scenarios.filter((_, index) => comparisons[index].status === "ok");
   const { seed } = base.conversation;
   const conversations = range(SEEDS).map((index) =>
     conversationOf(withSetting(base, "seed", index === 0 ? seed : `${seed}-${index + 1}`)),
   );
   const setups = sound.map((scenario) => conversations.map((each) => setupOf(scenario, scenario.policies[0], each)));
-  const given = meansOf(setups);
-  const variants = variantsOf(setups[0][0]).map((variant) => ({ ...variant, means: meansOf(setups, variant) }));
-  const nameOf = (index: number): string => `\`${sound[index].policies[0].name}\``;
-  const winners = [...CONTESTS, CONTESTS[0]].map(({ tie }, contest) => {
-    const bestIn = (means: number[][]): number => minIndex(means, (row) => row[contest]);
-    const beats = (means: number[][], one: number, other: number): boolean =>
-      means[other][contest] - means[one][contest] > tie(means[one][contest]);
-    const winner = bestIn(given);
-    const level = range(sound.length).filter((other) => !beats(given, winner, other));
-    const reversal = variants.find(({ means }) => level.every((each) => beats(means, bestIn(means), each)));
-    const names = level.map(nameOf).join(", ");
-    return reversal ? `${names}; ${nameOf(bestIn(reversal.means))} if ${reversal.words}` : names;
+  const given = runsOf(setups);
+  const price = priceNameOf(base);
+  const contests = [...contestsOf(price), price].map((name, index) => ({ name, keepsFacts: index === 3 }));
+  const variants = variantsOf(setups[0][0]).map((variant) => {
+    const runs = runsOf(setups, variant);
+    return { words: variant.words, leaders: contests.map(({ name, keepsFacts }) => leadersBy(name, keepsFacts, runs)) };
+  });
+  const namesOf = (leaders: number[]): string =>
+    leaders.map((index) => `\`${sound[index].policies[0].name}\``).join(", ");
+  const winners = contests.map(({ name, keepsFacts }, contest) => {
+    const leaders = leadersBy(name, keepsFacts, given);
+    const reversal = variants.find((variant) => variant.leaders[contest].every((each) => !leaders.includes(each)));
+    return namesOf(leaders) + (reversal ? `; ${namesOf(reversal.leaders[contest])} if ${reversal.words}` : "");
   });
   return { cells, winners };
 }
 
 async function recommendation(window: string, model: string): Promise<string[][]> {
   const { choices, present, price } = await recommend(planSearch(baseOf(model)));
-  const row = (name: string, { scenario, tally }: Trial): string[] => [
+  const row = (name: string, { scenario, comparison }: Trial): string[] => [
     window,
     name,
     ...["reserve", "keep"].map((setting) => formatCount(Number(settingOf(scenario, setting)))),
-    tally.finishes ? MEASURES[price].format(tally.mean(price)) : tally.status,
-    ...(["factsKept", "waitSeconds"] as const).map((measure) => MEASURES[measure].format(tally.mean(measure))),
+    comparison.finishes ? FIGURES[price].format(comparison.mean(price)) : comparison.status,
+    ...(["factsKept", "waitSeconds"] as const).map((measure) => FIGURES[measure].format(comparison.mean(measure))),
   ];
   return [row("Pi's defaults", present), ...choices.map((choice) => row(choice.name, choice))];
 }

@@ -1,6 +1,6 @@
 import { PRICE_LIST } from "../engine/provider/listed-models.ts";
+import { priceFigureOf } from "../figures/figures.ts";
 import { formatPrice, priceOf, unitOf } from "../figures/headline.ts";
-import { finishes } from "../figures/soundness.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../format.ts";
 import { Tariff } from "../logs/bill.ts";
 import { missCostsAt } from "../logs/misses.ts";
@@ -8,7 +8,7 @@ import { callsOf, type Replay } from "../logs/replay.ts";
 import type { Run } from "../policy/run.ts";
 import { ownModel, windowQuestion } from "../scenario/replay/logged-model.ts";
 import type { Scenario } from "../scenario/scenario.ts";
-import { againstRecorded } from "./uncertainty.ts";
+import { priceDifference, ranked } from "./comparison.ts";
 
 /** What a session cost, what its cache misses added, and what its sub-agents spent beside it. */
 export function billSentence(scenario: Scenario, replay: Replay): string {
@@ -28,11 +28,11 @@ export function billSentence(scenario: Scenario, replay: Replay): string {
 
 /** What the cheapest sound policy would have cost, against the log's own run. */
 export function whatIfSentence(recorded: Run, whatIfs: readonly Run[]): string {
-  const [best] = whatIfs.filter(finishes).sort((a, b) => priceOf(a) - priceOf(b));
+  const [best] = ranked(whatIfs, priceFigureOf);
   if (!best) return "No policy here would have finished every turn.";
   const { policy, model } = best.setup;
   const who = model.name === recorded.setup.model.name ? policy.title : `${policy.title} on ${model.name}`;
-  const against = againstRecorded(best, recorded);
+  const against = priceDifference(best, recorded);
   if (against?.difference === 0) return `${who} would have changed nothing.`;
   const opening = `${who} would have ${unitOf(best) === "tokens" ? "sent" : "cost"} ${formatPrice(best)}`;
   if (!against || priceOf(recorded) === 0) return `${opening}.`;

@@ -1,12 +1,15 @@
+import type { BillLine } from "../engine/bill.ts";
 import { TOKENS } from "../engine/measures.ts";
+import type { Usage } from "../engine/provider/prices.ts";
 import type { MissCause } from "../engine/provider/provider.ts";
+import type { CauseGroup } from "../figures/causes.ts";
 import { type Cause, priceByCause } from "../figures/causes.ts";
 import { MISS_LABELS } from "../figures/explain.ts";
-import { cachedShare, priceOf } from "../figures/headline.ts";
+import { cachedShare, costFormat, formClausesOf, priceOf } from "../figures/headline.ts";
 import { formatCount, formatPercent, formatTimes, plural } from "../format.ts";
 import { liveAt, type Run } from "../policy/run.ts";
 
-// What lies behind a bill, in a sentence with the run's own numbers. Each needs a fully recorded run.
+// What lies behind a bill, or behind the difference between two, in a sentence with the runs' own numbers.
 
 const SOON_REQUESTS = 10;
 /** A threshold this high comes only from a window of a million tokens or so. */
@@ -15,7 +18,7 @@ const FAR_THRESHOLD = 500_000;
 export const titleOf = (run: Run): string => run.setup.policy.title;
 const meanPrompt = ({ totals }: Run): number =>
   (totals.input + totals.cacheRead + totals.cacheWrite) / Math.max(1, totals.requests - totals.rejected);
-const shareOfPrice = (run: Run, cause: Cause): number => priceByCause(run)[cause] / (priceOf(run) || 1);
+const shareOfPrice = (run: Run, cause: CauseGroup): number => priceByCause(run)[cause] / (priceOf(run) || 1);
 
 function risingFloor(run: Run): string | null {
   const [first, last] = [run.compactions.at(0), run.compactions.at(-1)];
@@ -33,6 +36,7 @@ function risingFloor(run: Run): string | null {
 
 function rereadingLoop(run: Run): string | null {
   const { compactions, requests } = run;
+  if (requests.length < run.totals.requests) return null;
   const followed = compactions.filter(({ afterRequests: at }) =>
     requests.slice(at, at + SOON_REQUESTS).some(({ kind }) => kind === "reread"),
   ).length;
@@ -49,43 +53,86 @@ function farTrigger(run: Run): string | null {
 /** The first of the patterns that users have reported which a run shows. */
 export const patternIn = (run: Run): string | null => risingFloor(run) ?? rereadingLoop(run) ?? farTrigger(run);
 
-function cacheMisses(run: Run): string | null {
-  const misses = new Map<MissCause, { count: number; tokens: number }>();
-  for (const { miss, input, cacheWrite } of run.requests) {
-    if (miss === null || miss === "first") continue;
-    const { count, tokens } = misses.get(miss) ?? { count: 0, tokens: 0 };
-    misses.set(miss, { count: count + 1, tokens: tokens + input + cacheWrite });
-  }
-  const [worst] = [...misses].sort(([, a], [, b]) => b.tokens - a.tokens);
-  if (!worst) return null;
-  const [cause, { count, tokens }] = worst;
-  const on = plural(count, "request");
-  const what =
-    cause === "pruning" ? `changes an old message on ${on}` : `misses the cache on ${on} (${MISS_LABELS[cause]})`;
-  return `${titleOf(run)} ${what}, and each time about ${plural(tokens / count, "token")} are paid for again in full.`;
+/** The requests of a run's bill that pass a test, added up. */
+function billed({ bill }: Run, passes: (line: BillLine) => boolean) {
+  const lines = bill.filter(passes);
+  const sum = (part: keyof Usage | "count" | "lostTokens"): number =>
+    lines.reduce((total, line) => total + line[part], 0);
+  const [input, cacheRead, cacheWrite] = [sum("input"), sum("cacheRead"), sum("cacheWrite")];
+  return {
+    count: sum("count"),
+    lost: sum("lostTokens"),
+    fresh: input + cacheWrite,
+    cached: cachedShare({ input, cacheRead, cacheWrite }),
+  };
 }
 
+/** What a run does that the other does not, as a clause; `undefined` if nothing. */
+function ownWay(run: Run, other: Run): string | undefined {
+  const delegates = ({ bill }: Run): boolean => bill.some(({ miss }) => miss === "fork");
+  if (delegates(run) && !delegates(other)) return "hands tool work to sub-agents and keeps only their reports";
+  return formClausesOf(run).find((clause) => !formClausesOf(other).includes(clause));
+}
+
+function longerHistory(run: Run, other: Run): string {
+  const [own, others] = [run, other].map((each) => formatCount(meanPrompt(each)));
+  const way = ownWay(other, run);
+  if (way) return `${titleOf(other)} ${way}, so its average request carries ${others} tokens, against ${own}.`;
+  const pattern = [risingFloor, farTrigger].find((shows) => shows(run) && !shows(other));
+  return pattern?.(run) ?? `An average request of ${titleOf(run)} carries ${own} tokens, against ${others}.`;
+}
+
+function dearerMisses(miss: MissCause, price: string, run: Run, other: Run): string {
+  const [own, others] = [run, other].map((each) =>
+    billed(each, (line) => line.billedFor === "answer" && line.miss === miss),
+  );
+  const [title, on] = [titleOf(run), plural(own.count, "request")];
+  const each = plural(own.lost / own.count, "token");
+  // It is then the size of the misses that differs, and not how often they happen.
+  if (others.count > 0 && own.lost / own.count / (others.lost / others.count) > own.count / others.count) {
+    return `${title} has more in its prompt to pay for again after ${MISS_OCCASIONS[miss] ?? `a miss (${MISS_LABELS[miss]})`}: about ${each} each time against ${formatCount(others.lost / others.count)}, which costs ${price} more.`;
+  }
+  const way = miss === "pruning" ? ownWay(run, other) : undefined;
+  const what =
+    miss === "pruning"
+      ? `${way ? `${way}, which rewrites` : "rewrites"} old messages and so misses the cache on ${on}`
+      : `misses the cache on ${on} (${MISS_LABELS[miss]})`;
+  return `${title} ${what}, against ${formatCount(others.count)}. Each time about ${each} are paid for again in full, which costs ${price} more.`;
+}
+
+const MISS_OCCASIONS: Partial<Record<MissCause, string>> = {
+  expiry: "a break",
+  compaction: "a compaction",
+  pruning: "a rewrite",
+};
+
 function summaryCalls(run: Run, other: Run): string {
-  const [own, others] = [run, other].map(({ steps }) => {
-    const calls = steps.flatMap((step) => ("calls" in step ? step.calls : []));
-    const sum = (part: "input" | "cacheRead"): number => calls.reduce((total, call) => total + call[part], 0);
-    return {
-      count: calls.length,
-      cached: cachedShare({ input: sum("input"), cacheRead: sum("cacheRead"), cacheWrite: 0 }),
-    };
-  });
+  const [own, others] = [run, other].map((each) => billed(each, ({ billedFor }) => billedFor === "summary"));
   if (own.cached === 0 && others.cached > 0) {
     return `The summary calls of ${titleOf(run)} share no prefix with the conversation, so they miss the cache. Those of ${titleOf(other)} read ${formatPercent(others.cached)} from it.`;
   }
-  return `${titleOf(run)} makes ${plural(own.count, "summary call")}, against ${formatCount(others.count)}.`;
+  return `${titleOf(run)} makes ${plural(own.count, "summary call")}, with ${plural(own.fresh, "uncached token")}, against ${formatCount(others.count)} with ${formatCount(others.fresh)}.`;
 }
 
-/** Why one run pays more than the other for a cause. */
-export const MECHANISMS: Record<Cause, (run: Run, other: Run) => string | null> = {
-  history: (run, other) =>
-    `An average request of ${titleOf(run)} carries ${plural(meanPrompt(run), "token")}, against ${formatCount(meanPrompt(other))}.`,
-  cache: cacheMisses,
-  summaries: summaryCalls,
-  rereading: (run, other) =>
-    `${titleOf(run)} re-reads ${formatTimes(run.totals.rereads)}, against ${formatCount(other.totals.rereads)}.`,
-};
+/** Why a run pays `difference` more than the other for a cause. */
+export function mechanismOf({ cause, difference }: { cause: Cause; difference: number }, run: Run, other: Run): string {
+  const title = titleOf(run);
+  const price = costFormat(run)(difference);
+  switch (cause) {
+    case "history":
+      return longerHistory(run, other);
+    case "summaries":
+      return summaryCalls(run, other);
+    case "rereading":
+      return (
+        (!rereadingLoop(other) && rereadingLoop(run)) ||
+        `${title} re-reads ${formatTimes(run.totals.rereads)}, against ${formatCount(other.totals.rereads)}.`
+      );
+    case "new":
+      return `${title} sends more text for the first time, which no cache can hold, and that costs ${price} more.`;
+    case "warming":
+      return `${title} spends ${price} more on keeping the cache warm.`;
+    default:
+      return dearerMisses(cause, price, run, other);
+  }
+}

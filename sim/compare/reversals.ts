@@ -1,13 +1,13 @@
 import { type Assumptions, assumptionParams } from "../engine/assumptions.ts";
-import { factsKept } from "../figures/facts.ts";
-import { priceOf } from "../figures/headline.ts";
+import type { FigureName } from "../figures/figures.ts";
+import { FIGURES, priceFigureOf } from "../figures/figures.ts";
 import { finishes } from "../figures/soundness.ts";
 import { formatCount, formatPercent } from "../format.ts";
 import type { Run, Setup } from "../policy/run.ts";
 import { simulate } from "../policy/run.ts";
 import { hasCode } from "../policy/spec.ts";
 import type { Params } from "../settings/param.ts";
-import { SAME_FACTS, SAME_PRICE } from "./comparison.ts";
+import { compare, ranked } from "./comparison.ts";
 
 /** Every variant runs every policy again. */
 const MOST_MESSAGES = 20_000;
@@ -47,12 +47,8 @@ export function variantsOf({ assume: { rereads } }: Setup): Variant[] {
   return [charging, ...ends, withSummaries(0.5, "half"), withSummaries(2, "twice")];
 }
 
-/** A way to win: the lower score is the better, by more than `tie` of the other's. */
-export const CONTESTS = [
-  { wins: "is cheapest", score: priceOf, tie: (score: number) => SAME_PRICE * score },
-  { wins: "keeps the most facts", score: (run: Run) => -(factsKept(run) ?? 0), tie: () => SAME_FACTS },
-  { wins: "waits least", score: (run: Run) => run.totals.waitSeconds, tie: (score: number) => 1 + 0.05 * score },
-];
+/** The figures by which a run can be said to win. */
+export const contestsOf = (price: FigureName): FigureName[] => [price, "factsKept", "waitSeconds"];
 
 export const canVary = ({ setup }: Run): boolean =>
   !hasCode(setup.policy) && !setup.plugins && setup.conversation.length <= MOST_MESSAGES;
@@ -66,19 +62,14 @@ export function reversalsOf(runs: readonly Run[]): string {
     words,
     runs: contenders.map(({ setup }) => simulate(of(setup), { record: false })),
   }));
-  const reversals = CONTESTS.flatMap(({ wins, score, tie }) => {
-    const scoresOf = (each: readonly Run[]): number[] =>
-      each.map((run) => (finishes(run) ? score(run) : Number.MAX_VALUE));
-    const bestOf = (scores: number[]): number => scores.indexOf(Math.min(...scores));
-    const given = scoresOf(contenders);
-    const winner = bestOf(given);
-    const beats = (scores: number[], one: number, other: number): boolean =>
-      scores[other] - scores[one] > tie(scores[one]);
-    for (const variant of variants) {
-      const scores = scoresOf(variant.runs);
-      const best = bestOf(scores);
-      if (beats(given, winner, best) && beats(scores, best, winner))
-        return `${contenders[best].setup.policy.title} ${wins} if ${variant.words}`;
+  const reversals = contestsOf(priceFigureOf(contenders[0])).flatMap((name) => {
+    const bestOf = (each: readonly Run[]): number => each.indexOf(ranked(each, () => name)[0]);
+    const beats = (one: Run, other: Run): boolean => compare(one, other).verdict(name) === "better";
+    const winner = bestOf(contenders);
+    for (const { words, runs: varied } of variants) {
+      const best = bestOf(varied);
+      if (best >= 0 && beats(contenders[winner], contenders[best]) && beats(varied[best], varied[winner]))
+        return `${contenders[best].setup.policy.title} ${FIGURES[name].contest?.wins} if ${words}`;
     }
     return [];
   });

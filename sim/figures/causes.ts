@@ -1,72 +1,81 @@
-import { formatCount } from "../format.ts";
-import { onceEach } from "../memo.ts";
+import type { Prices, Usage } from "../engine/provider/prices.ts";
+import type { MissCause } from "../engine/provider/provider.ts";
 import type { Run } from "../policy/run.ts";
-import { priceOf, unitOf } from "./headline.ts";
-import { tariffOf } from "./running-cost.ts";
+import { MISS_LABELS } from "./explain.ts";
+import { unitOf } from "./headline.ts";
+import { pricesIn } from "./running-cost.ts";
 
-const CAUSE_LABELS = {
+export const GROUP_LABELS = {
   history: "history carried",
   cache: "cache rewritten",
   summaries: "summary calls",
   rereading: "re-reading",
 };
-export type Cause = keyof typeof CAUSE_LABELS;
-export const CAUSES = Object.keys(CAUSE_LABELS) as Cause[];
-
-export const isFullyRecorded = (run: Run): boolean => run.requests.length === run.totals.requests;
+export type CauseGroup = keyof typeof GROUP_LABELS;
+export const CAUSE_GROUPS = Object.keys(GROUP_LABELS) as CauseGroup[];
 
 /**
- * A fully recorded run's price by cause; the parts add up to it. "history" is what its requests would have cost had the
- * cache held every token, answers included, and "cache" is what they cost above that, warming included.
+ * What a part of a price is due to. "history" is what the answers would have cost had the cache held every token.
+ * What they cost above that is due to tokens that were "new", or to a miss, which lost tokens that had been sent before.
  */
-export const priceByCause = onceEach((run: Run): Record<Cause, number> => {
-  const { pricesOf, priceOfCall } = tariffOf(run);
-  const parts = { history: 0, cache: 0, summaries: 0, rereading: 0 };
-  for (const step of run.steps) {
-    if (step.type === "compaction" || step.type === "skip")
-      for (const call of step.calls) parts.summaries += priceOfCall(call);
-    if (step.type !== "request") continue;
-    const { input, cacheRead, cacheWrite, output, kind, model } = step;
-    const prices = pricesOf(step);
-    const price =
-      input * prices.input + cacheRead * prices.cacheRead + cacheWrite * prices.cacheWrite + output * prices.output;
-    if (kind !== null)
-      parts[({ reread: "rereading", warming: "cache", continue: "summaries", delegate: "summaries" } as const)[kind]] +=
-        price;
+export type Cause = "history" | "summaries" | "rereading" | "new" | "warming" | MissCause;
+
+const OWN_CAUSES = ["history", "summaries", "rereading", "new", "warming"] as const;
+export const CAUSES: readonly Cause[] = [...OWN_CAUSES, ...(Object.keys(MISS_LABELS) as MissCause[])];
+const PLACES = new Map(CAUSES.map((cause, place) => [cause, place]));
+
+export const groupOf = (cause: Cause): CauseGroup => (cause in GROUP_LABELS ? (cause as CauseGroup) : "cache");
+
+const PURPOSES = {
+  summary: "summaries",
+  continue: "summaries",
+  delegate: "summaries",
+  reread: "rereading",
+  warming: "warming",
+} as const;
+
+const priceAt = (usage: Usage, prices: Prices): number =>
+  usage.input * prices.input +
+  usage.cacheRead * prices.cacheRead +
+  usage.cacheWrite * prices.cacheWrite +
+  usage.output * prices.output;
+
+/** Adds a run's price, in its own unit, to the places that `CAUSES` gives from `start` on. */
+export function addCauses(run: Run, into: Float64Array, start = 0): void {
+  const unit = unitOf(run);
+  const add = (cause: Cause, price: number): void => {
+    into[start + (PLACES.get(cause) as number)] += price;
+  };
+  for (const line of run.bill) {
+    const { billedFor, model, miss, paid, input, cacheWrite } = line;
+    // Where tokens sent stand for a price, those are the conversation's.
+    if (unit === "tokens" && billedFor === "summary") continue;
+    const prices = pricesIn(unit, model, line.prices);
+    const usage = unit === "dollars" ? paid : line;
+    const price = priceAt(usage, prices);
+    if (billedFor !== "answer") add(PURPOSES[billedFor], price);
+    else if (model.cache === "none") add("history", price);
     else {
-      const carried =
-        model.cache === "none" ? price : (input + cacheRead + cacheWrite) * prices.cacheRead + output * prices.output;
-      parts.history += carried;
-      parts.cache += price - carried;
+      const above =
+        usage.input * (prices.input - prices.cacheRead) + usage.cacheWrite * (prices.cacheWrite - prices.cacheRead);
+      const lost = miss === null ? 0 : (above * line.lostTokens) / (input + cacheWrite || 1);
+      add("history", price - above);
+      add("new", above - lost);
+      if (miss !== null) add(miss, lost);
     }
   }
-  return parts;
-});
-
-/** How much more one run costs than another, by cause. */
-export function differenceByCause(run: Run, other: Run): Record<Cause, number> {
-  const [own, others] = [{ ...priceByCause(run) }, priceByCause(other)];
-  for (const cause of CAUSES) own[cause] -= others[cause];
-  return own;
 }
 
-/** "$25.10 less on history carried, $1.20 more on summary calls". The figures add up as they are written. */
-export function describeDifference(run: Run, other: Run): string {
-  const parts = differenceByCause(run, other);
-  const difference = priceOf(run) - priceOf(other);
-  const unit = unitOf(run);
-  const digits = unit !== "dollars" ? 0 : Math.abs(difference) < 0.1 ? 3 : 2;
-  const inUnits = (amount: number): number =>
-    Math.sign(amount) * Math.round(Number(`${Math.abs(amount).toFixed(digits + 3)}e${digits}`));
-  const causes = CAUSES.toSorted((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]));
-  const units = causes.map((cause) => inUnits(parts[cause]));
-  units[0] += inUnits(difference) - units.reduce((sum, each) => sum + each);
-  const written = (count: number): string => {
-    const size = Math.abs(count) / Number(`1e${digits}`);
-    return `${unit === "dollars" ? `$${size.toFixed(digits)}` : `${formatCount(size)} ${unit === "seconds" ? "s" : unit}`} ${count < 0 ? "less" : "more"}`;
-  };
-  const clauses = causes.flatMap((cause, index) =>
-    units[index] === 0 ? [] : `${written(units[index])} on ${CAUSE_LABELS[cause]}`,
-  );
-  return clauses.length <= 1 ? clauses.join("") : `${written(inUnits(difference))} in all: ${clauses.join(", ")}`;
+/** Adds up some causes' prices by their groups. */
+export function byGroup(priceOf: (cause: Cause, place: number) => number): Record<CauseGroup, number> {
+  const groups = { history: 0, cache: 0, summaries: 0, rereading: 0 };
+  for (const [place, cause] of CAUSES.entries()) groups[groupOf(cause)] += priceOf(cause, place);
+  return groups;
+}
+
+/** A run's price by cause. The parts add up to it, but for what a log paid outside its conversation. */
+export function priceByCause(run: Run): Record<CauseGroup, number> {
+  const prices = new Float64Array(CAUSES.length);
+  addCauses(run, prices);
+  return byGroup((_, place) => prices[place]);
 }

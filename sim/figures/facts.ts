@@ -4,6 +4,7 @@ import type { Sight } from "../engine/loss/recall.ts";
 import { fades } from "../engine/loss/summarizing.ts";
 import { placeAfterCap } from "../engine/loss/verbatim.ts";
 import type { Compaction, Moment } from "../engine/steps.ts";
+import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
 
@@ -52,7 +53,7 @@ export function factFates(run: Run, moment?: Pick<Moment, "context" | "stored">)
 }
 
 /** The share of the facts that the model can still see at the end; `null` if there are none, or nothing was sent. */
-export function factsKept(run: Run): number | null {
+export function shareOfFactsKept(run: Run): number | null {
   const { conversation } = run.setup;
   const needs = needsOfFacts(conversation);
   let kept = 0;
@@ -62,6 +63,9 @@ export function factsKept(run: Run): number | null {
   }
   return needs.length === 0 || run.totals.requests === 0 ? null : kept / needs.length;
 }
+
+/** The same, remembered. A sweep does without that, because its thousands of runs would burden the garbage collector. */
+export const factsKept = onceEach(shareOfFactsKept);
 
 /** A summary that comes as text does not say what it was made from, so each one since the message left counts. */
 function timesQuoted(lineage: readonly Compaction[], position: number): number {

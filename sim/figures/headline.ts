@@ -68,6 +68,10 @@ const FORM_CLAUSES: Record<string, string> = {
   "without thinking": "leaves old thinking out",
 };
 
+/** What a run does to its messages besides compacting, each as a clause. */
+export const formClausesOf = (run: Run): string[] =>
+  Object.keys(FORM_CLAUSES).flatMap((name) => (run.ledger.session.forms.has(name) ? FORM_CLAUSES[name] : []));
+
 const PRICE_CLAUSES = { dollars: "the session's bill is", seconds: "the session takes", tokens: "the session sends" };
 
 function splitClause({ compactions, midSpanCuts }: Totals): string {
@@ -84,8 +88,8 @@ export function headlineOf(run: Run): string {
   if (run.error !== null) {
     return `${setup.policy.title} stops with an error after ${plural(requests, "request")}. What is shown ends there.`;
   }
-  const form = Object.keys(FORM_CLAUSES).find((name) => run.ledger.session.forms.has(name));
-  const masks = form ? ` and ${FORM_CLAUSES[form]}` : "";
+  const [form] = formClausesOf(run);
+  const masks = form ? ` and ${form}` : "";
   const acts =
     compactions === 0
       ? `never compacts in ${plural(requests, "request")}${masks && `,${masks}`}`

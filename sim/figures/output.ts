@@ -1,7 +1,8 @@
 import type { Compaction, Request } from "../engine/steps.ts";
 import type { Totals } from "../engine/totals.ts";
 import type { Run } from "../policy/run.ts";
-import { type Cause, isFullyRecorded, priceByCause } from "./causes.ts";
+import type { CauseGroup } from "./causes.ts";
+import { priceByCause } from "./causes.ts";
 import { digestOf } from "./digest.ts";
 import { factsKept } from "./facts.ts";
 import { warningsOf } from "./warnings/warnings.ts";
@@ -27,8 +28,9 @@ export interface RunReport {
   requests: (Pick<Request, RequestFields> & { kind?: Request["kind"] })[];
   compactions: ReportedCompaction[];
   totals: Totals;
-  /** The price by cause, and the share of facts kept at the end; each `null` if it is not known. */
-  causes: Record<Cause, number> | null;
+  /** The price by cause. */
+  causes: Record<CauseGroup, number>;
+  /** The share of the facts kept at the end; `null` if there are none. */
   factsKept: number | null;
   warnings: { code: string; message: string }[];
 }
@@ -51,7 +53,7 @@ function runReport(run: Run): RunReport {
         Object.fromEntries(COMPACTION_FIELDS.map((name) => [name, compaction[name]])) as ReportedCompaction,
     ),
     totals: { ...run.totals },
-    causes: isFullyRecorded(run) ? priceByCause(run) : null,
+    causes: priceByCause(run),
     factsKept: factsKept(run),
     warnings: warningsOf(run).map(({ code, message, advice }) => ({ code, message: `${message} ${advice}` })),
   };

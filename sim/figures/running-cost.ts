@@ -1,5 +1,5 @@
 import type { Model } from "../engine/provider/model.ts";
-import { PriceList, type Prices, scaled } from "../engine/provider/prices.ts";
+import { type Prices, priceListOf, scaled } from "../engine/provider/prices.ts";
 import type { PricedCall } from "../engine/provider/provider.ts";
 import type { Request } from "../engine/steps.ts";
 import type { Run } from "../policy/run.ts";
@@ -15,21 +15,25 @@ export const COST_LABELS = {
 export type CostPart = keyof typeof COST_LABELS;
 export const COST_PARTS = Object.keys(COST_LABELS) as CostPart[];
 
-/** What a run's tokens cost, in its own unit. */
+const secondsOf = ({ prefillRate }: Model): number => (prefillRate > 0 ? 1 / prefillRate : 0);
+
+/** What a token costs in a unit, given its price in dollars. */
+export function pricesIn(unit: ReturnType<typeof unitOf>, model: Model, dollars: Prices): Prices {
+  if (unit === "dollars") return dollars;
+  if (unit === "tokens") return { cacheRead: 1, cacheWrite: 1, input: 1, output: 0 };
+  return { cacheRead: 0, cacheWrite: secondsOf(model), input: secondsOf(model), output: 0 };
+}
+
+/** What a run's steps cost, in its own unit. */
 export function tariffOf(run: Run) {
   const { setup } = run;
   const unit = unitOf(run);
-  const lists = new Map<Model, PriceList>();
-  const secondsOf = ({ prefillRate }: Model): number => (prefillRate > 0 ? 1 / prefillRate : 0);
   const pricesOf = (request: Request): Prices => {
-    const { model } = request;
-    if (unit === "tokens") return { cacheRead: 1, cacheWrite: 1, input: 1, output: 0 };
-    if (unit === "seconds") return { cacheRead: 0, cacheWrite: secondsOf(model), input: secondsOf(model), output: 0 };
-    const list = lists.get(model) ?? new PriceList(model, setup.cache.retention);
-    lists.set(model, list);
+    const list = priceListOf(request.model, setup.cache.retention);
     const prices = list.at(request.promptTokens);
     // A replayed request costs what its log says, which may not be the plain price.
-    return setup.conversation.recording ? scaled(prices, request.cost / (list.cost(request) || 1)) : prices;
+    const paid = setup.conversation.recording ? scaled(prices, request.cost / (list.cost(request) || 1)) : prices;
+    return pricesIn(unit, request.model, paid);
   };
   const priceOfCall = (call: PricedCall): number =>
     unit === "seconds" ? call.input * secondsOf(setup.findModel(call.model)) : unit === "tokens" ? 0 : call.cost;

@@ -1,6 +1,10 @@
+import type { Conversation } from "../conversation/conversation.ts";
+import { isTyped } from "../conversation/conversation.ts";
 import type { Compaction } from "../engine/steps.ts";
 import { plural } from "../format.ts";
-import type { Run } from "../policy/run.ts";
+import type { Run, Setup } from "../policy/run.ts";
+import { simulate } from "../policy/run.ts";
+import { findPolicy } from "../scenario/policies.ts";
 
 const LEAST_LOST_RESULTS = 3;
 const STARVED_SHARE = 0.05;
@@ -11,11 +15,37 @@ export function isStarved({ totals, setup }: Run): boolean {
   return totals.lostResults >= Math.max(LEAST_LOST_RESULTS, STARVED_SHARE * ownRequests);
 }
 
+/** Beyond this share of the turns, the model is too small for the work, and nothing is excused. */
+const RARE_FAILURES = 0.1;
+
+const lastExcused = new WeakMap<Conversation, { setup: Setup; failures: number }>();
+
+/**
+ * The few turns that fail even when Pi compacts early and keeps nothing, as when one paste is larger than the window.
+ * Among enough conversations there is always one, and it says nothing about the policy.
+ */
+function unavoidableFailures(setup: Setup): number {
+  const { model, conversation } = setup;
+  const known = lastExcused.get(conversation);
+  if (known && (["model", "assume", "events"] as const).every((part) => known.setup[part] === setup[part]))
+    return known.failures;
+  const pi = findPolicy("pi");
+  const policy = { ...pi, trigger: { ...pi.trigger, reserve: model.window >> 1 }, cut: { ...pi.cut, keep: 0 } };
+  const { failedSpans } = simulate({ ...setup, policy, plugins: undefined }, { record: false }).totals;
+  const turns = conversation.kind.subarray(0, conversation.length).filter((kind) => isTyped(kind)).length;
+  const failures = failedSpans <= RARE_FAILURES * turns ? failedSpans : 0;
+  lastExcused.set(conversation, { setup, failures });
+  return failures;
+}
+
+export const failsAvoidably = ({ totals, setup }: Run): boolean =>
+  totals.failedSpans > 0 && totals.failedSpans > unavoidableFailures(setup);
+
 /** Why a run's price is not that of the whole job, as "fails 3 turns"; `null` if it is. Such a run is never called cheaper. */
 export function whyUnfinished(run: Run): string | null {
   const { failedSpans, lostResults } = run.totals;
   if (run.error !== null) return "stops with an error";
-  if (failedSpans > 0) return `fails ${plural(failedSpans, "turn")}`;
+  if (failsAvoidably(run)) return `fails ${plural(failedSpans, "turn")}`;
   return isStarved(run) ? `never sees ${plural(lostResults, "result")}` : null;
 }
 

@@ -183,7 +183,7 @@ function drawSeveral(timelines: readonly Timeline[], frame: Frame, ghost?: Timel
   return { y, labels, marks: [<path key="turns" d={pathOf(blocks, y)} fill={TURN} opacity="0.45" />, ...rows] };
 }
 
-const tally = (splits: number, cuts: number): string =>
+const comparison = (splits: number, cuts: number): string =>
   `${formatCount(splits)} of ${plural(cuts, "cut")} ${splits === 1 ? "splits" : "split"} a turn`;
 
 function nameTurn(run: Run, position: number): string {
@@ -197,7 +197,7 @@ export const splitTurns: ChartSpec = {
   hint: (runs) =>
     runs.length > 1 ? "a block is a turn; a row is a policy" : "a block is a turn: one user message and the work on it",
   describe: (run) =>
-    `${plural(turnsOf(run).starts.length, "turn")}; ${tally(run.totals.midSpanCuts, run.totals.compactions)}.`,
+    `${plural(turnsOf(run).starts.length, "turn")}; ${comparison(run.totals.midSpanCuts, run.totals.compactions)}.`,
   readout(run, index) {
     const step = run.steps[index];
     if (step.type === "compaction")
@@ -205,7 +205,7 @@ export const splitTurns: ChartSpec = {
     const passed = timelineOf(run, "request").notable.filter((each) => each <= index);
     const cuts = passed.map((each) => run.steps[each]).filter((each) => each.type === "compaction");
     const splits = cuts.filter((cut) => cut.midTurn).length;
-    return `${nameTurn(run, step.stored)}${cuts.length > 0 ? `; so far ${tally(splits, cuts.length)}` : ""}`;
+    return `${nameTurn(run, step.stored)}${cuts.length > 0 ? `; so far ${comparison(splits, cuts.length)}` : ""}`;
   },
   draw(timelines, frame, ghost) {
     const drawing = timelines.length === 1 ? drawOne(timelines[0], frame, ghost) : drawSeveral(timelines, frame, ghost);

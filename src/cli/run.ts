@@ -1,16 +1,18 @@
 import type { Command } from "commander";
 import { billBasis, billSentence, whatIfSentence } from "../../sim/compare/bill-words.ts";
-import { LOSS_AND_WAITING, tradeOffOf, whyOf } from "../../sim/compare/comparison.ts";
 import { reversalsOf } from "../../sim/compare/reversals.ts";
+import { tradeOffOf, whyOf } from "../../sim/compare/words.ts";
 import { MESSAGES_A_TURN } from "../../sim/conversation/settings.ts";
 import { isPriced } from "../../sim/engine/provider/model.ts";
 import { requestsCsv } from "../../sim/figures/csv.ts";
-import { cachedShare, formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
+import type { FigureName } from "../../sim/figures/figures.ts";
+import { COLUMNS, FIGURES, formatFigure } from "../../sim/figures/figures.ts";
+import { formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
 import { reportOf } from "../../sim/figures/output.ts";
 import { finishes, whyUnfinished } from "../../sim/figures/soundness.ts";
 import { WARNING_CODES } from "../../sim/figures/warnings/warning.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
-import { formatCount, formatPercent } from "../../sim/format.ts";
+import { formatCount } from "../../sim/format.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
@@ -106,18 +108,15 @@ function readCodes(lists: readonly string[]): string[] {
   return codes;
 }
 
-const COLUMNS: Record<string, (run: Run) => string> = {
-  requests: ({ totals }) => formatCount(totals.requests),
-  compactions: ({ totals }) => formatCount(totals.compactions),
-  "split turns": ({ totals }) => formatCount(totals.midSpanCuts),
-  "peak prompt": ({ totals }) => formatCount(totals.peakPromptTokens),
-  cached: ({ totals }) => formatPercent(cachedShare(totals)),
-  cost: (run) => (finishes(run) ? formatPrice(run) : `${formatPrice(run)}, ${whyUnfinished(run)}`),
-  ...Object.fromEntries(LOSS_AND_WAITING.map(({ title, of }) => [title.toLowerCase(), of])),
-};
-
 function totalsTable(runs: readonly Run[]): string {
   const names = ownNames(runs.map(({ setup }) => setup.policy));
-  const rows = runs.map((run, index) => [names[index], ...Object.values(COLUMNS).map((cell) => cell(run))]);
-  return table([["policy", ...Object.keys(COLUMNS)], ...rows]);
+  const before = ["requests", "peakPromptTokens", ...COLUMNS.counted] as const;
+  const heading = (name: FigureName): string => (FIGURES[name].column ?? FIGURES[name].label).toLowerCase();
+  const rows = runs.map((run, index) => [
+    names[index],
+    ...before.map((name) => formatFigure(run, name)),
+    finishes(run) ? formatPrice(run) : `${formatPrice(run)}, ${whyUnfinished(run)}`,
+    ...COLUMNS.assumed.map((name) => formatFigure(run, name)),
+  ]);
+  return table([["policy", ...before.map(heading), "cost", ...COLUMNS.assumed.map(heading)], ...rows]);
 }

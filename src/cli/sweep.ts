@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import type { Comparison } from "../../sim/compare/comparison.ts";
 import { agentsOf, paretoFront, usualLoss, withAgents } from "../../sim/compare/sweep/front.ts";
-import { MEASURES, type MeasureName, priceNameOf } from "../../sim/compare/sweep/measures.ts";
 import { describeSize, lackedAt, placesOf, planSweep } from "../../sim/compare/sweep/plan.ts";
 import {
   describeLacks,
@@ -12,8 +12,7 @@ import {
   sweepReport,
 } from "../../sim/compare/sweep/report.ts";
 import { runSweep, type SweepResult } from "../../sim/compare/sweep/run-sweep.ts";
-import type { Tally } from "../../sim/compare/sweep/tally.ts";
-import { fairDifference } from "../../sim/compare/sweep/tally.ts";
+import { FIGURES, type FigureName, priceNameOf } from "../../sim/figures/figures.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { replayedConversation } from "../../sim/scenario/replay/what-if.ts";
 import { print, printCsv, printJson, table, tell } from "./output.ts";
@@ -62,31 +61,31 @@ function pointsTable(result: SweepResult): string {
   const price = priceNameOf(sweep.scenario);
   const loss = usualLoss(sweep);
   const agents = agentsOf(result);
-  const front = new Set(paretoFront([...points, ...agents.map(({ tally }) => tally)], price, loss));
-  const counts = [...new Set<MeasureName>(["compactions", "failedSpans", "rereads", loss, "waitSeconds"])];
-  const figures = (tally: Tally): string[] => [
-    formatEstimate(price, tally.estimate(price)),
-    formatEstimate(price, fairDifference(tally, result.references[0], price), true),
-    ...counts.map((name) => formatEstimate(name, { mean: tally.mean(name), margin: null })),
-    tally.status === "ok" ? (front.has(tally) ? "*" : "") : tally.status,
+  const front = new Set(paretoFront([...points, ...agents.map(({ comparison }) => comparison)], price, loss));
+  const counts = [...new Set<FigureName>(["compactions", "failedSpans", "rereads", loss, "waitSeconds"])];
+  const figures = (comparison: Comparison): string[] => [
+    formatEstimate(price, comparison.estimate(price)),
+    formatEstimate(price, comparison.difference(price), true),
+    ...counts.map((name) => formatEstimate(name, { mean: comparison.mean(name), margin: null })),
+    comparison.status === "ok" ? (front.has(comparison) ? "*" : "") : comparison.status,
   ];
-  const pointRows = (tally: Tally, point: number): string[][] => {
+  const pointRows = (comparison: Comparison, point: number): string[][] => {
     const [places, lacked] = [placesOf(sweep, point), lackedAt(sweep, point)];
     // A policy that lacks a setting is the same at each of its values.
     if (sweep.axes.some((axis, index) => lacked.includes(axis) && places[index] > 0)) return [];
     const values = sweep.axes.map((axis, index) =>
       lacked.includes(axis) ? "–" : formatValue(axis, axis.values[places[index]]),
     );
-    return [[...values, ...figures(tally)]];
+    return [[...values, ...figures(comparison)]];
   };
-  const label = (name: MeasureName): string => MEASURES[name].label.toLowerCase();
+  const label = (name: FigureName): string => FIGURES[name].label.toLowerCase();
   const rows = table(
     [
       [...sweep.axes.map(({ name }) => name), label(price), "against present", ...counts.map(label), ""],
       ...points.flatMap(pointRows),
-      ...agents.map(({ policy, tally }) => [
+      ...agents.map(({ policy, comparison }) => [
         ...sweep.axes.map((_, axis) => (axis ? "" : policy.name)),
-        ...figures(tally),
+        ...figures(comparison),
       ]),
     ],
     sweep.axes.length,

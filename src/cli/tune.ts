@@ -9,10 +9,10 @@ import { dialectFor, planSearch, sweepOf } from "../../sim/compare/advice/search
 import { agentToTune, contradictionIn, forTuning, mainSessions } from "../../sim/compare/advice/sessions.ts";
 import { CHOICE_TITLES, comparisonOf } from "../../sim/compare/advice/wording.ts";
 import { describeBest, formatDistance, type Standings, standingsOf } from "../../sim/compare/optimum/optimum.ts";
-import { MEASURES } from "../../sim/compare/sweep/measures.ts";
 import { outcomesCsv } from "../../sim/compare/sweep/report.ts";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { isPriced } from "../../sim/engine/provider/model.ts";
+import { FIGURES } from "../../sim/figures/figures.ts";
 import { formatCount } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
@@ -159,7 +159,7 @@ async function optimumFor({ best: { scenario } }: Recommendation, log?: Conversa
 }
 
 function optimumText(optimum: Standings & { applies: true }): string {
-  const { label, format } = MEASURES[optimum.measure];
+  const { label, format } = FIGURES[optimum.measure];
   const rows = optimum.triggers.map(({ title, compactedAt, price, distance }) => [
     title,
     formatCount(compactedAt.length),

@@ -2,9 +2,9 @@
 // longer to copy back than to make.
 
 import type { Conversation } from "../../sim/conversation/conversation.ts";
-import { isFullyRecorded, priceByCause } from "../../sim/figures/causes.ts";
 import { addToDigest } from "../../sim/figures/digest.ts";
 import { factsKept } from "../../sim/figures/facts.ts";
+import { figuresOf } from "../../sim/figures/figures.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { Hash } from "../../sim/hash.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
@@ -30,7 +30,7 @@ export interface LongJob {
 /** Between looks at the clock. */
 const MESSAGES_AT_A_TIME = 200;
 /** What the views ask of every run. Each remembers its answer. */
-const ANALYSES: ((run: Run) => unknown)[] = [warningsOf, factsKept, (run) => isFullyRecorded(run) && priceByCause(run)];
+const ANALYSES: ((run: Run) => unknown)[] = [(run) => run.steps, warningsOf, factsKept, figuresOf];
 
 async function generateInWorker({ scenario, signal }: LongJob): Promise<Conversation> {
   const { inOwnWorker } = await import("../workers/start.ts");

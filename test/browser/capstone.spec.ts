@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { CAUSES } from "../../sim/teach/capstone/causes.ts";
-import { FIGURES } from "../../sim/teach/capstone/figures.ts";
+import { SHOWN } from "../../sim/teach/capstone/figures.ts";
 import { drawProblem, runMend } from "../../sim/teach/capstone/problem.ts";
 import { button, control, expectAccessible, test } from "./page.ts";
 
@@ -93,7 +93,7 @@ test("the list resumes the set that is under way, until it is forgotten", async 
 
 test("on a phone the bar follows a mend, and a double tap on it skips nothing", async ({ page }) => {
   const problem = drawProblem(SEED, 0);
-  const { format, of } = FIGURES[problem.complaint];
+  const { format, of } = SHOWN[problem.complaint];
   const figure = page.locator(".turner b");
   await page.setViewportSize({ width: 390, height: 844 });
   await page.goto(`./#view=learn&capstone=${SEED}`);

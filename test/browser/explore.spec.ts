@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { tradeOffOf } from "../../sim/compare/comparison.ts";
+import { tradeOffOf } from "../../sim/compare/words.ts";
 import { messageText } from "../../sim/conversation/text.ts";
 import { explainStep } from "../../sim/figures/explain.ts";
 import { headlineOf } from "../../sim/figures/headline.ts";

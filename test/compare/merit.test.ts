@@ -1,18 +1,18 @@
 import { expect, test } from "vitest";
 import { breaches, readLimits } from "../../sim/compare/advice/limits.ts";
 import { isAsCareful } from "../../sim/compare/advice/merit.ts";
-import { MEASURE_NAMES } from "../../sim/compare/sweep/measures.ts";
-import { Tally } from "../../sim/compare/sweep/tally.ts";
+import { Comparison } from "../../sim/compare/comparison.ts";
+import { FIGURE_NAMES } from "../../sim/figures/figures.ts";
 import { scenarioWith } from "../support.ts";
 
 const scenario = scenarioWith();
 
 /** Settings whose one run measured this, and 0 of everything else. */
 function trialOf(measures) {
-  const row = Float64Array.from(MEASURE_NAMES, (name) => measures[name] ?? 0);
-  const tally = new Tally();
-  tally.add(row, row);
-  return { scenario, changes: {}, tally, breaches: [] };
+  const row = Float64Array.from(FIGURE_NAMES, (name) => measures[name] ?? 0);
+  const comparison = new Comparison();
+  comparison.add(row, row);
+  return { scenario, changes: {}, comparison, breaches: [] };
 }
 
 test("a careful choice may wait half as long again and two minutes more, or any time less", () => {
@@ -23,6 +23,6 @@ test("a careful choice may wait half as long again and two minutes more, or any 
 
 test("one request in 1,000 may be rejected, besides the two of each turn that no settings could save", () => {
   const breachesWith = (rejected) =>
-    breaches(readLimits({}, scenario), scenario, trialOf({ requests: 1000, failedSpans: 3, rejected }).tally);
+    breaches(readLimits({}, scenario), scenario, trialOf({ requests: 1000, failedSpans: 3, rejected }).comparison);
   expect([breachesWith(6 + 1), breachesWith(6 + 2)]).toEqual([[], ["overflow 8 times a conversation"]]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { Comparison } from "../../sim/compare/comparison.ts";
 import { agentsOf, cheapestOf, paretoFront, withAgents } from "../../sim/compare/sweep/front.ts";
-import { MEASURE_NAMES } from "../../sim/compare/sweep/measures.ts";
 import { lackedAt, planSweep, scenarioAt } from "../../sim/compare/sweep/plan.ts";
 import {
   describePoint,
@@ -10,8 +10,8 @@ import {
   sweepScenario,
 } from "../../sim/compare/sweep/report.ts";
 import { openHere, runSweep } from "../../sim/compare/sweep/run-sweep.ts";
-import { relativeDifference, Tally } from "../../sim/compare/sweep/tally.ts";
 import { typicalOf } from "../../sim/compare/sweep/typical.ts";
+import { FIGURE_NAMES } from "../../sim/figures/figures.ts";
 import { formatDollars } from "../../sim/format.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
@@ -158,7 +158,7 @@ describe("running", () => {
         }),
       ),
     );
-    const none = agentsOf(result).find(({ policy }) => policy.name === "none").tally;
+    const none = agentsOf(result).find(({ policy }) => policy.name === "none").comparison;
     const [sound, thrashing] = result.points;
     expect([sound.status, thrashing.status, none.status]).toEqual(["ok", "thrashing", "failing"]);
     expect(none.mean("cost")).toBeLessThan(sound.mean("cost"));
@@ -168,24 +168,24 @@ describe("running", () => {
 });
 
 describe("statistics", () => {
-  const row = (values) => Float64Array.from(MEASURE_NAMES, (name) => values[name] ?? 0);
-  function tallyOf(costs, references = costs, more = {}) {
-    const tally = new Tally();
-    for (const [seed, cost] of costs.entries()) tally.add(row({ cost, ...more }), row({ cost: references[seed] }));
-    return tally;
+  const row = (values) => Float64Array.from(FIGURE_NAMES, (name) => values[name] ?? 0);
+  function comparisonOf(costs, references = costs, more = {}) {
+    const comparison = new Comparison();
+    for (const [seed, cost] of costs.entries()) comparison.add(row({ cost, ...more }), row({ cost: references[seed] }));
+    return comparison;
   }
 
   test("pairing narrows the interval", () => {
-    const tally = tallyOf([9, 18, 27], [10, 20, 30]);
+    const comparison = comparisonOf([9, 18, 27], [10, 20, 30]);
     // Standard deviations of 9 and of 1, and t = 4.303 for two degrees of freedom.
-    expect(tally.estimate("cost")).toEqual({ mean: 18, margin: expect.closeTo((4.303 * 9) / Math.sqrt(3), 9) });
-    expect(tally.difference("cost")).toEqual({ mean: -2, margin: expect.closeTo(4.303 / Math.sqrt(3), 9) });
+    expect(comparison.estimate("cost")).toEqual({ mean: 18, margin: expect.closeTo((4.303 * 9) / Math.sqrt(3), 9) });
+    expect(comparison.difference("cost")).toEqual({ mean: -2, margin: expect.closeTo(4.303 / Math.sqrt(3), 9) });
     // Every run saves exactly a tenth.
-    expect(relativeDifference(tally, tallyOf([10, 20, 30]), "cost")).toEqual({
+    expect(comparison.relativeDifference("cost")).toEqual({
       mean: -0.1,
       margin: expect.closeTo(0, 6),
     });
-    expect(tallyOf([9]).estimate("cost").margin).toBeNull();
+    expect(comparisonOf([9]).estimate("cost").margin).toBeNull();
   });
 
   test("the front holds the points that nothing beats on both counts", () => {
@@ -195,8 +195,8 @@ describe("statistics", () => {
       [2, 0.1],
       [2, 0.5],
       [4, 0.9],
-    ].map(([cost, factsKept]) => tallyOf([cost], [cost], { factsKept }));
-    expect(paretoFront(points, "cost", "factsKept").map((tally) => points.indexOf(tally))).toEqual([1, 3, 0]);
+    ].map(([cost, factsKept]) => comparisonOf([cost], [cost], { factsKept }));
+    expect(paretoFront(points, "cost", "factsKept").map((comparison) => points.indexOf(comparison))).toEqual([1, 3, 0]);
   });
 });
 
@@ -208,7 +208,7 @@ describe("a setting that a policy lacks", () => {
     ];
     const result = await runSweep(planSweep(small, { vary, seeds: 1 }));
     const { cost } = await totalsOf({ policy: "codex", window: SMALL.window });
-    expect(result.points.slice(2, 4).map((tally) => [tally.status, tally.mean("cost")])).toEqual([
+    expect(result.points.slice(2, 4).map((comparison) => [comparison.status, comparison.mean("cost")])).toEqual([
       ["ok", cost],
       ["ok", cost],
     ]);
@@ -239,8 +239,8 @@ describe("a setting that a policy lacks", () => {
 describe("a typical conversation", () => {
   const vary = [["keep", "5k"]];
   async function typicalIn(sweep, options = {}) {
-    const [tally] = (await runSweep(sweep)).points;
-    return { tally, ...(await typicalOf(sweep, scenarioAt(sweep, 0), tally, options)) };
+    const [comparison] = (await runSweep(sweep)).points;
+    return { comparison, ...(await typicalOf(sweep, scenarioAt(sweep, 0), comparison, options)) };
   }
 
   test.each([
@@ -249,15 +249,15 @@ describe("a typical conversation", () => {
     [0, "requests"],
   ])("after %i skipped seeds, it is the one nearest the mean %s", async (skippedSeeds, measure) => {
     const sweep = { ...planSweep(small, { vary, seeds: 6 }), skippedSeeds };
-    const { tally, scenario, sentence } = await typicalIn(sweep, { measure });
+    const { comparison, scenario, sentence } = await typicalIn(sweep, { measure });
     const seeds = [1, 2, 3, 4, 5, 6].map((place) => `1-${skippedSeeds + place}`.replace(/-1$/, ""));
     const totals = await Promise.all(seeds.map((seed) => totalsOf({ seed, keep: 5000 })));
-    const gaps = totals.map((each) => Math.abs(each[measure] - tally.mean(measure)));
+    const gaps = totals.map((each) => Math.abs(each[measure] - comparison.mean(measure)));
     const nearest = gaps.indexOf(Math.min(...gaps));
     expect(scenario).toEqual(scenarioWith({ ...SMALL, keep: 5000, seed: seeds[nearest] }));
     if (measure !== "cost") return;
     expect(sentence).toBe(
-      `Cost for Pi: ${formatDollars(totals[nearest].cost)} on this typical conversation (seed ${seeds[nearest]}), against a mean of ${formatDollars(tally.mean("cost"))} over 6 seeds.`,
+      `Cost for Pi: ${formatDollars(totals[nearest].cost)} on this typical conversation (seed ${seeds[nearest]}), against a mean of ${formatDollars(comparison.mean("cost"))} over 6 seeds.`,
     );
   });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tradeOffOf, whyOf } from "../../sim/compare/comparison.ts";
 import { sweepScenario } from "../../sim/compare/sweep/report.ts";
+import { tradeOffOf, whyOf } from "../../sim/compare/words.ts";
 import { laterNeeds } from "../../sim/engine/loss/needs.ts";
 import { factFates, factsKept } from "../../sim/figures/facts.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";

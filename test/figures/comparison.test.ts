@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { tradeOffOf, whyOf } from "../../sim/compare/comparison.ts";
 import { reversalsOf } from "../../sim/compare/reversals.ts";
-import { describeDifference, priceByCause } from "../../sim/figures/causes.ts";
+import { describeDifference, tradeOffOf, whyOf } from "../../sim/compare/words.ts";
+import { priceByCause } from "../../sim/figures/causes.ts";
 import { priceOf } from "../../sim/figures/headline.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";

@@ -1,7 +1,7 @@
 // What the page says must agree with the figures beside it.
 import { describe, expect, test } from "vitest";
-import { priceNameOf } from "../../sim/compare/sweep/measures.ts";
 import { explainStep } from "../../sim/figures/explain.ts";
+import { priceNameOf } from "../../sim/figures/figures.ts";
 import { formatPrice, headlineOf, priceOf } from "../../sim/figures/headline.ts";
 import { runningCostOf } from "../../sim/figures/running-cost.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";

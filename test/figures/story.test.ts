@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import GALLERY from "../../presets/gallery.json" with { type: "json" };
-import { effectOfChange } from "../../sim/compare/change.ts";
+import { effectOfChange } from "../../sim/compare/words.ts";
 import { storyOf } from "../../sim/figures/story.ts";
 import { describeEdit } from "../../sim/scenario/difference.ts";
 import { PRESETS } from "../../sim/scenario/presets.ts";

@@ -1,10 +1,10 @@
 import type { Values } from "../../agents/dialect.ts";
 import { type PiSettings, pi, piSettingsFor } from "../../agents/pi/settings.ts";
+import type { PriceName } from "../../figures/figures.ts";
 import { fitted, thresholdOf } from "../../scenario/fitted.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
-import type { PriceName } from "../sweep/measures.ts";
+import type { Estimate } from "../comparison.ts";
 import { type Outcome, outcomeOf } from "../sweep/report.ts";
-import type { Estimate } from "../sweep/tally.ts";
 import { keepOf, type Limits } from "./limits.ts";
 import type { Trial } from "./merit.ts";
 import { type Choice, type Recommendation, recommend } from "./recommend.ts";
@@ -74,12 +74,12 @@ export async function tuneScenario(scenario: Scenario, options: AdviceOptions = 
   return adviceOf(await recommend(planSearch(scenario, options)), options.modelKey);
 }
 
-function tried({ scenario, changes, breaches, tally }: Trial, present: Trial): Tried {
+function tried({ scenario, changes, breaches, comparison }: Trial): Tried {
   const { policies, model } = scenario;
   const threshold = thresholdOf(policies[0], model);
   const { window } = fitted(policies[0], model).model;
   const settings = { reserve: window - (threshold ?? window), keep: keepOf(scenario) ?? 0 };
-  return { settings, changes, threshold, breaches, ...outcomeOf(tally, present.tally) };
+  return { settings, changes, threshold, breaches, ...outcomeOf(comparison) };
 }
 
 /** With `usualCache`, the user's file may lack the present settings, so the lines hold all that differs from the defaults. */
@@ -91,7 +91,7 @@ export function adviceOf(found: Recommendation, modelKey?: string, usualCache?: 
     return {
       name: choice.name,
       summary: changesInWords(found, choice),
-      ...tried(choice, present),
+      ...tried(choice),
       saving: savingOf(found, choice),
       config: lines && { agent, file, text: lines.text },
       note: lines && `Merge this into ${file}. ${lines.note}`.trim(),
@@ -108,8 +108,8 @@ export function adviceOf(found: Recommendation, modelKey?: string, usualCache?: 
     price,
     choices,
     saving: savingOf(found, best),
-    best: tried(best, present),
-    defaults: tried(present, present),
+    best: tried(best),
+    defaults: tried(present),
     config: choices[0]?.config ?? null,
     settingsJson: isChanged && search.dialect === pi ? piSettingsFor(best.changes, best.scenario, modelKey) : null,
     settingsNote: choices[0]?.note ?? null,

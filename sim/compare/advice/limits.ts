@@ -1,11 +1,11 @@
 import { usualKeep } from "../../agents/pi/room.ts";
+import { formatMean } from "../../figures/figures.ts";
 import { formatCount, formatPercent, plural } from "../../format.ts";
 import { fitted, thresholdOf } from "../../scenario/fitted.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { count, flag, share, tokens, type ValuesOf } from "../../settings/param.ts";
 import { readValues } from "../../settings/read-values.ts";
-import { formatMean } from "../sweep/measures.ts";
-import type { Tally } from "../sweep/tally.ts";
+import type { Comparison } from "../comparison.ts";
 
 /** A rejected request costs nothing here, but a user waits for it. */
 const RARE_OVERFLOW = 0.001;
@@ -60,25 +60,25 @@ export function describeLimits({ minKeep, maxPerHour, minFacts, neverOverflow }:
 }
 
 /** How settings break the limits, each as a clause that follows "they". */
-export function breaches(limits: Limits, scenario: Scenario, tally: Tally): string[] {
+export function breaches(limits: Limits, scenario: Scenario, comparison: Comparison): string[] {
   const keep = keepOf(scenario) ?? 0;
-  if (tally.error !== null) return [`cannot run (${tally.error})`];
+  if (comparison.error !== null) return [`cannot run (${comparison.error})`];
   const inRuns = (name: "failing" | "thrashing" | "starved"): string =>
-    `in ${formatCount(tally.mean(name) * tally.runs)} of ${plural(tally.runs, "conversation")}`;
-  const rejected = tally.mean("rejected");
-  const perHour = tally.mean("compactionsPerHour");
-  const facts = tally.mean("factsKept");
+    `in ${formatCount(comparison.mean(name) * comparison.runs)} of ${plural(comparison.runs, "conversation")}`;
+  const rejected = comparison.mean("rejected");
+  const perHour = comparison.mean("compactionsPerHour");
+  const facts = comparison.mean("factsKept");
   // A failed turn is a rejection and its rejected retry, and is judged on its own.
-  const recovered = rejected - 2 * tally.mean("failedSpans");
+  const recovered = rejected - 2 * comparison.mean("failedSpans");
   // For an agent with no threshold, a rejection is how each compaction begins.
   const isMeant = thresholdOf(scenario.policies[0], scenario.model) === null;
   const overflows = limits.neverOverflow
     ? rejected > 0
-    : !isMeant && recovered > RARE_OVERFLOW * tally.mean("requests");
+    : !isMeant && recovered > RARE_OVERFLOW * comparison.mean("requests");
   return [
-    tally.thrashes && `thrash ${inRuns("thrashing")}`,
-    tally.mean("failing") > 0 && `leave turns unfinished ${inRuns("failing")}`,
-    tally.mean("starved") > 0 && `never show the model its results ${inRuns("starved")}`,
+    comparison.thrashes && `thrash ${inRuns("thrashing")}`,
+    comparison.mean("failing") > 0 && `leave turns unfinished ${inRuns("failing")}`,
+    comparison.mean("starved") > 0 && `never show the model its results ${inRuns("starved")}`,
     overflows && `overflow ${formatMean(rejected)} times a conversation`,
     keep < limits.minKeep && `keep only ${plural(keep, "token")}`,
     limits.maxPerHour > 0 && perHour > limits.maxPerHour && `compact ${formatMean(perHour)} times an hour`,

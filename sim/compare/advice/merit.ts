@@ -1,7 +1,8 @@
 // Which settings a careful person would take, and in what order to try the rest.
+
+import type { PriceName } from "../../figures/figures.ts";
 import { fitted } from "../../scenario/fitted.ts";
-import type { PriceName } from "../sweep/measures.ts";
-import type { Tally } from "../sweep/tally.ts";
+import type { Comparison } from "../comparison.ts";
 import type { Limits } from "./limits.ts";
 import type { Candidate } from "./search.ts";
 
@@ -16,17 +17,17 @@ const REQUESTS_A_COMPACTION = 250;
 
 export interface Trial extends Candidate {
   /** Its differences are from the present settings. */
-  tally: Tally;
+  comparison: Comparison;
   /** Empty if it meets the limits. */
   breaches: string[];
 }
 
 export const meetsLimits = (trial: Trial): boolean => trial.breaches.length === 0;
 
-const hasFacts = (tally: Tally): boolean => !Number.isNaN(tally.mean("factsKept"));
+const hasFacts = (comparison: Comparison): boolean => !Number.isNaN(comparison.mean("factsKept"));
 
-export const lossOf = ({ tally }: Trial): number =>
-  hasFacts(tally) ? 1 - tally.mean("factsKept") : tally.mean("compactions");
+export const lossOf = ({ comparison }: Trial): number =>
+  hasFacts(comparison) ? 1 - comparison.mean("factsKept") : comparison.mean("compactions");
 
 function showsLess({ scenario }: Trial, other: Trial): boolean {
   const [own, theirs] = [scenario, other.scenario].map(({ policies, model }) => fitted(policies[0], model).policy);
@@ -35,7 +36,7 @@ function showsLess({ scenario }: Trial, other: Trial): boolean {
 
 /** Whether it loses little more than another, for what it saves, and waits little longer. `slack` widens each allowance. */
 export function isAsCareful(trial: Trial, reference: Trial, price: PriceName, slack = 1): boolean {
-  const [own, theirs] = [trial.tally, reference.tally];
+  const [own, theirs] = [trial.comparison, reference.comparison];
   if (!hasFacts(own)) {
     const added = own.mean("compactions") - theirs.mean("compactions");
     return added <= (slack * theirs.mean("requests")) / REQUESTS_A_COMPACTION && !showsLess(trial, reference);
@@ -50,22 +51,22 @@ export function isAsCareful(trial: Trial, reference: Trial, price: PriceName, sl
 }
 
 export function inOrderOfMerit(trials: readonly Trial[], price: PriceName): Trial[] {
-  const asCheap = (1 + AS_CHEAP) * Math.min(...trials.map(({ tally }) => tally.mean(price)));
-  const priceOf = ({ tally }: Trial): number => Math.max(asCheap, tally.mean(price));
+  const asCheap = (1 + AS_CHEAP) * Math.min(...trials.map(({ comparison }) => comparison.mean(price)));
+  const priceOf = ({ comparison }: Trial): number => Math.max(asCheap, comparison.mean(price));
   const size = ({ changes }: Trial): number => Object.keys(changes).length;
   return trials.toSorted((a, b) => priceOf(a) - priceOf(b) || size(a) - size(b) || lossOf(a) - lossOf(b));
 }
 
 /** Doing the work comes first, then the fewest limits broken, then how nearly they are met. */
 export function nearestMiss(trials: readonly Trial[], limits: Limits, price: PriceName): Trial {
-  const faults = ({ tally, breaches }: Trial): number[] => [
-    Number(tally.error !== null),
-    tally.mean("failing") + tally.mean("thrashing"),
+  const faults = ({ comparison, breaches }: Trial): number[] => [
+    Number(comparison.error !== null),
+    comparison.mean("failing") + comparison.mean("thrashing"),
     breaches.length,
-    Math.max(0, limits.minFacts - tally.mean("factsKept")),
-    limits.maxPerHour > 0 ? Math.max(0, tally.mean("compactionsPerHour") - limits.maxPerHour) : 0,
-    limits.neverOverflow ? tally.mean("rejected") : 0,
-    tally.mean(price),
+    Math.max(0, limits.minFacts - comparison.mean("factsKept")),
+    limits.maxPerHour > 0 ? Math.max(0, comparison.mean("compactionsPerHour") - limits.maxPerHour) : 0,
+    limits.neverOverflow ? comparison.mean("rejected") : 0,
+    comparison.mean(price),
   ];
   const compare = (a: number[], b: number[]): number => a.reduce((order, value, index) => order || value - b[index], 0);
   return trials.toSorted((a, b) => compare(faults(a), faults(b)))[0];

@@ -1,6 +1,6 @@
+import type { PriceName } from "../../figures/figures.ts";
 import { warningsOf } from "../../figures/warnings/warnings.ts";
 import { runScenario } from "../../scenario/run-scenario.ts";
-import type { PriceName } from "../sweep/measures.ts";
 import type { Sweep } from "../sweep/plan.ts";
 import type { Execution } from "../sweep/run-sweep.ts";
 import { AS_CHEAP, inOrderOfMerit, lossOf, meetsLimits, nearestMiss, type Trial } from "./merit.ts";
@@ -29,7 +29,7 @@ export interface Recommendation {
   choices: Choice[];
   /** What "Fix it" would set, if that does not hold on other conversations. */
   failedRepair: Trial | null;
-  /** The conversations that the tallies are of. */
+  /** The conversations that the comparisons are of. */
   measuredOn: Sweep;
 }
 
@@ -73,8 +73,8 @@ const sameIn = (trials: readonly Trial[], trial: Trial) => trials.find(({ change
 function carefulSaving(tester: Tester, { now, sound }: Searched, present: Trial): Promise<Trial | undefined> {
   const { price, search } = tester;
   // Sessions differ too much in size for an interval to rule anything out.
-  const isClear = ({ tally }: Trial): boolean =>
-    search.choose.logs.length > 0 || -tally.difference(price).mean > (tally.difference(price).margin ?? 0);
+  const isClear = ({ comparison }: Trial): boolean =>
+    search.choose.logs.length > 0 || comparison.verdict(price) === "better";
   const isBetter = (trial: Trial, than: Trial, slack?: number): boolean =>
     tester.isAsCareful(trial, than, slack) && tester.saves(trial, than, AS_CHEAP);
   const cheaper = sound.filter((trial) => isBetter(trial, now));

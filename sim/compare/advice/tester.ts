@@ -1,4 +1,4 @@
-import { type PriceName, priceNameOf } from "../sweep/measures.ts";
+import { type PriceName, priceNameOf } from "../../figures/figures.ts";
 import type { Sweep } from "../sweep/plan.ts";
 import { type Execution, runSweep } from "../sweep/run-sweep.ts";
 import { breaches } from "./limits.ts";
@@ -25,8 +25,8 @@ export class Tester {
     const subjects = [this.search.present, ...candidates];
     const { references } = await runSweep(sweepOf(conversations, subjects), this.execution);
     return subjects.map(({ changes, scenario }, index) => {
-      const tally = references[index];
-      return { changes, scenario, tally, breaches: breaches(this.search.limits, scenario, tally) };
+      const comparison = references[index];
+      return { changes, scenario, comparison, breaches: breaches(this.search.limits, scenario, comparison) };
     });
   }
 
@@ -44,7 +44,7 @@ export class Tester {
   }
 
   saves(trial: Trial, than: Trial, share: number): boolean {
-    return trial.tally.mean(this.price) < (1 - share) * than.tally.mean(this.price);
+    return trial.comparison.mean(this.price) < (1 - share) * than.comparison.mean(this.price);
   }
 
   /** A share of facts to keep is the user's own measure of care. */

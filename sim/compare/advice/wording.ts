@@ -1,10 +1,10 @@
 import type { Lines } from "../../agents/dialect.ts";
 import { PI_SAFETY_TOKENS } from "../../agents/pi/room.ts";
 import { pi } from "../../agents/pi/settings.ts";
+import { FIGURES, type FigureName } from "../../figures/figures.ts";
 import { formatCount, formatList, formatPercent, plural } from "../../format.ts";
 import { fitted, thresholdOf } from "../../scenario/fitted.ts";
-import { MEASURES, type MeasureName } from "../sweep/measures.ts";
-import { type Estimate, relativeDifference } from "../sweep/tally.ts";
+import type { Estimate } from "../comparison.ts";
 import { meetsLimits, type Trial } from "./merit.ts";
 import type { Choice, Recommendation } from "./recommend.ts";
 import { type Candidate, LEAST_LOGS_TO_CONFIRM } from "./search.ts";
@@ -34,9 +34,9 @@ export function changesInWords(found: Recommendation, trial: Trial): string {
   return lines ? formatList([...new Set(said(lines.values))]) : "Change nothing";
 }
 
-export function savingOf({ present, price }: Recommendation, { tally }: Trial): Estimate | null {
-  if (!present.tally.finishes || !tally.finishes || present.tally.mean(price) === 0) return null;
-  const { mean, margin } = relativeDifference(tally, present.tally, price);
+export function savingOf({ present, price }: Recommendation, { comparison }: Trial): Estimate | null {
+  if (!present.comparison.finishes || !comparison.finishes || present.comparison.mean(price) === 0) return null;
+  const { mean, margin } = comparison.relativeDifference(price);
   return { mean: 0 - mean, margin };
 }
 
@@ -65,9 +65,9 @@ export function headlineOf(found: Recommendation): string {
 }
 
 export function lostContext({ best, present }: Recommendation): string {
-  const against = (name: MeasureName, what: string): string[] => {
-    const [ours, theirs] = [best, present].map(({ tally }) => tally.mean(name));
-    const { format } = MEASURES[name];
+  const against = (name: FigureName, what: string): string[] => {
+    const [ours, theirs] = [best, present].map(({ comparison }) => comparison.mean(name));
+    const { format } = FIGURES[name];
     return Number.isNaN(ours) ? [] : [`${format(ours)} ${what} against ${format(theirs)}`];
   };
   const changes = [
@@ -75,7 +75,7 @@ export function lostContext({ best, present }: Recommendation): string {
     ...against("rereads", "re-reads"),
     ...against("factsKept", "of facts kept"),
   ];
-  const caveat = present.tally.finishes ? "" : " The present figures cover only the work that gets done.";
+  const caveat = present.comparison.finishes ? "" : " The present figures cover only the work that gets done.";
   return `In a conversation, that means ${formatList(changes)}.${caveat}`;
 }
 
@@ -100,7 +100,7 @@ function allowanceInWords({ search, best: { scenario } }: Recommendation): strin
 export function methodOf(found: Recommendation): string {
   const { verdict, present, best, failedRepair, search } = found;
   const { rereads, loggedResets } = best.scenario.assume;
-  const failsAnyway = best.tally.mean("failing") === 0 && best.tally.mean("failedSpans") > 0;
+  const failsAnyway = best.comparison.mean("failing") === 0 && best.comparison.mean("failedSpans") > 0;
   return [
     conversationsInWords(found),
     verdict === "change" &&
@@ -128,10 +128,10 @@ export function comparisonOf(found: Recommendation): string[][] {
     label,
     ...columns.map(([, trial]) => cell(trial)),
   ];
-  const measure = (name: MeasureName): string[] =>
-    row(MEASURES[name].label, ({ tally }) => MEASURES[name].format(tally.mean(name)));
-  const occurs = (name: MeasureName): boolean => columns.some(([, { tally }]) => tally.mean(name) > 0);
-  const others: MeasureName[] = [
+  const measure = (name: FigureName): string[] =>
+    row(FIGURES[name].label, ({ comparison }) => FIGURES[name].format(comparison.mean(name)));
+  const occurs = (name: FigureName): boolean => columns.some(([, { comparison }]) => comparison.mean(name) > 0);
+  const others: FigureName[] = [
     "factsKept",
     "lostNeeds",
     "rereads",
@@ -146,10 +146,10 @@ export function comparisonOf(found: Recommendation): string[][] {
       const threshold = thresholdOf(policies[0], model);
       return threshold === null ? "a rejection" : formatCount(threshold);
     }),
-    row(MEASURES[price].label, (trial) => {
+    row(FIGURES[price].label, (trial) => {
       const saving = trial === present ? null : savingOf(found, trial);
       const share = saving ? ` (${saving.mean < 0 ? "+" : "−"}${formatPercent(Math.abs(saving.mean))})` : "";
-      return trial.tally.finishes ? MEASURES[price].format(trial.tally.mean(price)) + share : "unfinished";
+      return trial.comparison.finishes ? FIGURES[price].format(trial.comparison.mean(price)) + share : "unfinished";
     }),
     ...others.filter(occurs).map(measure),
   ];

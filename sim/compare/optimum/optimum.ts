@@ -1,10 +1,10 @@
 import { leastReserve } from "../../agents/pi/room.ts";
+import { FIGURES, type PriceName } from "../../figures/figures.ts";
 import { formatCount, formatPercent, formatTimes } from "../../format.ts";
 import type { Setup } from "../../policy/run.ts";
 import { simulate } from "../../policy/run.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
 import { findPolicy, readBlock, SLOTS } from "../../scenario/policies.ts";
-import { MEASURES, type PriceName } from "../sweep/measures.ts";
 import type { ScheduledCheck } from "./scope.ts";
 import { describeHeldFixed, heldFixed, obstacleIn } from "./scope.ts";
 import { cheapestSchedule } from "./search.ts";
@@ -86,7 +86,7 @@ export function standingsOf(setup: Setup, ownTitle: string): Standings {
 
 export function describeBest({ measure, price, schedule }: Best): string {
   const acts = schedule.length === 0 ? "never compacts" : `compacts ${formatTimes(schedule.length)}`;
-  const what = `${MEASURES[measure].format(price)}${measure === "cost" ? "" : " of prefill"}`;
+  const what = `${FIGURES[measure].format(price)}${measure === "cost" ? "" : " of prefill"}`;
   return `With hindsight, the cheapest schedule for the first conversation ${acts} and costs ${what}.`;
 }
 

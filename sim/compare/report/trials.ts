@@ -11,6 +11,7 @@ import { agentPolicy, following } from "../../scenario/replay/schedule.ts";
 import { hasRecordedRun, replayedConversation } from "../../scenario/replay/what-if.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { setupOf } from "../../scenario/setup.ts";
+import { compare } from "../comparison.ts";
 
 const EARLY_TOKENS = 150_000;
 const WORTH_COMPACTING = 60_000;
@@ -80,10 +81,9 @@ export function effectsOn(replay: Replay): Effects {
   if (!finishes(before)) return {};
   const effects: Effects = {};
   for (const { name, changed } of trials) {
-    const after = run(changed, TRIALS[name].keepsSchedule);
-    const [was, now] = [before.totals, after.totals];
-    if (finishes(after))
-      effects[name] = { saving: was.cost - now.cost, compactions: now.compactions - was.compactions };
+    const comparison = compare(run(changed, TRIALS[name].keepsSchedule), before);
+    const [cost, compactions] = [comparison.difference("cost").mean, comparison.difference("compactions").mean];
+    if (comparison.finishes) effects[name] = { saving: -cost, compactions };
   }
   return effects;
 }

@@ -1,31 +1,36 @@
+import type { FigureName, PriceName } from "../../figures/figures.ts";
 import { POLICIES } from "../../scenario/policies.ts";
-import type { MeasureName, PriceName } from "./measures.ts";
+import type { Comparison } from "../comparison.ts";
 import type { Sweep } from "./plan.ts";
 import type { SweepResult } from "./run-sweep.ts";
-import type { Tally } from "./tally.ts";
 
 /** What cheapness is paid for with. */
-export type Loss = Extract<MeasureName, "factsKept" | "rereads">;
+export type Loss = Extract<FigureName, "factsKept" | "rereads">;
 
 /** Work that failed costs nothing, and so does a model that is priced in the other unit: neither is cheap. */
-export const isSound = (tally: Tally, price: PriceName): boolean => tally.status === "ok" && tally.mean(price) > 0;
+export const isSound = (comparison: Comparison, price: PriceName): boolean =>
+  comparison.status === "ok" && comparison.mean(price) > 0;
 
-export function cheapestOf(tallies: readonly Tally[], price: PriceName): Tally | null {
-  return tallies
-    .filter((tally) => isSound(tally, price))
-    .reduce<Tally | null>((best, tally) => (best && best.mean(price) <= tally.mean(price) ? best : tally), null);
+export function cheapestOf(comparisons: readonly Comparison[], price: PriceName): Comparison | null {
+  return comparisons
+    .filter((comparison) => isSound(comparison, price))
+    .reduce<Comparison | null>(
+      (best, comparison) => (best && best.mean(price) <= comparison.mean(price) ? best : comparison),
+      null,
+    );
 }
 
 /** The sound points that no other beats on both price and loss, cheapest first. */
-export function paretoFront(tallies: readonly Tally[], price: PriceName, loss: Loss): Tally[] {
-  const lost = (tally: Tally): number => (loss === "factsKept" ? -tally.mean(loss) : tally.mean(loss));
-  const byPrice = tallies
-    .filter((tally) => isSound(tally, price))
+export function paretoFront(comparisons: readonly Comparison[], price: PriceName, loss: Loss): Comparison[] {
+  const lost = (comparison: Comparison): number =>
+    loss === "factsKept" ? -comparison.mean(loss) : comparison.mean(loss);
+  const byPrice = comparisons
+    .filter((comparison) => isSound(comparison, price))
     .sort((a, b) => a.mean(price) - b.mean(price) || lost(a) - lost(b));
   let least = Number.POSITIVE_INFINITY;
-  return byPrice.filter((tally) => {
-    const improves = lost(tally) < least;
-    if (improves) least = lost(tally);
+  return byPrice.filter((comparison) => {
+    const improves = lost(comparison) < least;
+    if (improves) least = lost(comparison);
     return improves;
   });
 }
@@ -41,6 +46,6 @@ export function withAgents(sweep: Sweep): Sweep {
 
 export function agentsOf({ sweep, references }: SweepResult) {
   return sweep.references
-    .map((scenario, index) => ({ scenario, policy: scenario.policies[0], tally: references[index] }))
+    .map((scenario, index) => ({ scenario, policy: scenario.policies[0], comparison: references[index] }))
     .slice(1);
 }

@@ -1,6 +1,7 @@
 import type { Conversation } from "../../conversation/conversation.ts";
 import { formatCount, plural } from "../../format.ts";
 import { InputError } from "../../input-error.ts";
+import { onceEach } from "../../memo.ts";
 import { ownNames } from "../../scenario/policy-names.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { findSettings, type Setting, withSetting } from "../../scenario/settings.ts";
@@ -191,13 +192,22 @@ function withSettingIfAny(scenario: Scenario, name: string, value: unknown): Sce
 }
 
 /** The sweep's scenario with a point's settings up to some rank, and which of its policies the point runs. */
+/** For each sweep, the changes that led to the last point asked about. The next point nearly always shares all but one. */
+const lastSteps = onceEach((_sweep: Sweep): { from: Scenario; name: string; value: unknown; to: Scenario }[] => []);
+
 function changedAt(sweep: Sweep, places: number[], lastRank: number): [scenario: Scenario, policy: number] {
   const varied = sweep.axes.map(({ name, values, rank }, axis) => ({ name, value: values[places[axis]], rank }));
   const held = varied.some(({ rank }) => rank === Rank.Preset) ? sweep.held : [];
+  const steps = lastSteps(sweep);
   const changed = [...held.map(([name, value]) => ({ name, value, rank: rankOf(name) })), ...varied]
     .filter(({ rank }) => rank !== Rank.OwnPolicy && rank <= lastRank)
     .sort((a, b) => a.rank - b.rank)
-    .reduce((scenario, { name, value }) => withSettingIfAny(scenario, name, value), sweep.scenario);
+    .reduce((from, { name, value }, index) => {
+      const last = steps[index];
+      if (last?.from !== from || last.name !== name || last.value !== value)
+        steps[index] = { from, name, value, to: withSettingIfAny(from, name, value) };
+      return steps[index].to;
+    }, sweep.scenario);
   return [changed, varied[0]?.rank === Rank.OwnPolicy ? places[0] : 0];
 }
 

@@ -1,20 +1,22 @@
 import type { Totals } from "../../engine/totals.ts";
+import { GROUP_LABELS, groupOf } from "../../figures/causes.ts";
 import { toCsv } from "../../figures/csv.ts";
+import type { DerivedName } from "../../figures/figures.ts";
+import {
+  DERIVED_NAMES,
+  FIGURES,
+  type FigureName,
+  figuresWith,
+  type PriceName,
+  priceNameOf,
+  TOTAL_NAMES,
+} from "../../figures/figures.ts";
 import { formatCount, formatPercent, plural } from "../../format.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import type { ParamValue } from "../../settings/param.ts";
 import { inSentence } from "../../settings/param.ts";
-import { SAME_FACTS } from "../comparison.ts";
+import type { Comparison, Estimate, Status } from "../comparison.ts";
 import { agentsOf, cheapestOf, isSound, paretoFront, usualLoss } from "./front.ts";
-import {
-  EXTRA_NAMES,
-  type Extras,
-  MEASURES,
-  type MeasureName,
-  type PriceName,
-  priceNameOf,
-  TOTAL_NAMES,
-} from "./measures.ts";
 import {
   type Axis,
   lackedAt,
@@ -26,20 +28,19 @@ import {
   shapesPolicy,
 } from "./plan.ts";
 import { runSweep, type SweepResult } from "./run-sweep.ts";
-import { type Estimate, fairDifference, relativeDifference, type Status, type Tally } from "./tally.ts";
 
-const COMPARED = ["cost", "prefillSeconds", "compactions", "rereads", "factsKept", "lostNeeds", "waitSeconds"] as const;
+const COMPARED = figuresWith("contest");
 
 export interface Outcome {
   /** Means over the seeds; `null` if the point could not be run. */
   totals: Totals | null;
-  measures: Record<keyof Extras, number | null>;
+  measures: Record<DerivedName, number | null>;
   status: Status;
   error: string | null;
   /** Half the width of each mean's 95% interval. */
-  margins: Record<(typeof COMPARED)[number], number | null>;
+  margins: Record<string, number | null>;
   /** This point minus the scenario as it stands, paired by conversation. Prices are `null` unless both finish. */
-  differences: Record<(typeof COMPARED)[number], Estimate | null>;
+  differences: Record<string, Estimate | null>;
 }
 
 export interface SweepReport {
@@ -53,19 +54,19 @@ export interface SweepReport {
 
 const known = (value: number | null): number | null => (Number.isNaN(value) ? null : value);
 
-function each<Name extends MeasureName, Value>(names: readonly Name[], value: (name: Name) => Value) {
+function each<Name extends FigureName, Value>(names: readonly Name[], value: (name: Name) => Value) {
   return Object.fromEntries(names.map((name) => [name, value(name)])) as Record<Name, Value>;
 }
 
-export function outcomeOf(tally: Tally, reference: Tally): Outcome {
+export function outcomeOf(comparison: Comparison): Outcome {
   return {
-    totals: known(tally.mean("requests")) === null ? null : each(TOTAL_NAMES, (name) => tally.mean(name)),
-    measures: each(EXTRA_NAMES, (name) => known(tally.mean(name))),
-    status: tally.status,
-    error: tally.error,
-    margins: each(COMPARED, (name) => known(tally.estimate(name).margin)),
+    totals: known(comparison.mean("requests")) === null ? null : each(TOTAL_NAMES, (name) => comparison.mean(name)),
+    measures: each(DERIVED_NAMES, (name) => known(comparison.mean(name))),
+    status: comparison.status,
+    error: comparison.error,
+    margins: each(COMPARED, (name) => known(comparison.estimate(name).margin)),
     differences: each(COMPARED, (name) => {
-      const difference = fairDifference(tally, reference, name);
+      const difference = comparison.difference(name);
       return known(difference.mean) === null ? null : difference;
     }),
   };
@@ -76,13 +77,13 @@ export function sweepReport(result: SweepResult): SweepReport {
   const front = new Set(paretoFront(points, priceNameOf(sweep.scenario), usualLoss(sweep)));
   return {
     seeds: sweep.seeds,
-    points: points.map((tally, point) => ({
+    points: points.map((comparison, point) => ({
       settings: settingsAt(sweep, point),
-      ...outcomeOf(tally, references[0]),
-      onFront: front.has(tally),
+      ...outcomeOf(comparison),
+      onFront: front.has(comparison),
     })),
-    reference: outcomeOf(references[0], references[0]),
-    agents: agentsOf(result).map(({ policy, tally }) => ({ policy: policy.name, ...outcomeOf(tally, references[0]) })),
+    reference: outcomeOf(references[0]),
+    agents: agentsOf(result).map(({ policy, comparison }) => ({ policy: policy.name, ...outcomeOf(comparison) })),
   };
 }
 
@@ -96,14 +97,14 @@ export function outcomesCsv(outcomes: readonly ({ settings: Record<string, Param
   const names = Object.keys(outcomes[0].settings);
   const compared = COMPARED.flatMap((name) => [`${name}Margin`, `${name}Difference`, `${name}DifferenceMargin`]);
   // A setting may share its name with a measure, as "rereads" does.
-  const heads = names.map((name) => (name in MEASURES ? `${name}Setting` : name));
+  const heads = names.map((name) => (name in FIGURES ? `${name}Setting` : name));
   const rows = [
-    [...heads, "status", ...TOTAL_NAMES, ...EXTRA_NAMES, ...compared, "error"],
+    [...heads, "status", ...TOTAL_NAMES, ...DERIVED_NAMES, ...compared, "error"],
     ...outcomes.map(({ settings, status, totals, measures, margins, differences, error }) => [
       ...names.map((name) => settings[name]),
       status,
       ...TOTAL_NAMES.map((name) => totals?.[name] ?? null),
-      ...EXTRA_NAMES.map((name) => measures[name]),
+      ...DERIVED_NAMES.map((name) => measures[name]),
       ...COMPARED.flatMap((name) => [
         margins[name],
         differences[name]?.mean ?? null,
@@ -156,20 +157,20 @@ function plusOrMinus(margin: number | null, format: (value: number) => string): 
 }
 
 /** "$41.20 ± $3.10", or a dash where there is nothing to measure. With `signed`, a rise has a plus. */
-export function formatEstimate(name: MeasureName, { mean, margin }: Estimate, signed = false): string {
-  const { format } = MEASURES[name];
+export function formatEstimate(name: FigureName, { mean, margin }: Estimate, signed = false): string {
+  const { format } = FIGURES[name];
   if (Number.isNaN(mean)) return "–";
   return `${signed && mean > 0 && !showsAsZero(format(mean)) ? "+" : ""}${format(mean)}${plusOrMinus(margin, format)}`;
 }
 
-function againstPresent(best: Tally, reference: Tally, price: PriceName): string {
+function againstPresent(best: Comparison, reference: Comparison, price: PriceName): string {
   if (!isSound(reference, price)) {
     const faults = { ok: "have no price", thrashing: "thrash", failing: "fail", starved: "fail", error: "cannot run" };
     return `where the present settings ${faults[reference.status]}`;
   }
-  const { mean, margin } = relativeDifference(best, reference, price);
+  const { mean, margin } = best.relativeDifference(price);
   const share = formatPercent(Math.abs(mean));
-  if (Math.abs(mean) <= (margin ?? 0)) return "no different from the present settings";
+  if (!best.isClear(price)) return "no different from the present settings";
   if (showsAsZero(share)) return "within 1% of the present settings";
   return `${share}${plusOrMinus(margin, formatPercent)} ${mean < 0 ? "below" : "above"} the present settings`;
 }
@@ -178,12 +179,17 @@ function describeCheapest({ sweep, points, references: [reference] }: SweepResul
   const price = priceNameOf(sweep.scenario);
   const best = cheapestOf(points, price);
   if (!best) return points.some(({ status }) => status === "ok") ? "Nothing here has a price." : "Nothing is cheapest.";
-  const [facts, presentFacts] = [best, reference].map((tally) => tally.mean("factsKept"));
+  const [facts, presentFacts] = [best, reference].map((comparison) => comparison.mean("factsKept"));
   const loss =
-    facts < presentFacts - SAME_FACTS
+    reference.finishes && best.verdict("factsKept") === "worse"
       ? ` It keeps ${formatPercent(facts)} of the facts against ${formatPercent(presentFacts)}.`
       : "";
-  return `Cheapest: ${describePoint(sweep, points.indexOf(best))}, at ${MEASURES[price].format(best.mean(price))}, ${againstPresent(best, reference, price)}.${loss}`;
+  const [main] = best.causes;
+  const cause =
+    main && best.verdict(price) === "better" && reference.finishes
+      ? `, mostly on ${GROUP_LABELS[groupOf(main.cause)]}`
+      : "";
+  return `Cheapest: ${describePoint(sweep, points.indexOf(best))}, at ${FIGURES[price].format(best.mean(price))}, ${againstPresent(best, reference, price)}${cause}.${loss}`;
 }
 
 /** What a sweep found, in a few sentences. */

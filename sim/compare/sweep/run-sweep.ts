@@ -1,9 +1,8 @@
 import { MESSAGES_A_TURN } from "../../conversation/settings.ts";
 import type { Tools } from "../../scenario/run-scenario.ts";
 import { loadTools } from "../../scenario/run-scenario.ts";
-import { MEASURE_NAMES } from "./measures.ts";
+import { Comparison, ROW_LENGTH } from "../comparison.ts";
 import { pointCount, type Sweep } from "./plan.ts";
-import { Tally } from "./tally.ts";
 import { openSweep, type RunTask, type Task, type TaskResult } from "./task.ts";
 
 // Every point gets a few seeds first, so that the whole picture appears early and then sharpens.
@@ -18,9 +17,9 @@ const TASKS_IN_FLIGHT = 2;
 
 export interface SweepResult {
   sweep: Sweep;
-  references: Tally[];
-  points: Tally[];
-  /** The share of the runs that are in the tallies. */
+  references: Comparison[];
+  points: Comparison[];
+  /** The share of the runs that are in the comparisons. */
   done: number;
 }
 
@@ -80,20 +79,21 @@ function* tasksOf(sweep: Sweep): Generator<Task> {
   }
 }
 
-/** Tallies tasks in the order in which they were started, whatever the order in which they end. */
+/** Counts tasks in the order in which they were started, whatever the order in which they end. */
 class Collector {
   readonly result: SweepResult;
-  private readonly tallies: Tally[];
+  private readonly comparisons: Comparison[];
   private readonly early = new Map<number, [Task, TaskResult]>();
   private next = 0;
   private runs = 0;
   /** The first reference's rows for the seeds in hand. */
   private referenceRows: Float64Array = new Float64Array();
+  private referenceError: string | null = null;
 
   constructor(sweep: Sweep) {
-    const references = sweep.references.map(() => new Tally());
-    const points = Array.from({ length: pointCount(sweep) }, () => new Tally());
-    this.tallies = [references[0], ...points, ...references.slice(1)];
+    const references = sweep.references.map(() => new Comparison());
+    const points = Array.from({ length: pointCount(sweep) }, () => new Comparison());
+    this.comparisons = [references[0], ...points, ...references.slice(1)];
     this.result = { sweep, references, points, done: 0 };
   }
 
@@ -103,24 +103,25 @@ class Collector {
     const changes = order === this.next;
     for (let due = this.early.get(this.next); due; due = this.early.get(this.next)) {
       this.early.delete(this.next++);
-      this.tally(...due);
+      this.count(...due);
     }
     return changes;
   }
 
-  private tally({ subjects: [from, to], seeds: [firstSeed, endSeed] }: Task, { rows, errors }: TaskResult): void {
+  private count({ subjects: [from, to], seeds: [firstSeed, endSeed] }: Task, { rows, errors }: TaskResult): void {
     const seeds = endSeed - firstSeed;
-    const rowOf = (all: Float64Array, run: number) =>
-      all.subarray(run * MEASURE_NAMES.length, (run + 1) * MEASURE_NAMES.length);
-    if (from === 0) this.referenceRows = rows;
+    if (from === 0) {
+      this.referenceRows = rows;
+      this.referenceError ??= errors[0];
+    }
     for (let offset = 0; offset < to - from; offset++) {
-      const tally = this.tallies[from + offset];
-      tally.error ??= errors[offset];
-      for (let seed = 0; seed < seeds; seed++) {
-        tally.add(rowOf(rows, offset * seeds + seed), rowOf(this.referenceRows, seed));
-      }
+      const comparison = this.comparisons[from + offset];
+      comparison.error ??= errors[offset];
+      comparison.baseline.error = this.referenceError;
+      for (let seed = 0; seed < seeds; seed++)
+        comparison.add(rows, this.referenceRows, (offset * seeds + seed) * ROW_LENGTH, seed * ROW_LENGTH);
     }
     this.runs += (to - from) * seeds;
-    this.result.done = this.runs / (this.tallies.length * this.result.sweep.seeds);
+    this.result.done = this.runs / (this.comparisons.length * this.result.sweep.seeds);
   }
 }

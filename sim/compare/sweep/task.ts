@@ -1,20 +1,15 @@
 import type { Conversation } from "../../conversation/conversation.ts";
-import type { Model } from "../../engine/provider/model.ts";
-import { factsKept } from "../../figures/facts.ts";
-import { isStarved, isThrashing } from "../../figures/soundness.ts";
+import type { FigureName } from "../../figures/figures.ts";
+import { FIGURES } from "../../figures/figures.ts";
 import { InputError } from "../../input-error.ts";
-import type { Run, Setup } from "../../policy/run.ts";
 import { conversationOf, runSetupAsync, type Tools } from "../../scenario/run-scenario.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { setupOf } from "../../scenario/setup.ts";
-import { EXTRA_NAMES, type Extras, MEASURE_NAMES, TOTAL_NAMES } from "./measures.ts";
+import { ROW_LENGTH, writeRow } from "../comparison.ts";
 import { pointCount, type Sweep, scenarioAt, seedAt } from "./plan.ts";
-import { unavoidableFailures } from "./unavoidable.ts";
 
 const MAX_KEPT_SCENARIOS = 20_000;
 const MAX_KEPT_MESSAGES = 2_000_000;
-/** A longer pause is a break, and counts as this much work. */
-const LONGEST_PAUSE_SECONDS = 300;
 
 /** Some subjects on some seeds, each range without its end. Subjects are the first reference, the points, then the rest. */
 export interface Task {
@@ -23,7 +18,7 @@ export interface Task {
 }
 
 export interface TaskResult {
-  /** A row of measures for each run, seeds innermost. A run that could not start is all NaN. */
+  /** A row for each run, seeds innermost. A run that could not start is all NaN. */
   rows: Float64Array;
   /** For each subject. */
   errors: (string | null)[];
@@ -35,13 +30,6 @@ interface Subject {
   scenario: Scenario;
   /** The same for subjects that have the same conversations. */
   workload: string;
-}
-
-interface Sample {
-  conversation: Conversation;
-  workingHours: number;
-  /** For the model last asked about. */
-  unavoidable?: { model: Model; failures: number };
 }
 
 /** Readies this thread to run a sweep's tasks. */
@@ -60,7 +48,7 @@ class TaskRunner {
   private readonly subjects = new Map<number, Subject>();
   private readonly workloads = new WeakMap<Scenario["conversation"], string>();
   /** Tasks come in the order of their seeds, so only the current seeds' conversations are kept. */
-  private readonly samples = new Map<string, Sample[]>();
+  private readonly samples = new Map<string, Conversation[]>();
   private firstSeed = 0;
   private keptMessages = 0;
 
@@ -73,40 +61,27 @@ class TaskRunner {
     if (firstSeed !== this.firstSeed) this.forgetSamples();
     this.firstSeed = firstSeed;
     const seeds = endSeed - firstSeed;
-    const rows = new Float64Array((to - from) * seeds * MEASURE_NAMES.length).fill(Number.NaN);
+    const rows = new Float64Array((to - from) * seeds * ROW_LENGTH).fill(Number.NaN);
     const errors = new Array<string | null>(to - from).fill(null);
-    for (let offset = 0; offset < to - from; offset++) {
-      try {
-        const subject = this.subjectAt(from + offset);
-        const { scenario } = subject;
-        for (let seed = 0; seed < seeds; seed++) {
-          const sample = this.sampleAt(subject, seed);
-          const setup = setupOf(scenario, scenario.policies[0], sample.conversation);
+    // One conversation's runs come together, so that its tape stays in the processor's cache.
+    for (let seed = 0; seed < seeds; seed++) {
+      for (let offset = 0; offset < to - from; offset++) {
+        try {
+          const subject = this.subjectAt(from + offset);
+          const { scenario } = subject;
+          const setup = setupOf(scenario, scenario.policies[0], this.conversationAt(subject, seed));
           const run = await runSetupAsync(setup, this.tools, { record: false });
           errors[offset] ??= run.error;
-          this.measure(run, sample, rows, (offset * seeds + seed) * MEASURE_NAMES.length);
+          const figureOf = (name: FigureName): number =>
+            name === "factsKept" && !this.sweep.facts ? Number.NaN : FIGURES[name].of(run);
+          writeRow(run, figureOf, rows, (offset * seeds + seed) * ROW_LENGTH);
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+          errors[offset] ??= error.message;
         }
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        errors[offset] ??= error.message;
       }
     }
     return { rows, errors };
-  }
-
-  private measure(run: Run, sample: Sample, rows: Float64Array, start: number): void {
-    const { totals } = run;
-    const { workingHours } = sample;
-    const extras: Extras = {
-      factsKept: (this.sweep.facts ? factsKept(run) : null) ?? Number.NaN,
-      compactionsPerHour: workingHours > 0 ? totals.compactions / workingHours : Number.NaN,
-      failing: Number(totals.failedSpans > 0 && totals.failedSpans > excusedIn(sample, run.setup)),
-      thrashing: Number(isThrashing(run)),
-      starved: Number(isStarved(run)),
-    };
-    let column = start;
-    for (const name of TOTAL_NAMES) rows[column++] = totals[name];
-    for (const name of EXTRA_NAMES) rows[column++] = extras[name];
   }
 
   private subjectAt(index: number): Subject {
@@ -122,7 +97,7 @@ class TaskRunner {
     return { scenario, workload };
   }
 
-  private sampleAt({ scenario, workload }: Subject, offset: number): Sample {
+  private conversationAt({ scenario, workload }: Subject, offset: number): Conversation {
     const known = this.samples.get(workload)?.[offset];
     if (known) return known;
     const index = this.firstSeed + offset;
@@ -134,25 +109,12 @@ class TaskRunner {
     this.keptMessages += conversation.length;
     const samples = this.samples.get(workload) ?? [];
     this.samples.set(workload, samples);
-    samples[offset] = { conversation, workingHours: workingHoursOf(conversation) };
-    return samples[offset];
+    samples[offset] = conversation;
+    return conversation;
   }
 
   private forgetSamples(): void {
     this.samples.clear();
     this.keptMessages = 0;
   }
-}
-
-function excusedIn(sample: Sample, setup: Setup): number {
-  if (sample.unavoidable?.model !== setup.model) {
-    sample.unavoidable = { model: setup.model, failures: unavoidableFailures(setup) };
-  }
-  return sample.unavoidable.failures;
-}
-
-function workingHoursOf({ seconds, length }: Conversation): number {
-  let total = 0;
-  for (let message = 0; message < length; message++) total += Math.min(seconds[message], LONGEST_PAUSE_SECONDS);
-  return total / 3600;
 }

@@ -8,7 +8,7 @@ import { overflow } from "../../figures/warnings/overflow.ts";
 import { growingSummary } from "../../figures/warnings/summary.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
 import type { Run } from "../../policy/run.ts";
-import { FIGURES } from "./figures.ts";
+import { SHOWN } from "./figures.ts";
 
 /** Whether a run has a cause, and the figures that show it or rule it out. */
 type Finding = [holds: boolean, evidence: string];
@@ -48,7 +48,7 @@ export const CAUSES = {
       const ratio = trueOverEstimate(run) ?? 1;
       const gap = `The provider counts ${ratio.toFixed(1)} times the agent's estimate`;
       if (ratio < 2) return [false, `${gap}, which is usual for English and code.`];
-      const kept = FIGURES.kept.of(run) || 0;
+      const kept = SHOWN.kept.of(run) || 0;
       const budget = formatCount(Number(run.setup.policy.cut.keep));
       return [
         kept > 0.6 * thresholdOf(run),

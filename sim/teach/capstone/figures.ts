@@ -1,7 +1,8 @@
 import type { Compaction } from "../../engine/steps.ts";
-import { cachedShare } from "../../figures/headline.ts";
+import type { Figure } from "../../figures/figures.ts";
+import { FIGURES } from "../../figures/figures.ts";
 import { type Survival, survivalAt } from "../../figures/survival.ts";
-import { formatCount, formatDollars, formatPercent } from "../../format.ts";
+import { formatCount, formatPercent } from "../../format.ts";
 import { onceEach } from "../../memo.ts";
 import type { Run } from "../../policy/run.ts";
 
@@ -20,13 +21,13 @@ export const typically = ({ compactions }: Run, measure: (compaction: Compaction
   compactions.map(measure).sort((a, b) => a - b)[compactions.length >> 1] ?? Number.NaN;
 
 /** What the learner is shown of a run, and what a mend is judged by. */
-export const FIGURES = {
-  compactions: { label: "Compactions", format: formatCount, of: ({ totals }) => totals.compactions },
-  rejected: { label: "Rejected requests", format: formatCount, of: ({ totals }) => totals.rejected },
-  failed: { label: "Failed turns", format: formatCount, of: ({ totals }) => totals.failedSpans },
-  bill: { label: "Bill", format: formatDollars, of: ({ totals }) => totals.cost },
-  cached: { label: "Read from the cache", format: formatPercent, of: ({ totals }) => cachedShare(totals) },
-  rereads: { label: "Things read again", format: formatCount, of: ({ totals }) => totals.rereads },
+export const SHOWN = {
+  compactions: FIGURES.compactions,
+  rejected: FIGURES.rejected,
+  failed: FIGURES.failedSpans,
+  bill: FIGURES.cost,
+  cached: FIGURES.cachedShare,
+  rereads: FIGURES.rereads,
   kept: {
     label: "Real tokens kept by a typical cut",
     format: formatCount,
@@ -38,4 +39,4 @@ export const FIGURES = {
     of: ({ compactions }) => compactions.at(-1)?.summary?.tokens ?? Number.NaN,
   },
   facts: { label: "Older facts in the summary (assumed)", format: formatPercent, of: factsSummarized },
-} satisfies Record<string, { label: string; format(value: number): string; of(run: Run): number }>;
+} satisfies Record<string, Figure>;

@@ -1,9 +1,11 @@
+import { compare } from "../../compare/comparison.ts";
+import type { FigureName } from "../../figures/figures.ts";
 import { whyUnfinished } from "../../figures/soundness.ts";
 import { warningsOf } from "../../figures/warnings/warnings.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
 import type { Run } from "../../policy/run.ts";
 import { CAUSES, causesOf, evidenceOn } from "./causes.ts";
-import { FIGURES, typically } from "./figures.ts";
+import { SHOWN, typically } from "./figures.ts";
 import type { Complaint } from "./kinds.ts";
 
 /** A mend is measured against the run complained of, and against a sound run of the same conversation. */
@@ -30,7 +32,7 @@ export const stepsKept = (run: Run): number =>
   );
 
 /** The complaint is answered when its figure is at most this. */
-export const targetOf = ({ complaint, sound }: Yardstick): number => LIMITS[complaint](FIGURES[complaint].of(sound));
+export const targetOf = ({ complaint, sound }: Yardstick): number => LIMITS[complaint](SHOWN[complaint].of(sound));
 
 export function describeGoal(yardstick: Yardstick): string {
   const target = targetOf(yardstick);
@@ -44,10 +46,11 @@ export function describeGoal(yardstick: Yardstick): string {
 /** Why a mend is refused, with figures. A good one has no objection. */
 export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
   const { complaint, broken, sound } = yardstick;
-  const { compactions, bill, rereads, facts } = FIGURES;
-  const complained = FIGURES[complaint];
-  const worst = ({ of }: { of(run: Run): number }): number => Math.max(of(broken), of(sound));
-  const unfinished = whyUnfinished(run);
+  const { compactions, bill, rereads, facts } = SHOWN;
+  const complained = SHOWN[complaint];
+  const [againstBroken, againstSound] = [compare(run, broken), compare(run, sound)];
+  const exceeds = (name: FigureName, times: number, slack = 0): boolean =>
+    [againstBroken, againstSound].every((against) => against.mean(name) > times * against.baseline.mean(name) + slack);
   const remembered = facts.of(run) || 0;
   const causes = causesOf(run);
   // Dense text is the user's own, and it is a cause only while too much of it is kept.
@@ -55,15 +58,15 @@ export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
   return [
     complained.of(run) > targetOf(yardstick) &&
       `The complaint stands. ${complained.label}: ${complained.format(complained.of(run))}, and the goal is ${describeGoal(yardstick)}.`,
-    unfinished !== null && `The work is not done: the agent ${unfinished}.`,
+    !againstSound.finishes && `The work is not done: the agent ${whyUnfinished(run)}.`,
     ...(causes.length > 0 ? causes.map((cause) => `${CAUSES[cause].text}. ${evidenceOn(cause, run)}`) : warnings),
     complaint !== "bill" &&
-      bill.of(run) > 1.4 * worst(bill) &&
+      exceeds("cost", 1.4) &&
       `The harm went to the bill: ${formatDollars(bill.of(run))}, where ${formatDollars(bill.of(sound))} would do.`,
     complaint !== "compactions" &&
-      compactions.of(run) > 2 * worst(compactions) + 4 &&
+      exceeds("compactions", 2, 4) &&
       `The harm went to waiting: ${plural(compactions.of(run), "compaction")}, where ${formatCount(compactions.of(sound))} would do.`,
-    rereads.of(run) > 2 * worst(rereads) + 0.05 * sound.totals.requests &&
+    exceeds("rereads", 2, 0.05 * sound.totals.requests) &&
       `The harm went to reading again: ${plural(rereads.of(run), "time")}, where ${formatCount(rereads.of(sound))} would do.`,
     stepsKept(run) <= 1 &&
       `The harm went to the work in hand: a compaction keeps ${plural(stepsKept(run), "step")} word for word, where ${formatCount(stepsKept(sound))} would fit.`,

@@ -11,7 +11,7 @@ import type { Fix } from "../../settings/param.ts";
 import { readValue } from "../../settings/read-values.ts";
 import { diceOf } from "../questions/question.ts";
 import { CAUSE_NAMES, type Cause, causesOf } from "./causes.ts";
-import { FIGURES } from "./figures.ts";
+import { SHOWN } from "./figures.ts";
 import { objectionsTo, stepsKept, targetOf, type Yardstick } from "./judge.ts";
 import { COMPLAINTS, drawSound, KINDS } from "./kinds.ts";
 
@@ -114,10 +114,10 @@ export function drawProblem(seed: string, index: number): Problem {
 function isFair(problem: Problem): boolean {
   const { complaint, broken, sound } = problem;
   return (
-    FIGURES[complaint].of(broken) > 1.15 * targetOf(problem) &&
+    SHOWN[complaint].of(broken) > 1.15 * targetOf(problem) &&
     (complaint === "rejected" || broken.totals.failedSpans === 0) &&
     stepsKept(sound) >= 5 &&
-    FIGURES.facts.of(sound) >= 0.3 &&
+    SHOWN.facts.of(sound) >= 0.3 &&
     objectionsTo(sound, problem).length === 0
   );
 }

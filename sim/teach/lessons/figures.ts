@@ -1,11 +1,12 @@
 import { holds } from "../../engine/context.ts";
 import type { Compaction, Request, Step } from "../../engine/steps.ts";
+import type { FigureName } from "../../figures/figures.ts";
+import { FIGURE_NAMES, FIGURES } from "../../figures/figures.ts";
 import { fatedFacts } from "../../figures/handoff.ts";
-import { cachedShare } from "../../figures/headline.ts";
 import { runningCostOf } from "../../figures/running-cost.ts";
 import { futileCompactions } from "../../figures/soundness.ts";
 import { countFates, STANDINGS, type Survival, survivalAt } from "../../figures/survival.ts";
-import { formatCount, formatDollars, formatDuration, formatPercent } from "../../format.ts";
+import { formatCount, formatDollars, formatPercent } from "../../format.ts";
 import { summaryIn } from "../../policy/parts.ts";
 import { liveAt, type Run } from "../../policy/run.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
@@ -78,21 +79,27 @@ const SURVIVAL_FIELDS: Fields<Survival> = Object.fromEntries(
   (["said", "known", ...STANDINGS] as const).map((name) => [name, (survival: Survival) => survival[name]]),
 );
 
+/** What stored lessons call some of a run's figures. */
+const LESSON_NAMES = {
+  failedTurns: "failedSpans",
+  midTurnCuts: "midSpanCuts",
+  peak: "peakPromptTokens",
+  sent: "promptTokens",
+  cached: "cachedShare",
+  prefill: "prefillSeconds",
+} as const;
+
+function fromTable(name: FigureName): Fields<Run>[string] {
+  const { of, format, formatOne = format } = FIGURES[name];
+  return [(run) => (Number.isNaN(of(run)) ? null : of(run)), formatOne];
+}
+
 export const FIGURE_GROUPS: Record<string, Group> = {
-  total: group((_, run) => run.totals, {
-    requests: (totals) => totals.requests,
-    rejected: (totals) => totals.rejected,
-    failedTurns: (totals) => totals.failedSpans,
-    compactions: (totals) => totals.compactions,
-    futileCompactions: (_, run) => futileCompactions(run).length,
-    midTurnCuts: (totals) => totals.midSpanCuts,
-    rereads: (totals) => totals.rereads,
-    peak: (totals) => totals.peakPromptTokens,
-    sent: (totals) => totals.input + totals.cacheRead + totals.cacheWrite,
-    system: (_, run) => run.system.tokens,
-    cached: [cachedShare, formatPercent],
-    cost: [(totals) => totals.cost, formatDollars],
-    prefill: [(totals) => totals.prefillSeconds, formatDuration],
+  total: group((_, run) => run, {
+    ...Object.fromEntries(FIGURE_NAMES.map((name) => [name, fromTable(name)])),
+    ...Object.fromEntries(Object.entries(LESSON_NAMES).map(([own, name]) => [own, fromTable(name)])),
+    futileCompactions: (run) => futileCompactions(run).length,
+    system: (run) => run.system.tokens,
   }),
   now: group<Step>((_, run, outcome) => stepOf(run, outcome), {
     tokens: (step, run) => liveAt(run, step).promptTokens,

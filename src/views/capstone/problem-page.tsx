@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Run } from "../../../sim/policy/run.ts";
 import { CAUSE_NAMES, CAUSES, type Cause } from "../../../sim/teach/capstone/causes.ts";
-import { FIGURES } from "../../../sim/teach/capstone/figures.ts";
+import { SHOWN } from "../../../sim/teach/capstone/figures.ts";
 import { describeGoal, objectionsTo } from "../../../sim/teach/capstone/judge.ts";
 import { KINDS } from "../../../sim/teach/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/teach/capstone/problem.ts";
@@ -66,7 +66,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
     },
     () => (revealed ? setRevealed(null) : index > 0 ? openProblem(seed, index - 1) : openActivity()),
   );
-  const figure = FIGURES[problem.complaint];
+  const figure = SHOWN[problem.complaint];
   const onward = index + 1 === SET_SIZE ? "See my score" : isSubmitted ? "Next problem" : "Skip for now";
   return (
     <main class="lesson capstone">

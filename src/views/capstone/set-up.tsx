@@ -3,7 +3,7 @@ import { formatCount, formatDuration } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import type { ParamValue } from "../../../sim/settings/param.ts";
-import { FIGURES } from "../../../sim/teach/capstone/figures.ts";
+import { SHOWN } from "../../../sim/teach/capstone/figures.ts";
 import { controlsOf } from "../../../sim/teach/capstone/problem.ts";
 import { CheckedControl } from "../controls/checked-control.tsx";
 import { TextTable } from "../text-table.tsx";
@@ -11,7 +11,7 @@ import { TextTable } from "../text-table.tsx";
 /** The figures of the run complained of, and beside them those of the learner's own, once there is one. */
 export function Readings({ runs }: { runs: Run[] }) {
   const heads = [`In ${formatCount(runs[0].totals.requests)} requests`, "Reported", "Now"].slice(0, runs.length + 1);
-  const rows = Object.values(FIGURES).map(({ label, format, of }) => [
+  const rows = Object.values(SHOWN).map(({ label, format, of }) => [
     label,
     ...runs.map(of).map((value) => (Number.isNaN(value) ? "–" : format(value))),
   ]);

@@ -1,13 +1,13 @@
-import { LOSS_AND_WAITING } from "../../../sim/compare/comparison.ts";
-import { againstRecorded } from "../../../sim/compare/uncertainty.ts";
-import { describeDifference } from "../../../sim/figures/causes.ts";
-import { cachedShare, costFormat, formatPrice, priceOf } from "../../../sim/figures/headline.ts";
+import { priceDifference } from "../../../sim/compare/comparison.ts";
+import { describeDifference } from "../../../sim/compare/words.ts";
+import { COLUMNS, FIGURES, formatFigure } from "../../../sim/figures/figures.ts";
+import { costFormat, formatPrice } from "../../../sim/figures/headline.ts";
 import { finishes, whyUnfinished } from "../../../sim/figures/soundness.ts";
 import "./comparison.css";
 import { memo } from "preact/compat";
 import { useMemo } from "preact/hooks";
 import { warningsOf } from "../../../sim/figures/warnings/warnings.ts";
-import { formatCount, formatPercent, plural } from "../../../sim/format.ts";
+import { plural } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { policyStyle } from "../../charts/policy-style.ts";
@@ -19,21 +19,12 @@ import { type Ruler, rulerOf } from "../../strips/layout.ts";
 import { SentStrip } from "../../strips/sent-strip.tsx";
 import { PolicyBadge } from "../sidebar/policy-panel.tsx";
 
-const COUNTS = [
-  { title: "Compactions", of: (run: Run) => formatCount(run.totals.compactions) },
-  { title: "Split turns", of: (run: Run) => formatCount(run.totals.midSpanCuts) },
-  { title: "Cached", of: (run: Run) => formatPercent(cachedShare(run.totals)) },
-];
-
 /** A run's price and its difference from the first. Undone work has no price to compare. */
 function Price({ run, first }: { run: Run; first: Run }) {
   const format = costFormat(run);
-  const against = useMemo(() => (first.recorded ? againstRecorded(run, first) : null), [run, first]);
-  const difference = first.recorded ? (against?.difference ?? 0) : finishes(first) ? priceOf(run) - priceOf(first) : 0;
-  const cause = useMemo(
-    () => (finishes(run) && difference !== 0 && !first.recorded ? describeDifference(run, first) : undefined),
-    [run, first],
-  );
+  const against = useMemo(() => priceDifference(run, first), [run, first]);
+  const difference = against?.difference ?? 0;
+  const cause = difference !== 0 && !first.recorded ? describeDifference(run, first) : undefined;
   if (!finishes(run))
     return (
       <td class="unfinished" title={`${formatPrice(run)} for the part that it does`}>
@@ -52,12 +43,12 @@ function Price({ run, first }: { run: Run; first: Run }) {
 const Figures = memo(({ run, first }: { run: Run; first: Run }) => (
   <>
     <Price run={run} first={first} />
-    {LOSS_AND_WAITING.map(({ title, of }) => (
-      <td key={title}>{of(run)}</td>
+    {COLUMNS.assumed.map((name) => (
+      <td key={name}>{formatFigure(run, name)}</td>
     ))}
-    {COUNTS.map(({ title, of }) => (
-      <td key={title} class="count">
-        {of(run)}
+    {COLUMNS.counted.map((name) => (
+      <td key={name} class="count">
+        {formatFigure(run, name)}
       </td>
     ))}
   </>
@@ -93,14 +84,14 @@ export function Comparison() {
           <tr>
             <th scope="col">Policy</th>
             <th scope="col">Cost</th>
-            {LOSS_AND_WAITING.map(({ title, help }) => (
-              <th key={title} scope="col" class="assumed" title={`${help} It rests on assumptions.`}>
-                {title}
+            {COLUMNS.assumed.map((name) => (
+              <th key={name} scope="col" class="assumed" title={`${FIGURES[name].assumed} It rests on assumptions.`}>
+                {FIGURES[name].column}
               </th>
             ))}
-            {COUNTS.map(({ title }) => (
-              <th key={title} scope="col" class="count">
-                {title}
+            {COLUMNS.counted.map((name) => (
+              <th key={name} scope="col" class="count">
+                {FIGURES[name].column}
               </th>
             ))}
             <th scope="col" class="strip">

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { effectOfChange } from "../../../sim/compare/change.ts";
+import { effectOfChange } from "../../../sim/compare/words.ts";
 import { describeEdit } from "../../../sim/scenario/difference.ts";
 import { forgetPrevious } from "../../store/changes.ts";
 import { focusedRun, ghostOf, useStore } from "../../store/store.ts";

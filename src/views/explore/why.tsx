@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { tradeOffOf, whyOf } from "../../../sim/compare/comparison.ts";
+import { tradeOffOf, whyOf } from "../../../sim/compare/words.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import { useStore } from "../../store/store.ts";
 import { useAfterPause } from "../../store/use-after-pause.ts";

@@ -23,7 +23,7 @@ export function Answer({ found }: { found: Recommendation }) {
     0,
     choices.findIndex(({ name }) => name === picked),
   );
-  const { scenario, tally } = found.choices[place] ?? found.best;
+  const { scenario, comparison } = found.choices[place] ?? found.best;
   const choice = choices.at(place);
   const titles = Object.fromEntries(choices.map(({ name }) => [name, CHOICE_TITLES[name]]));
   const column = place + Number(verdict !== "defaults") + 1;
@@ -51,7 +51,7 @@ export function Answer({ found }: { found: Recommendation }) {
         )}
         <div class="row">
           {choice?.config && <CopyButton text={choice.config.text} what="the settings" />}
-          <button type="button" onClick={() => openTypical(found.measuredOn, scenario, tally)}>
+          <button type="button" onClick={() => openTypical(found.measuredOn, scenario, comparison)}>
             See these settings in Explore
           </button>
         </div>

@@ -1,5 +1,5 @@
 import { describeBest, formatDistance, type Standings } from "../../../sim/compare/optimum/optimum.ts";
-import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
+import { FIGURES } from "../../../sim/figures/figures.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { useAfterPause } from "../../store/use-after-pause.ts";
 import { workers } from "./jobs.ts";
@@ -9,7 +9,7 @@ import type { Workload } from "./workload.ts";
 const SETTLE_MS = 400;
 
 function Schedules({ standings, length }: { standings: Extract<Standings, { applies: true }>; length: number }) {
-  const { label, format } = MEASURES[standings.measure];
+  const { label, format } = FIGURES[standings.measure];
   const best = {
     title: "The best possible",
     price: standings.price,

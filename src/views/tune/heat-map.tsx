@@ -1,8 +1,8 @@
 import { extent, range, scaleLinear } from "d3";
 import { useState } from "preact/hooks";
+import type { Status } from "../../../sim/compare/comparison.ts";
 import { cheapestOf } from "../../../sim/compare/sweep/front.ts";
-import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
-import type { Status } from "../../../sim/compare/sweep/tally.ts";
+import { FIGURES } from "../../../sim/figures/figures.ts";
 import { useSize } from "../../charts/use-size.ts";
 import { gridOf, labelStride, readoutOf, type SweepView, tickOf } from "./sweep-view.ts";
 
@@ -31,11 +31,11 @@ export function HeatMap({ view }: { view: SweepView }) {
   const [entry, setEntry] = useState(0);
   const { across, down, rows, pointAt } = gridOf(result);
   const columns = across.values.length;
-  const { label, format } = MEASURES[measure];
+  const { label, format } = FIGURES[measure];
   const sound = result.points.filter(({ status }) => status === "ok");
   // Failing points would stretch the scale until the sound ones all looked alike.
-  const scaled = sound.some((tally) => tally.mean(measure) > 0) ? sound : result.points;
-  const [low = 0, high = 0] = extent(scaled, (tally) => tally.mean(measure));
+  const scaled = sound.some((comparison) => comparison.mean(measure) > 0) ? sound : result.points;
+  const [low = 0, high = 0] = extent(scaled, (comparison) => comparison.mean(measure));
   const heat = scaleLinear([low, high > low ? high : Number.POSITIVE_INFINITY], [0, 100])
     .clamp(true)
     .unknown(0);
@@ -63,15 +63,15 @@ export function HeatMap({ view }: { view: SweepView }) {
   };
   const cell = (column: number, row: number) => {
     const point = pointAt(column, row);
-    const tally = result.points[point];
-    const value = tally.mean(measure);
+    const comparison = result.points[point];
+    const value = comparison.mean(measure);
     return (
       <td key={column}>
         <button
           type="button"
           data-point={point}
-          data-status={tally.runs === 0 ? "waiting" : tally.status}
-          class={`${tally === cheapest ? "cheapest" : ""} ${point === pointed ? "pointed" : ""}`}
+          data-status={comparison.runs === 0 ? "waiting" : comparison.status}
+          class={`${comparison === cheapest ? "cheapest" : ""} ${point === pointed ? "pointed" : ""}`}
           style={{ "--heat": `${heat(value)}%` }}
           tabIndex={point === entry ? 0 : -1}
           aria-label={isRunning && point !== pointed ? "Still running" : readoutOf(view, point)}
@@ -83,7 +83,7 @@ export function HeatMap({ view }: { view: SweepView }) {
             onPoint(point);
           }}
         >
-          {MARKS[tally.status]?.sign ?? (showsValues && !Number.isNaN(value) && short(value))}
+          {MARKS[comparison.status]?.sign ?? (showsValues && !Number.isNaN(value) && short(value))}
         </button>
       </td>
     );

@@ -1,5 +1,5 @@
 import { extent, range, scaleLinear } from "d3";
-import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
+import { FIGURES } from "../../../sim/figures/figures.ts";
 import { inSentence } from "../../../sim/settings/param.ts";
 import type { Tick } from "../../charts/axes.tsx";
 import { type Area, Axes, Dot, measureAxis, Plot } from "./plot.tsx";
@@ -11,19 +11,19 @@ const LABEL_HEIGHT = 13;
 /** The measure along the first setting, a line for each of a few values of the second. */
 export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: { view: SweepView }) {
   const { across, down, rows, pointAt } = gridOf(result);
-  const { label } = MEASURES[measure];
+  const { label } = FIGURES[measure];
   const count = Math.min(rows, MAX_LINES);
   const lines = range(count).map((index) => {
     const row = Math.round((index * (rows - 1)) / Math.max(1, count - 1));
     const marks = across.values.map((_, column) => {
       const point = pointAt(column, row);
-      const tally = result.points[point];
+      const comparison = result.points[point];
       return {
         column,
         point,
-        status: tally.status,
-        mean: tally.mean(measure),
-        margin: tally.difference(measure).margin || 0,
+        status: comparison.status,
+        mean: comparison.mean(measure),
+        margin: comparison.difference(measure).margin || 0,
       };
     });
     return { row, marks: marks.filter(({ mean }) => !Number.isNaN(mean)) };

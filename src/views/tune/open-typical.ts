@@ -1,7 +1,7 @@
-import type { MeasureName } from "../../../sim/compare/sweep/measures.ts";
+import type { Comparison } from "../../../sim/compare/comparison.ts";
 import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
-import type { Tally } from "../../../sim/compare/sweep/tally.ts";
 import { typicalOf } from "../../../sim/compare/sweep/typical.ts";
+import type { FigureName } from "../../../sim/figures/figures.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { isFixed } from "../../store/locks.ts";
 import { showAmongOthers } from "../../store/policies.ts";
@@ -14,15 +14,15 @@ import { troubleOf } from "./sweep-view.ts";
 export async function openTypical(
   sweep: Sweep,
   scenario: Scenario,
-  tally: Tally,
-  measure?: MeasureName,
+  comparison: Comparison,
+  measure?: FigureName,
 ): Promise<void> {
-  if (tally.status === "error" && Number.isNaN(tally.mean("requests"))) return inform(troubleOf(tally));
+  if (comparison.status === "error" && Number.isNaN(comparison.mean("requests"))) return inform(troubleOf(comparison));
   const before = getState();
-  const trouble = troubleOf(tally);
+  const trouble = troubleOf(comparison);
   try {
     const keepsSeed = isFixed(before.fields, "conversation.seed");
-    const typical = await typicalOf(sweep, scenario, tally, { measure, keepsSeed, open: sweepOpeners()[0] });
+    const typical = await typicalOf(sweep, scenario, comparison, { measure, keepsSeed, open: sweepOpeners()[0] });
     // Whatever was done meanwhile is the newer wish.
     if (getState().revision !== before.revision) return;
     const { rereads } = scenario.assume;

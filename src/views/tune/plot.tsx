@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
-import { MEASURES, type MeasureName } from "../../../sim/compare/sweep/measures.ts";
+import { FIGURES, type FigureName } from "../../../sim/figures/figures.ts";
 import { type Tick, Ticks } from "../../charts/axes.tsx";
 import type { Scale } from "../../charts/spec.ts";
 import { useSize } from "../../charts/use-size.ts";
@@ -19,7 +19,7 @@ export interface PlotAxis {
 
 /** A measure's scale over round ends, with its ticks. */
 export function measureAxis(
-  name: MeasureName,
+  name: FigureName,
   [low, high]: [number, number],
   pixels: [number, number],
   spacing: number,
@@ -27,7 +27,7 @@ export function measureAxis(
   const unit = name === "prefillSeconds" ? 60 : 1;
   const count = Math.max(2, Math.abs(pixels[1] - pixels[0]) / spacing);
   const inUnits = scaleLinear([low / unit, (high > low ? high : low + unit) / unit], pixels).nice(count);
-  const format = (value: number) => MEASURES[name].format(value).replace(/\.00$/, "");
+  const format = (value: number) => FIGURES[name].format(value).replace(/\.00$/, "");
   return {
     scale: scaleLinear(
       inUnits.domain().map((end) => end * unit),

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { MEASURES, type MeasureName, priceNameOf } from "../../../sim/compare/sweep/measures.ts";
 import { scenarioAt } from "../../../sim/compare/sweep/plan.ts";
 import { outcomesCsv, sweepHeadline, sweepReport } from "../../../sim/compare/sweep/report.ts";
 import type { SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
+import { FIGURES, type FigureName, priceNameOf } from "../../../sim/figures/figures.ts";
 import { attempt } from "../../store/attempt.ts";
 import { download } from "../../store/files.ts";
 import { inform, setFields } from "../../store/store.ts";
@@ -29,7 +29,7 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
   const price = priceNameOf(result.sweep.scenario);
   const linked = useField("measure") ?? "";
   const asked = LINKED_NAMES.get(linked) ?? linked;
-  const measure = Object.hasOwn(MEASURES, asked) ? (asked as MeasureName) : price;
+  const measure = Object.hasOwn(FIGURES, asked) ? (asked as FigureName) : price;
   const onOpen = (point: number) => {
     const { value: scenario, mistake } = attempt(() => scenarioAt(result.sweep, point));
     if (scenario) openTypical(result.sweep, scenario, result.points[point], measure);
@@ -49,7 +49,7 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
         <label>
           Show{" "}
           <select value={measure} onChange={(event) => setFields({ measure: event.currentTarget.value })}>
-            {Object.entries(MEASURES).map(([name, { label }]) => (
+            {Object.entries(FIGURES).map(([name, { label }]) => (
               <option key={name} value={name}>
                 {label}
               </option>

@@ -1,17 +1,16 @@
-import type { MeasureName, PriceName } from "../../../sim/compare/sweep/measures.ts";
-import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
+import type { Comparison } from "../../../sim/compare/comparison.ts";
 import { type Axis, lackedAt } from "../../../sim/compare/sweep/plan.ts";
 import { describePoint, formatEstimate, formatValue } from "../../../sim/compare/sweep/report.ts";
 import type { SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
-import type { Tally } from "../../../sim/compare/sweep/tally.ts";
-import { fairDifference } from "../../../sim/compare/sweep/tally.ts";
+import type { FigureName, PriceName } from "../../../sim/figures/figures.ts";
+import { FIGURES } from "../../../sim/figures/figures.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 
 /** What a sweep's charts share. */
 export interface SweepView {
   result: SweepResult;
   isRunning: boolean;
-  measure: MeasureName;
+  measure: FigureName;
   price: PriceName;
   /** The point under the pointer or in focus, in any of the charts. */
   pointed: number | null;
@@ -42,29 +41,29 @@ export function tickOf(axis: Axis, place: number): string {
 export const labelStride = (count: number, room: number, label: number): number =>
   Math.max(1, Math.ceil((count * label) / Math.max(1, room)));
 
-export function troubleOf(tally: Tally): string {
-  if (tally.status === "error") return `Cannot run: ${tally.error}`;
-  if (tally.status === "ok") return "";
+export function troubleOf(comparison: Comparison): string {
+  if (comparison.status === "error") return `Cannot run: ${comparison.error}`;
+  if (comparison.status === "ok") return "";
   const runs =
-    tally.runs === 1
+    comparison.runs === 1
       ? ""
-      : ` in ${formatCount(tally.mean(tally.status) * tally.runs)} of ${formatCount(tally.runs)} runs`;
-  return `${{ failing: "Turns fail", thrashing: "Thrashes", starved: "The model never sees its results" }[tally.status]}${runs}.`;
+      : ` in ${formatCount(comparison.mean(comparison.status) * comparison.runs)} of ${formatCount(comparison.runs)} runs`;
+  return `${{ failing: "Turns fail", thrashing: "Thrashes", starved: "The model never sees its results" }[comparison.status]}${runs}.`;
 }
 
 /** A point in a sentence: what a pointer or a screen reader finds there. */
 export function readoutOf({ result, measure }: SweepView, point: number): string {
-  const tally = result.points[point];
+  const comparison = result.points[point];
   const where = describePoint(result.sweep, point).replace(/^./, (first) => first.toUpperCase());
-  if (tally.runs === 0) return `${where}: not run.`;
-  const value = formatEstimate(measure, tally.estimate(measure));
-  const difference = fairDifference(tally, result.references[0], measure);
+  if (comparison.runs === 0) return `${where}: not run.`;
+  const value = formatEstimate(measure, comparison.estimate(measure));
+  const difference = comparison.difference(measure);
   const against = Number.isNaN(difference.mean)
     ? ""
     : `, ${formatEstimate(measure, difference, true)} against the present settings`;
   const { seeds } = result.sweep;
-  const part = tally.runs < seeds ? `, on ${formatCount(tally.runs)} of ${plural(seeds, "seed")}` : "";
+  const part = comparison.runs < seeds ? `, on ${formatCount(comparison.runs)} of ${plural(seeds, "seed")}` : "";
   const lacks = lackedAt(result.sweep, point).map(({ param }) => `It has no “${param.label}” setting.`);
-  const figures = `${where}: ${MEASURES[measure].label.toLowerCase()} ${value}${against}${part}.`;
-  return [figures, ...lacks, troubleOf(tally)].join(" ").trim();
+  const figures = `${where}: ${FIGURES[measure].label.toLowerCase()} ${value}${against}${part}.`;
+  return [figures, ...lacks, troubleOf(comparison)].join(" ").trim();
 }

@@ -1,8 +1,8 @@
 import { extent } from "d3";
+import type { Comparison } from "../../../sim/compare/comparison.ts";
 import { agentsOf, isSound, type Loss, paretoFront, usualLoss } from "../../../sim/compare/sweep/front.ts";
-import { MEASURES } from "../../../sim/compare/sweep/measures.ts";
 import { describePoint, formatEstimate } from "../../../sim/compare/sweep/report.ts";
-import type { Tally } from "../../../sim/compare/sweep/tally.ts";
+import { FIGURES } from "../../../sim/figures/figures.ts";
 import { textWidth } from "../../charts/text.ts";
 import { setFields } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
@@ -13,7 +13,7 @@ import { type Area, Axes, Dot, measureAxis, Plot } from "./plot.tsx";
 import { type SweepView, troubleOf } from "./sweep-view.ts";
 import { useField } from "./workload.ts";
 
-const LOSSES: Record<Loss, string> = { factsKept: MEASURES.factsKept.label, rereads: MEASURES.rereads.label };
+const LOSSES: Record<Loss, string> = { factsKept: FIGURES.factsKept.label, rereads: FIGURES.rereads.label };
 const LINE = 13;
 
 interface Box {
@@ -43,49 +43,54 @@ function place(mark: { x: number; y: number }, text: string, area: Area, taken: 
 export function TradeOff({ view: { result, price, pointed, onPoint, onOpen } }: { view: SweepView }) {
   const hasFacts = usualLoss(result.sweep) === "factsKept";
   const loss: Loss = useField("loss") === "rereads" || !hasFacts ? "rereads" : "factsKept";
-  const isDrawn = (tally: Tally) => isSound(tally, price) && !Number.isNaN(tally.mean(loss));
-  const agents = agentsOf(result).filter(({ tally }) => tally.runs > 0);
-  const drawnAgents = agents.filter(({ tally }) => isDrawn(tally));
+  const isDrawn = (comparison: Comparison) => isSound(comparison, price) && !Number.isNaN(comparison.mean(loss));
+  const agents = agentsOf(result).filter(({ comparison }) => comparison.runs > 0);
+  const drawnAgents = agents.filter(({ comparison }) => isDrawn(comparison));
   const leftOut = agents
-    .filter(({ tally }) => tally.status !== "ok" && tally.status !== "error")
+    .filter(({ comparison }) => comparison.status !== "ok" && comparison.status !== "error")
     .map(({ policy }) => policy.title);
-  const drawn = [...result.points, ...agents.map(({ tally }) => tally)].filter(isDrawn);
+  const drawn = [...result.points, ...agents.map(({ comparison }) => comparison)].filter(isDrawn);
   const front = paretoFront(result.points, price, loss);
-  const title = `${LOSSES[loss]} against ${MEASURES[price].label.toLowerCase()}`;
+  const title = `${LOSSES[loss]} against ${FIGURES[price].label.toLowerCase()}`;
 
   const draw = (area: Area) => {
     const ends = (name: typeof price | Loss): [number, number] => {
-      const [low = 0, high = 1] = extent(drawn, (tally) => tally.mean(name));
+      const [low = 0, high = 1] = extent(drawn, (comparison) => comparison.mean(name));
       return [low, high];
     };
     const x = measureAxis(price, ends(price), [area.left, area.right], 90);
     const y = measureAxis(loss, ends(loss), [area.bottom, area.top], 45);
-    const at = (tally: Tally) => ({ x: x.scale(tally.mean(price)), y: y.scale(tally.mean(loss)) });
-    const taken = drawnAgents.map(({ tally }): Box => ({ x: at(tally).x - 5, y: at(tally).y, width: 10 }));
+    const at = (comparison: Comparison) => ({ x: x.scale(comparison.mean(price)), y: y.scale(comparison.mean(loss)) });
+    const taken = drawnAgents.map(
+      ({ comparison }): Box => ({ x: at(comparison).x - 5, y: at(comparison).y, width: 10 }),
+    );
     return (
       <>
-        <Axes area={area} x={x} y={y} xName={MEASURES[price].label} />
-        <polyline class="front" points={front.map((tally) => `${at(tally).x},${at(tally).y}`).join(" ")} />
+        <Axes area={area} x={x} y={y} xName={FIGURES[price].label} />
+        <polyline
+          class="front"
+          points={front.map((comparison) => `${at(comparison).x},${at(comparison).y}`).join(" ")}
+        />
         {result.points.map(
-          (tally, point) =>
-            isDrawn(tally) && (
+          (comparison, point) =>
+            isDrawn(comparison) && (
               <Dot
                 key={point}
-                {...at(tally)}
-                class={`${front.includes(tally) ? "on-front" : "beaten"} ${point === pointed ? "pointed" : ""}`}
+                {...at(comparison)}
+                class={`${front.includes(comparison) ? "on-front" : "beaten"} ${point === pointed ? "pointed" : ""}`}
                 onPoint={() => onPoint(point)}
                 onOpen={() => onOpen(point)}
               />
             ),
         )}
-        {drawnAgents.map(({ scenario, policy, tally }) => {
-          const mark = at(tally);
+        {drawnAgents.map(({ scenario, policy, comparison }) => {
+          const mark = at(comparison);
           const label = place(mark, policy.title, area, taken);
           const isRight = label.x > mark.x;
           const near = isRight ? label.x : label.x + label.width;
           return (
             // biome-ignore lint/a11y/noStaticElementInteractions: Explore's policy menu does the same by keyboard
-            <g key={policy.name} class="agent" onClick={() => openTypical(result.sweep, scenario, tally)}>
+            <g key={policy.name} class="agent" onClick={() => openTypical(result.sweep, scenario, comparison)}>
               <line x1={mark.x} y1={mark.y} x2={near + (isRight ? -2 : 2)} y2={label.y} />
               <path class="shape" d={`M${mark.x} ${mark.y - 5}l5 5-5 5-5-5z`} />
               <text class="halo" x={near} y={label.y + 3.5} text-anchor={isRight ? "start" : "end"}>
@@ -97,15 +102,15 @@ export function TradeOff({ view: { result, price, pointed, onPoint, onOpen } }: 
       </>
     );
   };
-  const row = (name: string, tally: Tally) => [
+  const row = (name: string, comparison: Comparison) => [
     name,
-    ...[price, loss].map((measure) => formatEstimate(measure, tally.estimate(measure))),
-    troubleOf(tally) || "Sound",
+    ...[price, loss].map((measure) => formatEstimate(measure, comparison.estimate(measure))),
+    troubleOf(comparison) || "Sound",
   ];
   const rows = [
-    ["Settings", MEASURES[price].label, LOSSES[loss], "Outcome"],
-    ...front.map((tally) => row(describePoint(result.sweep, result.points.indexOf(tally)), tally)),
-    ...agents.map(({ policy, tally }) => row(policy.title, tally)),
+    ["Settings", FIGURES[price].label, LOSSES[loss], "Outcome"],
+    ...front.map((comparison) => row(describePoint(result.sweep, result.points.indexOf(comparison)), comparison)),
+    ...agents.map(({ policy, comparison }) => row(policy.title, comparison)),
   ];
   return (
     <figure class="trade-off" onPointerLeave={() => onPoint(null)}>

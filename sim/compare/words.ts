@@ -1,0 +1,108 @@
+// A comparison of runs, in words.
+
+import { CAUSE_GROUPS, GROUP_LABELS } from "../figures/causes.ts";
+import { FIGURES, type FigureName, figuresOf, figuresWith, formatFigure, priceFigureOf } from "../figures/figures.ts";
+import { costFormat, formatPrice, priceOf, unitOf } from "../figures/headline.ts";
+import { finishes, whyUnfinished } from "../figures/soundness.ts";
+import { formatCount, formatList, formatPercent, formatTimes } from "../format.ts";
+import type { Run } from "../policy/run.ts";
+import { compare, priceDifference, ranked } from "./comparison.ts";
+import { mechanismOf, patternIn, titleOf } from "./mechanisms.ts";
+
+/** The cheapest run that finishes, and the one that it is held against: the first, or else the next cheapest. */
+export function contestOf(runs: readonly Run[]): [cheapest?: Run, other?: Run] {
+  const [cheapest, next] = ranked(runs, priceFigureOf);
+  return [cheapest, cheapest === runs[0] || !finishes(runs[0]) ? next : runs[0]];
+}
+
+const isCheaper = (run: Run, other: Run): boolean => compare(run, other).verdict(priceFigureOf(run)) === "better";
+
+/** What a run gives up against another, or failing that what it gains, as a clause; "" if neither. */
+function lossAgainst(run: Run, other: Run): string {
+  const comparison = compare(run, other);
+  const isWorse = (name: FigureName): boolean => comparison.verdict(name) === "worse";
+  const keeps = `keeps ${formatFigure(run, "factsKept")} of the facts against ${formatFigure(other, "factsKept")}`;
+  const against = (name: FigureName): string =>
+    `${formatTimes(comparison.mean(name))} against ${formatFigure(other, name)}`;
+  if (isWorse("factsKept")) return `, but ${keeps}`;
+  if (isWorse("lostNeeds")) return `, but goes without something that it needs ${against("lostNeeds")}`;
+  if (isWorse("rereads") && !run.setup.assume.rereads) return `, but would have to re-read ${against("rereads")}`;
+  return comparison.verdict("factsKept") === "better" ? `, and ${keeps}` : "";
+}
+
+/** How some runs trade, in a sentence or two. */
+export function tradeOffOf(runs: readonly Run[]): string {
+  const unfinished = runs.filter((run) => !finishes(run)).map((run) => `${titleOf(run)} ${whyUnfinished(run)}`);
+  const caveat = unfinished.length === 0 ? "" : ` ${unfinished.join(" and ")}, and undone work costs nothing.`;
+  const [cheapest, other] = contestOf(runs);
+  if (!cheapest) return "No policy here finishes every turn, so their costs cannot be compared.";
+  if (!other) return `Only ${titleOf(cheapest)} finishes every turn, for ${formatPrice(cheapest)}.${caveat}`;
+  const saving = -compare(cheapest, other).relativeDifference(priceFigureOf(cheapest)).mean;
+  const price = isCheaper(cheapest, other)
+    ? `is cheapest, ${formatPercent(saving)} below ${titleOf(other)}`
+    : `costs about the same as ${titleOf(other)}, ${formatPrice(cheapest)}`;
+  return `${titleOf(cheapest)} ${price}${lossAgainst(cheapest, other)}.${caveat}`;
+}
+
+/** What stands under the headline of some runs: the cause of the difference, or a pattern in a single run. */
+export function whyOf(runs: readonly Run[]): string {
+  if (runs.length === 1) return patternIn(runs[0]) ?? "";
+  const [cheapest, other] = contestOf(runs);
+  if (!cheapest || !other) return "";
+  const [quickest] = ranked(runs, () => "waitSeconds");
+  const waiting =
+    cheapest.totals.waitSeconds > 4 * quickest.totals.waitSeconds + 60
+      ? `${titleOf(quickest)} waits least: ${formatFigure(quickest, "waitSeconds")} against ${formatFigure(cheapest, "waitSeconds")}.`
+      : "";
+  if (!isCheaper(cheapest, other)) return waiting;
+  const comparison = compare(other, cheapest);
+  const uncharged = !cheapest.setup.assume.rereads && comparison.difference("rereads").mean < 0;
+  const sentences = [
+    `${describeDifference(cheapest, other)}${uncharged ? " (re-reading is not charged)" : ""}.`,
+    comparison.causes.length > 0 && mechanismOf(comparison.causes[0], other, cheapest),
+    waiting,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** "$25.10 less on history carried, $1.20 more on summary calls". The figures add up as they are written. */
+export function describeDifference(run: Run, other: Run): string {
+  const parts = compare(run, other).groups;
+  const difference = priceOf(run) - priceOf(other);
+  const unit = unitOf(run);
+  const digits = unit !== "dollars" ? 0 : Math.abs(difference) < 0.1 ? 3 : 2;
+  const inUnits = (amount: number): number =>
+    Math.sign(amount) * Math.round(Number(`${Math.abs(amount).toFixed(digits + 3)}e${digits}`));
+  const causes = CAUSE_GROUPS.toSorted((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]));
+  const units = causes.map((cause) => inUnits(parts[cause]));
+  units[0] += inUnits(difference) - units.reduce((sum, each) => sum + each);
+  const written = (count: number): string => {
+    const size = Math.abs(count) / Number(`1e${digits}`);
+    return `${unit === "dollars" ? `$${size.toFixed(digits)}` : `${formatCount(size)} ${unit === "seconds" ? "s" : unit}`} ${count < 0 ? "less" : "more"}`;
+  };
+  const clauses = causes.flatMap((cause, index) =>
+    units[index] === 0 ? [] : `${written(units[index])} on ${GROUP_LABELS[cause]}`,
+  );
+  return clauses.length <= 1 ? clauses.join("") : `${written(inUnits(difference))} in all: ${clauses.join(", ")}`;
+}
+
+function priceChange(before: Run, after: Run): string {
+  if (!finishes(after)) return `now ${whyUnfinished(after)}`;
+  if (!finishes(before)) return `now finishes every turn, for ${formatPrice(after)}`;
+  const { difference } = priceDifference(after, before) ?? {};
+  if (difference === undefined) return `costs ${formatPrice(after)} instead of ${formatPrice(before)}`;
+  const format = costFormat(after);
+  if (format(Math.abs(difference)) === format(0)) return "";
+  return `costs ${format(Math.abs(difference))} ${difference > 0 ? "more" : "less"}`;
+}
+
+/** What a change did to a run, as a clause whose subject is its policy. A change too small to read is not claimed. */
+export function effectOfChange(before: Run, after: Run): string {
+  const moved = figuresWith("moved").map((name) => {
+    const [was, now] = [formatFigure(before, name), formatFigure(after, name)];
+    const isKnown = !Number.isNaN(compare(after, before).difference(name).mean);
+    return (isKnown && was !== now && FIGURES[name].moved?.(now, was, figuresOf(after)[name])) || "";
+  });
+  const clauses = [priceChange(before, after), ...moved].filter(Boolean);
+  return clauses.length === 0 ? "costs, compacts and remembers the same" : formatList(clauses);
+}
