@@ -1,3 +1,4 @@
+export { type Input, readInput } from "./agents/read-log.ts";
 export { type Advice, type AdviceOptions, tuneScenario } from "./compare/advice/advice.ts";
 export { findOptimum, type Optimum } from "./compare/optimum/optimum.ts";
 export type { SweepOptions } from "./compare/sweep/plan.ts";
@@ -19,7 +20,6 @@ export { type RunReport, reportOf } from "./figures/output.ts";
 export type { Warning } from "./figures/warnings/warning.ts";
 export { warningsOf } from "./figures/warnings/warnings.ts";
 export { InputError } from "./input-error.ts";
-export { type Input, readInput } from "./logs/read/read.ts";
 export type { Replay } from "./logs/replay.ts";
 export { readTrace, replayToTrace, type Trace, toTrace } from "./logs/trace.ts";
 export type {

@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { createReadStream, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Tariff } from "../sim/logs/bill.ts";
-import { readInput } from "../sim/logs/read/read.ts";
+import { readInput } from "../sim/agents/read-log.ts";
 import { findPolicy } from "../sim/scenario/policies.ts";
 import { findPreset } from "../sim/scenario/presets.ts";
 import { withLoggedModel } from "../sim/scenario/replay/logged-model.ts";
+import { tariffOfLog } from "../sim/scenario/replay/tariff.ts";
 import { runScenario } from "../sim/scenario/run-scenario.ts";
 
 const CORPUS = "../shared/corpus";
@@ -20,7 +20,7 @@ export async function openCorpus() {
   const sessions = [];
   for (const [file, right] of Object.entries(JSON.parse(readFileSync(join(CORPUS, "totals.json"), "utf8")))) {
     const { replay } = await readInput(createReadStream(join(home, file)));
-    sessions.push({ file, right, replay, cost: new Tariff(replay).bill.cost });
+    sessions.push({ file, right, replay, cost: tariffOfLog(replay).bill.cost });
   }
   return { home, sessions, remove: () => rmSync(folder, { recursive: true }) };
 }

@@ -1,6 +1,7 @@
-import type { Fitted } from "../scenario/fitted.ts";
-import type { Scenario } from "../scenario/scenario.ts";
+import type { CacheSettings, Model } from "../engine/provider/model.ts";
+import type { PolicySpec } from "../policy/spec.ts";
 import type { ParamValue } from "../settings/param.ts";
+import type { Row } from "./keys.ts";
 
 /** Settings by name, such as "agent.autoCompactWindow" or "cache.retention". */
 export type Values = Record<string, ParamValue>;
@@ -8,10 +9,29 @@ export type Values = Record<string, ParamValue>;
 /** The values worth trying for each setting that an agent offers. */
 export type Offers = Record<string, ParamValue[]>;
 
-export interface Applied {
-  scenario: Scenario;
-  /** What was taken from the file, and what was not. */
-  notes: string[];
+/** The model that a file is read for. */
+export interface ReadFor {
+  model: Model;
+  /** False if the file names a model that is not known here, so that `model` is another. */
+  isNamed: boolean;
+  modelKey?: string;
+}
+
+/** What a file asks of its agent as that comes. */
+export interface Reading {
+  /** Where the file may have a setting's value as it is. */
+  rows?: readonly Row[];
+  /** Settings that follow from the file in another way. */
+  values?: Values;
+  /** What was taken from it, first as a whole. Left out, its rows are listed. */
+  notes?: string[];
+}
+
+/** The parts of a scenario that an agent's file speaks of. Its first policy is the agent. */
+export interface Configured {
+  model: Model;
+  policies: readonly PolicySpec[];
+  cache: CacheSettings;
 }
 
 export interface Lines {
@@ -29,12 +49,18 @@ export interface Dialect {
   file: string;
   /** Keys, with dots, that no other agent's file has. */
   marks: string[];
-  /** The keys that `apply` reads, with dots, and "*" for any name. */
+  /** The keys that `read` reads, with dots, and "*" for any name. */
   reads: string[];
-  apply(scenario: Scenario, file: object, index: number, modelKey?: string): Applied;
-  offers(present: Fitted, minKeep: number): Offers;
+  /** The key that names the model. */
+  namesModel: string;
+  /** Only one agent's file is TOML, so that needs no key to tell whose it is. */
+  isToml?: true;
+  read(file: object, readFor: ReadFor): Reading;
+  offers(present: { policy: PolicySpec; model: Model }, minKeep: number): Offers;
+  /** The tokens that a request must leave free to be of use, where the agent would send it with fewer. */
+  leastRoom?(model: Model): number;
   /** `scenario` has the changes made. */
-  write(changes: Values, scenario: Scenario, modelKey?: string): Lines;
+  write(changes: Values, scenario: Configured, modelKey?: string): Lines;
 }
 
 // As percentages of the window. On a large window the best lie low.

@@ -1,24 +1,13 @@
 import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { callsOf, isOwnRequest, type Replay, sumTotals } from "../logs/replay.ts";
+import { sessionOfSubAgent } from "./claude-code/sessions.ts";
 
 const MAX_FILES = 100_000;
-
-/** Where each agent keeps its logs, under the home folder, and the variable that moves the first part of that. */
-export const USUAL_PLACES = [
-  { agent: "Pi", root: ".pi/agent", variable: "PI_CODING_AGENT_DIR", logs: ["sessions"] },
-  { agent: "Claude Code", root: ".claude", variable: "CLAUDE_CONFIG_DIR", logs: ["projects"] },
-  { agent: "Codex", root: ".codex", variable: "CODEX_HOME", logs: ["sessions", "archived_sessions"] },
-  { agent: "Gemini CLI", root: ".gemini", variable: "", logs: ["tmp"] },
-  { agent: "OpenCode", root: ".local/share", variable: "XDG_DATA_HOME", logs: ["opencode/opencode.db"] },
-];
 
 /** Of the many files in a folder, those that are worth opening. */
 export const mayBeLog = (path: string): boolean =>
   /\.(?:jsonl?|traj)(?:\.zst|\.record)?$/i.test(path) && !/\.meta\.json$|(?:^|[/\\])node_modules[/\\]/.test(path);
-
-/** Claude Code keeps the sub-agents of `ID.jsonl` under `ID/subagents`. */
-export const subAgentFolderOf = (path: string): string => path.replace(/\.jsonl$/, "/subagents");
 
 /** Each session's path, with the paths of its sub-agents. One whose session is missing stands alone. */
 export function groupSessions(paths: readonly string[]): Map<string, string[]> {
@@ -26,7 +15,7 @@ export function groupSessions(paths: readonly string[]): Map<string, string[]> {
     throw new InputError(`There are more than ${formatCount(MAX_FILES)} files to read. Choose a smaller folder.`);
   const groups = new Map(paths.map((path): [string, string[]] => [path, []]));
   for (const path of paths) {
-    const session = path.replace(/[/\\]subagents[/\\].*/, ".jsonl");
+    const session = sessionOfSubAgent(path);
     if (session === path || !groups.has(session)) continue;
     groups.get(session)?.push(path);
     groups.delete(path);

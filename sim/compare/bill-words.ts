@@ -2,17 +2,17 @@ import { PRICE_LIST } from "../engine/provider/listed-models.ts";
 import { priceFigureOf } from "../figures/figures.ts";
 import { formatPrice, priceOf, unitOf } from "../figures/headline.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../format.ts";
-import { Tariff } from "../logs/bill.ts";
-import { missCostsAt } from "../logs/misses.ts";
 import { callsOf, type Replay } from "../logs/replay.ts";
 import type { Run } from "../policy/run.ts";
 import { ownModel, windowQuestion } from "../scenario/replay/logged-model.ts";
+import { missCostsAt } from "../scenario/replay/misses.ts";
+import { tariffOfLog } from "../scenario/replay/tariff.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { priceDifference, ranked } from "./comparison.ts";
 
 /** What a session cost, what its cache misses added, and what its sub-agents spent beside it. */
 export function billSentence(scenario: Scenario, replay: Replay): string {
-  const tariff = new Tariff(replay, ownModel(scenario, replay));
+  const tariff = tariffOfLog(replay, ownModel(scenario, replay));
   const { cost, subAgents } = tariff.bill;
   const work = `${plural(replay.totals.requests, "request")} and ${plural(replay.totals.compactions, "compaction")}`;
   const misses = missCostsAt(tariff, replay);
@@ -44,7 +44,7 @@ export function whatIfSentence(recorded: Run, whatIfs: readonly Run[]): string {
 /** The logged tokens, and where their price comes from or what is missing for one. */
 export function billBasis(scenario: Scenario, replay: Replay): string {
   const { input, cacheRead, cacheWrite, output } = replay.totals.usage;
-  const tariff = new Tariff(replay, ownModel(scenario, replay));
+  const tariff = tariffOfLog(replay, ownModel(scenario, replay));
   const { cost, unpriced } = tariff.bill;
   const calls = callsOf(replay.recorded);
   const isOwn = replay.recorded.statedCost !== undefined || calls.every((call) => call.cost !== null);

@@ -65,7 +65,10 @@ export class Bill {
         return line;
     }
     const line = new BillLine(billedFor, miss, model, prices);
-    this.lines.push(line);
+    // In an order that does not depend on which came first, since that is the order in which their costs are added.
+    const follows = (other: BillLine): boolean =>
+      other.billedFor === billedFor ? (other.miss ?? "") <= (miss ?? "") : other.billedFor < billedFor;
+    this.lines.splice(this.lines.findLastIndex(follows) + 1, 0, line);
     return line;
   }
 }

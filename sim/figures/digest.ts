@@ -20,5 +20,7 @@ export function addToDigest(hash: Hash, { requests, compactions, totals, error, 
     add(each.afterRequests, each.tokensBefore, each.firstKept, each.isSplitTurn);
     add(each.summarized, each.turnPrefix, each.fromHook, each.summaryChars);
   }
-  add(totals.requests, totals.failedSpans, totals.cost, totals.prefillSeconds, error !== null);
+  // Rounded, so that the order in which a sum is made is no part of a result.
+  const [cost, prefill] = [Math.round(totals.cost * 1e9), Math.round(totals.prefillSeconds * 1e6)];
+  add(totals.requests, totals.failedSpans, cost, prefill, error !== null);
 }

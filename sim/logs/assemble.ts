@@ -1,13 +1,12 @@
 import { type Conversation, emptyColumns, type Size, withColumns } from "../conversation/conversation.ts";
 import { InputError } from "../input-error.ts";
 import type { Log, LogMessage } from "./log.ts";
-import { MAX_TOOLS, NameTable } from "./names.ts";
 import { describeCalls, describeGaps } from "./notes.ts";
 import { withResultsAfterCalls } from "./order.ts";
 import { separateRun } from "./recorded-run.ts";
 import { type Call, type RecordedRequest, type Replay, sumTotals } from "./replay.ts";
 import { applyTrueSizes, withPlaceholderOutput } from "./true-sizes.ts";
-import { MAX_COUNT } from "./values.ts";
+import { MAX_COUNT, MAX_TOOLS, NameTable } from "./values.ts";
 
 export function assembleReplay(log: Log): Replay {
   const { format, calls, contextWindow = null, system: systemText = null } = log;
@@ -18,7 +17,7 @@ export function assembleReplay(log: Log): Replay {
   if (messages.length === 0) throw new InputError("This log holds no messages, so there is nothing to replay.");
   recorded.statedCost = log.statedCost ?? undefined;
 
-  const placeholders = withPlaceholderOutput(messages, format === "claude-code" ? recorded.requests : []);
+  const placeholders = withPlaceholderOutput(messages, log.mayHavePlaceholders ? recorded.requests : []);
   const system = applyTrueSizes(messages, recorded, systemText, placeholders);
   const conversation = toConversation(messages, system, systemText);
   for (const request of recorded.requests) conversation.outputTokens[request.message] = request.output;

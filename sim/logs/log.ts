@@ -1,6 +1,7 @@
 import type { Kind } from "../conversation/conversation.ts";
 import type { MessageText } from "../conversation/text.ts";
-import type { Call, LogFormat, RecordedCompaction } from "./replay.ts";
+import type { Model } from "../engine/provider/model.ts";
+import type { Call, LogFormat, RecordedCompaction, Replay } from "./replay.ts";
 import type { Fields } from "./values.ts";
 
 export interface ToolUse {
@@ -62,6 +63,8 @@ export interface Log {
   model?: string | null;
   /** Pi's name for the provider of each model. */
   providers?: Map<string | null, string>;
+  /** Some of its output counts may be those from the start of the stream, and not the final ones. */
+  mayHavePlaceholders?: true;
   notes?: string[];
 }
 
@@ -89,4 +92,20 @@ export function newCompaction(known: Partial<LogCompaction>): LogCompaction {
     reason: "unknown",
     ...known,
   };
+}
+
+/** How an agent keeps its logs, and what a replay must know of it that they do not say. */
+export interface Logging {
+  title: string;
+  format: LogFormat;
+  /** The name of its policy. */
+  policy: string;
+  /** Its logs are at `logs` under `root` in the home folder. `variable` moves that root, and `formerly` is where they were. */
+  place: { root: string; variable?: string; logs: string[]; formerly?: string };
+  /** The command that writes a session as a file, where the agent keeps none. */
+  exportCommand?: string;
+  /** The model as the agent's log shows that it was used. */
+  loggedAs?(model: Model, replay: Replay): Model;
+  /** The tokens that it sends again after a compaction without logging them. */
+  resentAfter?(replay: Replay, compaction: RecordedCompaction): number;
 }

@@ -1,4 +1,5 @@
 import type { Conversation } from "../conversation/conversation.ts";
+import type { Model } from "../engine/provider/model.ts";
 
 export const LOG_FORMATS = [
   "pi",
@@ -148,3 +149,7 @@ export function sumTotals(format: LogFormat, calls: readonly Call[], compactions
   }
   return { format, requests, compactions, peakPromptTokens, usage, skippedLines: 0 };
 }
+
+/** Whether a log shows the hits of a hosted cache that works in blocks. */
+export const hasLoggedBlocks = ({ cache, prefillRate }: Model, { recorded }: Replay): boolean =>
+  cache === "block" && prefillRate === 0 && recorded.requests.length > 0;

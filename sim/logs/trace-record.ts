@@ -1,6 +1,5 @@
 import { type Conversation, Kind } from "../conversation/conversation.ts";
 import { listedModel } from "../engine/provider/listed-models.ts";
-import { NameTable } from "./names.ts";
 import {
   type Call,
   LOG_FORMATS,
@@ -16,6 +15,7 @@ import {
   USAGE_PARTS,
 } from "./replay.ts";
 import { TraceFields } from "./trace-fields.ts";
+import { NameTable } from "./values.ts";
 
 /** The `recorded` part of a trace. A field that is 0, false or unknown may be left out of a request. */
 export interface TraceRecord {

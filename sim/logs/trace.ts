@@ -13,13 +13,12 @@ import {
   withColumns,
 } from "../conversation/conversation.ts";
 import { checkVersion } from "../settings/read-values.ts";
-import { MAX_TOOLS, NameTable } from "./names.ts";
 import { MAX_RESULTS } from "./order.ts";
 import { type Replay, sumTotals } from "./replay.ts";
 import { isWellKnownTool } from "./tools.ts";
 import { TraceFields } from "./trace-fields.ts";
 import { readTraceRecord, type TraceRecord, toTraceRecord } from "./trace-record.ts";
-import { asFields } from "./values.ts";
+import { asFields, MAX_TOOLS, NameTable } from "./values.ts";
 
 const TRACE_FORMAT = "cutpoint-trace";
 const TRACE_VERSION = 1;

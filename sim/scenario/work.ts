@@ -1,12 +1,12 @@
 // The kind of work in a session, as sums that add up over sessions. Logs and generated runs are measured alike.
 import { type Conversation, isTyped, isUser, Kind } from "../conversation/conversation.ts";
 import type { CacheSettings, Model } from "../engine/provider/model.ts";
-import { costAt, Tariff } from "../logs/bill.ts";
 import { callsOf, promptOf, type Replay, type Usage } from "../logs/replay.ts";
 import type { Run } from "../policy/run.ts";
 import { simulate } from "../policy/run.ts";
 import { findPreset } from "./presets.ts";
 import { loggedModel, loggedRetention, withLoggedModel } from "./replay/logged-model.ts";
+import { costAt, type Tariff, tariffOfLog } from "./replay/tariff.ts";
 import { hasRecordedRun } from "./replay/what-if.ts";
 import { setupOf } from "./setup.ts";
 
@@ -105,7 +105,7 @@ export interface LoggedWork extends Work {
 
 /** `model` is the log's own, as the user has it. */
 export function workOfLog(replay: Replay, model = loggedModel(replay)): LoggedWork {
-  const work = hasRecordedRun(replay) ? recordedWork(replay, new Tariff(replay, model)) : simulatedWork(replay);
+  const work = hasRecordedRun(replay) ? recordedWork(replay, tariffOfLog(replay, model)) : simulatedWork(replay);
   return { ...work, model, retention: loggedRetention(replay) };
 }
 

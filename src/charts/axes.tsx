@@ -1,8 +1,8 @@
 import { axisBottom, axisLeft, min, pairs, range, select } from "d3";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../sim/format.ts";
+import { LINE_HEIGHT, textWidth } from "./screen.ts";
 import type { Drawing, Frame, Scale } from "./spec.ts";
-import { LINE_HEIGHT, textWidth } from "./text.ts";
 import type { Axis } from "./timeline.ts";
 
 /** d3's time scale is a calendar's, and these are lengths of time. */

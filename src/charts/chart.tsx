@@ -9,10 +9,9 @@ import { focusedRun, getState, ghostOf, useStore } from "../store/store.ts";
 import { XAxis, YAxis } from "./axes.tsx";
 import { Keys, Labels, labelsThatFit, NAME_INDENT } from "./labels.tsx";
 import { Pointer } from "./pointer.tsx";
+import { textWidth, useSize } from "./screen.ts";
 import type { ChartSpec, Frame } from "./spec.ts";
-import { textWidth } from "./text.ts";
 import { timelineOf } from "./timeline.ts";
-import { useSize } from "./use-size.ts";
 import { axisOf, wholeAxis } from "./zoom.ts";
 
 /** Narrower than this, a chart has no margin for labels. */

@@ -1,7 +1,7 @@
 import { memo } from "preact/compat";
 import { InlineKey, Key } from "./marks.tsx";
+import { LINE_HEIGHT, textWidth } from "./screen.ts";
 import type { Frame, Label } from "./spec.ts";
-import { LINE_HEIGHT, textWidth } from "./text.ts";
 
 /** From the plot's right edge to a name. */
 export const NAME_INDENT = 27;

@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3";
 import { memo } from "preact/compat";
-import { pixelText, tenthsOf, tenthsText } from "./pixels.ts";
 import { policyStyle } from "./policy-style.ts";
+import { pixelText, tenthsOf, tenthsText } from "./screen.ts";
 import type { Frame, Label, Scale } from "./spec.ts";
 
 export type Point = [x: number, y: number];

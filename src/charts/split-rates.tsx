@@ -13,7 +13,7 @@ import { useAfterPause } from "../store/use-after-pause.ts";
 import { Ticks } from "./axes.tsx";
 import { Keys } from "./labels.tsx";
 import { Line, type Point, Shapes } from "./marks.tsx";
-import { useSize } from "./use-size.ts";
+import { useSize } from "./screen.ts";
 
 const MARGIN = { left: 40, right: 14, top: 8, bottom: 20 };
 

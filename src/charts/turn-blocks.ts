@@ -2,7 +2,7 @@ import { bisector, bisectRight } from "d3";
 import type { Step } from "../../sim/engine/steps.ts";
 import { turnsOf } from "../../sim/figures/turns.ts";
 import { onceEach } from "../../sim/memo.ts";
-import { pixelText } from "./pixels.ts";
+import { pixelText } from "./screen.ts";
 import type { Frame, Scale } from "./spec.ts";
 import type { Timeline } from "./timeline.ts";
 

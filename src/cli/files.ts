@@ -1,9 +1,9 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
+import { notUtf8 } from "../../sim/agents/line-log.ts";
+import { type Input, readInput } from "../../sim/agents/read-log.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { decode } from "../../sim/logs/read/bytes.ts";
-import { notUtf8 } from "../../sim/logs/read/line-log.ts";
-import { type Input, readInput } from "../../sim/logs/read/read.ts";
+import { decode } from "../../sim/logs/bytes.ts";
 import { systemReason } from "./output.ts";
 
 const CHUNK_BYTES = 1 << 20;

@@ -2,9 +2,9 @@ import { type Command, Option } from "commander";
 import { toCsv } from "../../sim/figures/csv.ts";
 import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount, formatDollars, plural } from "../../sim/format.ts";
-import { Tariff } from "../../sim/logs/bill.ts";
-import { type MissCost, missCostsAt } from "../../sim/logs/misses.ts";
 import { replayToTrace } from "../../sim/logs/trace.ts";
+import { type MissCost, missCostsAt } from "../../sim/scenario/replay/misses.ts";
+import { tariffOfLog } from "../../sim/scenario/replay/tariff.ts";
 import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table, tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
 
@@ -15,7 +15,7 @@ export function addInspect(program: Command): void {
     .action(async (path: string, options: OutputOptions & { trace?: boolean }) => {
       const replay = await readLogFile(path);
       const { usage, skippedLines, ...counts } = replay.totals;
-      const tariff = new Tariff(replay);
+      const tariff = tariffOfLog(replay);
       const { cost, subAgents, unpriced } = tariff.bill;
       const flat = { ...counts, ...usage, skippedLines };
       const bill = { cost: cost ?? "", subAgentRequests: subAgents.requests, subAgentCost: subAgents.cost ?? "" };

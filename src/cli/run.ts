@@ -110,7 +110,7 @@ function readCodes(lists: readonly string[]): string[] {
 
 function totalsTable(runs: readonly Run[]): string {
   const names = ownNames(runs.map(({ setup }) => setup.policy));
-  const before = ["requests", "peakPromptTokens", ...COLUMNS.counted] as const;
+  const before = ["requests", ...COLUMNS.counted, "peakPromptTokens"] as const;
   const heading = (name: FigureName): string => (FIGURES[name].column ?? FIGURES[name].label).toLowerCase();
   const rows = runs.map((run, index) => [
     names[index],

@@ -1,23 +1,18 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { isNamedAsSettings, parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
 import { findModel } from "../../sim/engine/provider/catalog.ts";
 import { listedModel } from "../../sim/engine/provider/listed-models.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { withCode } from "../../sim/policy/spec.ts";
+import { type Source, withAgentSettings } from "../../sim/scenario/agent-settings.ts";
 import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/scenario/policies.ts";
 import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { loggedModelKey, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
-import {
-  isNamedAsSettings,
-  parseSettings,
-  type Source,
-  whoseSettings,
-  withAgentSettings,
-} from "../../sim/scenario/settings-file.ts";
 import { quote } from "../../sim/settings/names.ts";
 import { parseNumber, readText } from "../../sim/settings/read-values.ts";
 import { inFile, readJsonFile, readTextFile } from "./files.ts";

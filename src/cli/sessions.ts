@@ -3,7 +3,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { groupSessions, mayBeLog, subAgentFolderOf, USUAL_PLACES } from "../../sim/agents/session-files.ts";
+import { subAgentFolderOf } from "../../sim/agents/claude-code/sessions.ts";
+import { LOGGING } from "../../sim/agents/logging.ts";
+import { groupSessions, mayBeLog } from "../../sim/agents/session-files.ts";
 import { orSkipped, readSession, type SkippedFile } from "../../sim/compare/report/survey.ts";
 import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
@@ -18,11 +20,13 @@ const NOT_A_LOG = "This is JSON, but not a log, a message array or a trace.";
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 export function usualPlaces(): string[] {
-  const places = USUAL_PLACES.flatMap(({ root, variable, logs }) => {
+  return LOGGING.flatMap(({ place: { root, variable = "", logs, formerly } }) => {
     const roots = process.env[variable]?.split(",") ?? [join(homedir(), root)];
-    return roots.flatMap((each) => logs.map((log) => join(each, log)));
+    return [
+      ...roots.flatMap((each) => logs.map((log) => join(each, log))),
+      ...(formerly ? [join(homedir(), formerly)] : []),
+    ];
   });
-  return [...places, join(homedir(), ".config/claude/projects")];
 }
 
 /** Links to folders are not followed, so that no circle of them can hold it up. */

@@ -5,11 +5,11 @@ import { plural } from "../../sim/format.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { codeReportOf } from "../../sim/sandbox/report.ts";
-import { focusedPolicy, useStore } from "../store/store.ts";
+import { clampStep, matchingStep } from "../store/steps.ts";
+import { currentStep, focusedPolicy, focusedRun, type State, setState, useStore } from "../store/store.ts";
 import { Picker } from "../views/picker.tsx";
 import { createView, followCode, goToLine, holds, markLine, replaceCode } from "./code-mirror.ts";
 import { Draft } from "./draft.ts";
-import { keepPlaceThroughFaults } from "./keep-place.ts";
 
 /** One policy's code. Each has its own view, so that undo in one never reaches another's. */
 interface Sheet {
@@ -127,4 +127,21 @@ export function Editor() {
       <Outcome run={run} onGoTo={(line) => goToLine(sheet().view, line)} />
     </div>
   );
+}
+
+/**
+ * Half-typed code ends its run early, which pushes the playhead back. Until the function returned is called,
+ * each new run gets the place that the playhead had before the fault, unless it has been moved since.
+ */
+function keepPlaceThroughFaults(): () => void {
+  let kept: State | null = null;
+  return useStore.subscribe((state, before) => {
+    if (state.moves !== before.moves || state.focus !== before.focus) kept = null;
+    else if (state.runs !== before.runs) {
+      const run = focusedRun(state);
+      const [was, step] = [kept, kept && currentStep(kept)];
+      kept = run.error ? (kept ?? before) : null;
+      if (was && step) setState({ step: clampStep(run, matchingStep(focusedRun(was), step, run)) });
+    }
+  });
 }

@@ -1,7 +1,8 @@
 // Takes in an agent's own settings. The page loads this with the first file or paste.
 import { create } from "zustand";
+import { parseSettings } from "../../sim/agents/settings-file.ts";
+import { withSettingsAmong } from "../../sim/scenario/agent-settings.ts";
 import { loggedModelKey } from "../../sim/scenario/replay/logged-model.ts";
-import { parseSettings, withSettingsAmong } from "../../sim/scenario/settings-file.ts";
 import { edit } from "./scenario.ts";
 import { leaveLearn } from "./stage.ts";
 import { focusedPolicy, getState, setState } from "./store.ts";

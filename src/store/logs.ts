@@ -1,6 +1,14 @@
 // Opens files and the sessions in them. The page loads this with the first file.
 import type { Remote } from "comlink";
 import { groupSessions, mayBeLog } from "../../sim/agents/session-files.ts";
+import {
+  dialectOf,
+  isNamedAsSettings,
+  isOwnDocument,
+  parseSettings,
+  refuseLargeSettings,
+  whoseSettings,
+} from "../../sim/agents/settings-file.ts";
 import { mainSessions } from "../../sim/compare/advice/sessions.ts";
 import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
 import { plural } from "../../sim/format.ts";
@@ -14,14 +22,6 @@ import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { agentPolicy } from "../../sim/scenario/replay/schedule.ts";
 import { markOf } from "../../sim/scenario/replay/trace-link.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
-import {
-  dialectOf,
-  isNamedAsSettings,
-  isOwnDocument,
-  parseSettings,
-  refuseLargeSettings,
-  whoseSettings,
-} from "../../sim/scenario/settings-file.ts";
 import type { LoggedWork } from "../../sim/scenario/work.ts";
 import { isLesson } from "../../sim/teach/lessons/lesson.ts";
 import { isExercise } from "../../sim/teach/questions/exercise.ts";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Session } from "../../sim/engine/session.ts";
 import type { Content } from "../../sim/figures/composition.ts";
-import { pixelText } from "../charts/pixels.ts";
+import { pixelText } from "../charts/screen.ts";
 import { type Band, indexIn, isBand, type Piece, type Span, xIn } from "./layout.ts";
 import { contentAt, fitting, nameOf } from "./names.ts";
 

@@ -1,14 +1,22 @@
 import "./strips.css";
 import { pointer } from "d3";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { rangesOf } from "../../sim/engine/context.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
 import { liveAt, type Run } from "../../sim/policy/run.ts";
-import { withTrueMatrix } from "../charts/magnified.ts";
 import { InlineKey } from "../charts/marks.tsx";
-import { useSize } from "../charts/use-size.ts";
-import { currentStep, focusedRun, type Item, type State, setState, useStore } from "../store/store.ts";
+import { firstInput, useSize, withTrueMatrix } from "../charts/screen.ts";
+import {
+  currentStep,
+  focusedRun,
+  getState,
+  type Item,
+  report,
+  type State,
+  setState,
+  useStore,
+} from "../store/store.ts";
 import { CacheLine, cacheParts } from "./cache-line.tsx";
 import { Cut } from "./cut.tsx";
 import {
@@ -26,7 +34,22 @@ import { fitting, nameOf } from "./names.ts";
 import { Pieces } from "./pieces.tsx";
 import { Ribbons } from "./ribbons.tsx";
 import { SessionMarks } from "./session-marks.tsx";
-import { useMotion } from "./use-motion.ts";
+
+const reduced = matchMedia("(prefers-reduced-motion: reduce)");
+/** Nothing moves before the visitor does, so the step that a page opens on is drawn at rest. */
+let motion: Promise<typeof import("./motion.ts")> | undefined;
+firstInput.then(() => {
+  motion = import("./motion.ts");
+});
+
+/** Plays a scene once, when it appears. */
+function useMotion() {
+  const ref = useRef<SVGSVGElement>(null);
+  useLayoutEffect(() => {
+    if (!reduced.matches) motion?.then(({ play }) => ref.current && play(ref.current, getState().beat), report);
+  }, []);
+  return ref;
+}
 
 const STORY_MESSAGES = 36;
 const BAR = 28;

@@ -1,7 +1,7 @@
 import "./menu.css";
 import type { ComponentChildren } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
-import { boxInWindow } from "../charts/magnified.ts";
+import { boxInWindow } from "../charts/screen.ts";
 
 const GAP = 6;
 

@@ -1,7 +1,7 @@
+import { type Input, readInput } from "../../sim/agents/read-log.ts";
 import { groupSessions, withoutSeen } from "../../sim/agents/session-files.ts";
 import { orSkipped, readSession, Survey, type Surveyed } from "../../sim/compare/report/survey.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { type Input, readInput } from "../../sim/logs/read/read.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { fitToWork } from "../../sim/scenario/fit.ts";
 

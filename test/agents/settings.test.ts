@@ -1,9 +1,10 @@
 // The thresholds are those that the real programs showed with these very lines.
 import { describe, expect, test } from "vitest";
+import { parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
+import { withAgentSettings } from "../../sim/scenario/agent-settings.ts";
 import { fitted, thresholdOf } from "../../sim/scenario/fitted.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
-import { parseSettings, whoseSettings, withAgentSettings } from "../../sim/scenario/settings-file.ts";
 import { answer, repeat, scenarioWith, traceOf, user } from "../support.ts";
 
 const thresholdIn = ({ policies: [policy], model }) => thresholdOf(policy, model);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { parseSettings, whoseSettings, withSettingsAmong } from "../../sim/scenario/settings-file.ts";
+import { parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
+import { withSettingsAmong } from "../../sim/scenario/agent-settings.ts";
 import { scenarioWith } from "../support.ts";
 
 const pasted = (text, scenario = scenarioWith(), focus = 0, source = {}) =>

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { opencode } from "../../sim/agents/opencode/settings.ts";
+import { parseSettings } from "../../sim/agents/settings-file.ts";
+import { withAgentSettings } from "../../sim/scenario/agent-settings.ts";
 import { thresholdOf } from "../../sim/scenario/fitted.ts";
-import { parseSettings, withAgentSettings } from "../../sim/scenario/settings-file.ts";
 import { scenarioWith } from "../support.ts";
 
 test.each([

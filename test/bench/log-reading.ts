@@ -3,7 +3,7 @@ import { closeSync, createReadStream, mkdtempSync, openSync, readFileSync, rmSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readInput } from "../../sim/logs/read/read.ts";
+import { readInput } from "../../sim/agents/read-log.ts";
 
 const MEGABYTE = 1_000_000;
 const ROUNDS = 3;

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect } from "@playwright/test";
-import { readInput } from "../../sim/logs/read/read.ts";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { button, drop, expectShown, linkOf, open, paste, test, type } from "./page.ts";

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect as expectSoon, test } from "@playwright/test";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { sweepScenario } from "../../sim/compare/sweep/report.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
-import { readInput } from "../../sim/logs/read/read.ts";
 import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";

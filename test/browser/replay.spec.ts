@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { readInput } from "../../sim/logs/read/read.ts";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { piLog } from "../logs/pi-log.ts";

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { readInput } from "../../sim/logs/read/read.ts";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { withPiSettings } from "../../sim/agents/pi/settings.ts";
+import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { tuneScenario } from "../../sim/compare/advice/advice.ts";
 import { fromDefaults, planSearch } from "../../sim/compare/advice/search.ts";
 import { isThrashing } from "../../sim/figures/soundness.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
+import { withAgentSettings } from "../../sim/scenario/agent-settings.ts";
 import { thresholdOf } from "../../sim/scenario/fitted.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { settingsOf, withFix } from "../../sim/scenario/settings.ts";
-import { parseSettings, withAgentSettings } from "../../sim/scenario/settings-file.ts";
 import { answer, repeat, scenarioWith, traceOf, user } from "../support.ts";
 
 const tune = (settings, options = {}) =>
@@ -19,7 +19,7 @@ test("on a 32k model, the settings to paste stop the thrashing", async () => {
   const { verdict, settingsJson, best, defaults, saving } = await tune({ model: "local-32k" });
   expect([verdict, defaults.status, best.status, saving]).toEqual(["change", "failing", "ok", null]);
   const unseen = scenarioWith({ model: "local-32k", rereads: true, seed: "unseen" });
-  const { scenario } = withPiSettings(unseen, settingsJson);
+  const { scenario } = withAgentSettings(unseen, settingsJson, 0, { path: "agent/settings.json" });
   expect(valuesIn(scenario)).toEqual(best.settings);
   const [[before], [after]] = await Promise.all([runScenario(unseen), runScenario(scenario)]);
   expect([isThrashing(before), isThrashing(after), after.totals.failedSpans]).toEqual([true, false, 0]);
@@ -29,7 +29,9 @@ test("the saving is measured on seeds that the search did not use", async () => 
   const { settings, config, saving } = (await tune({})).choices.at(-1);
   const [settingsJson, best] = [JSON.parse(config.text), { settings }];
   expect(Object.keys(settingsJson.compaction.modelOverrides)).toEqual(["anthropic/claude-opus-4-5"]);
-  expect(valuesIn(withPiSettings(scenarioWith(), settingsJson).scenario)).toEqual(best.settings);
+  expect(
+    valuesIn(withAgentSettings(scenarioWith(), settingsJson, 0, { path: "agent/settings.json" }).scenario),
+  ).toEqual(best.settings);
   const costOf = async (settings) => {
     const runs = repeat(10, (index) =>
       runScenario(scenarioWith({ rereads: true, seed: `1-${index + 5}`, ...settings })),

@@ -33,7 +33,8 @@ describe("the lines that an edit needs", () => {
     result(1, { tool: "edit", kind: "fileEdit", file: 1 }),
     answer(10),
   ]);
-  const [{ from, to, due }] = laterNeeds(story);
+  const [{ need, due }] = laterNeeds(story);
+  const { from, to } = need;
   const only = { policy: "none", "assume.neededResults": 0, rereads: true };
   const capped = (size) => ({ ...only, "cap.recorded": true, "cap.size": size });
 

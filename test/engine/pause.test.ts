@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { isUser } from "../../sim/conversation/conversation.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
-import { readInput } from "../../sim/logs/read/read.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
 import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { conversationOf, runScenario } from "../../sim/scenario/run-scenario.ts";

@@ -46,7 +46,7 @@ test.each([
   ["retained-messages", /carries old user messages through every compaction.*room that one leaves falls/],
   ["forget-and-reread", /forgets what is still in use.*followed by a re-read/],
   ["bigger-window", /less on history carried.*tied to the window/],
-  ["pruning-every-step", /in all: \S+ less on cache rewritten.*changes an old message/],
+  ["pruning-every-step", /in all: \S+ less on cache rewritten.*rewrites old messages/],
   ["summary-call-cache", /^\S+ less on summary calls.*share no prefix with the conversation/],
 ])("%s names its cause", async (name, cause) => {
   expect(whyOf(await runScenario(findPreset(name)))).toMatch(cause);

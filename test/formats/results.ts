@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { messageText } from "../../sim/conversation/text.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
 import { factFates } from "../../sim/figures/facts.ts";
 import { Hash } from "../../sim/hash.ts";
-import { readInput } from "../../sim/logs/read/read.ts";
 import { linkFields, readLink } from "../../sim/scenario/link.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
 import { readTraceField } from "../../sim/scenario/replay/trace-link.ts";

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { dialectOf, parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
 import { findPreset, linkFragment, readLink, readScenario, runScenario, withSetting } from "../../sim/index.ts";
-import { dialectOf, parseSettings, whoseSettings, withAgentSettings } from "../../sim/scenario/settings-file.ts";
+import { withAgentSettings } from "../../sim/scenario/agent-settings.ts";
 import { lessonOf, readExercise } from "../../sim/teach/questions/exercise.ts";
 import { cutpoint, file } from "../cli/command.ts";
 import { damaged, odd, round, unlessRefused } from "./damage.ts";

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { MODELS } from "../../sim/engine/provider/catalog.ts";
 import { listedModel } from "../../sim/engine/provider/listed-models.ts";
-import { Tariff } from "../../sim/logs/bill.ts";
 import { impliedPrices } from "../../sim/logs/implied-prices.ts";
 import { damageIn } from "../../sim/logs/notes.ts";
+import { tariffOfLog } from "../../sim/scenario/replay/tariff.ts";
 import { replayOf } from "./helpers.ts";
 import { piLog } from "./pi-log.ts";
 
-const tariff = new Tariff(await replayOf(piLog()));
+const tariff = tariffOfLog(await replayOf(piLog()));
 const call = (model, usage) => ({ input: 0, cacheRead: 0, cacheWrite: 0, output: 0, cost: null, model, ...usage });
 
 test.each([
@@ -39,9 +39,9 @@ test("a call is priced by its own model, cache lifetime and tier", () => {
 
 test("a null output is named and leaves the bill unknown, and a null cache count is nothing", async () => {
   const lost = await replayOf(piLog().replace('"output":100', '"output":null'));
-  expect([new Tariff(lost).bill.cost, damageIn(lost)]).toEqual([null, [expect.stringContaining("output is null")]]);
+  expect([tariffOfLog(lost).bill.cost, damageIn(lost)]).toEqual([null, [expect.stringContaining("output is null")]]);
   const unused = await replayOf(piLog().replace('"cacheRead":0', '"cacheRead":null'));
-  expect(new Tariff(unused).bill.cost).toBeCloseTo(1.095, 9);
+  expect(tariffOfLog(unused).bill.cost).toBeCloseTo(1.095, 9);
 });
 
 test("a logged cost wins, zero included", () => {
@@ -66,7 +66,7 @@ test("a service's discount holds for an hour's cache writes too", () => {
 test("a stated total below the list's lowers each call's cost, and one above it raises none", async () => {
   const replay = await replayOf(piLog());
   const costsWith = (statedCost) => {
-    const stated = new Tariff({ ...replay, recorded: { ...replay.recorded, statedCost } });
+    const stated = tariffOfLog({ ...replay, recorded: { ...replay.recorded, statedCost } });
     return [stated.bill.cost, stated.costOf(replay.recorded.requests[0])];
   };
   // The calls come to $1.095. The first writes 10,000 tokens at $6.25 and answers 100 at $25, which is $0.065.

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { Kind, Role, roleOf } from "../../sim/conversation/conversation.ts";
-import { readInput } from "../../sim/logs/read/read.ts";
 
 export const LINE_LOGS = ["pi.jsonl", "claude-code.jsonl", "codex.jsonl"];
 export const LOGS = [...LINE_LOGS, "openai.json", "anthropic.json"];

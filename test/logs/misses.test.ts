@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Tariff } from "../../sim/logs/bill.ts";
-import { recordedMisses } from "../../sim/logs/misses.ts";
-import { spendingOf } from "../../sim/logs/spending.ts";
+import { recordedMisses } from "../../sim/scenario/replay/misses.ts";
+import { spendingOf } from "../../sim/scenario/replay/spending.ts";
+import { tariffOfLog } from "../../sim/scenario/replay/tariff.ts";
 import { replayOf } from "./helpers.ts";
 import { piLog } from "./pi-log.ts";
 
@@ -25,7 +25,7 @@ test("a resumed session's spending leaves out the misses that its parent paid fo
   const resumed = withRequests((_, index) => (index < 3 ? { payer: "parent" } : {}));
   // In millions of tokens. Its own misses lose 0.03 and 0.04, and the compaction 0.02, at $6.25 in place of $0.50.
   // Its last request reads 0.02, and each of the four adds 0.01 but for the one after the compaction.
-  expect(spendingOf(resumed, new Tariff(resumed))).toMatchObject({
+  expect(spendingOf(resumed, tariffOfLog(resumed))).toMatchObject({
     misses: expect.closeTo(0.07 * 5.75, 9),
     compactions: expect.closeTo(0.02 * 5.75, 9),
     history: expect.closeTo((0.07 + 0.02 + 0.02) * 0.5, 9),

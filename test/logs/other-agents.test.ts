@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Kind } from "../../sim/conversation/conversation.ts";
-import { Tariff } from "../../sim/logs/bill.ts";
+import { tariffOfLog } from "../../sim/scenario/replay/tariff.ts";
 import { expectWellFormed, lines, replayOf } from "./helpers.ts";
 import { openCodeMessages } from "./opencode-session.ts";
 
-const costOf = (replay) => new Tariff(replay).bill.cost;
+const costOf = (replay) => tariffOfLog(replay).bill.cost;
 
 describe("OpenCode's export", () => {
   const exported = (created) => JSON.stringify({ info: { time: { created } }, messages: openCodeMessages("a") });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { ReadCancelled, readInput } from "../../sim/agents/read-log.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { parseJson } from "../../sim/logs/read/json.ts";
-import { ReadCancelled, readInput } from "../../sim/logs/read/read.ts";
+import { parseJson } from "../../sim/logs/json.ts";
 import { replayToTrace, traceToReplay } from "../../sim/logs/trace.ts";
 import { chunksOf, expectWellFormed, fixture, LINE_LOGS, LOGS, lines, recordsOf, replayOf } from "./helpers.ts";
 

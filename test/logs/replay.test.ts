@@ -1,14 +1,14 @@
 import { createReadStream, existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { billBasis, billSentence, whatIfSentence } from "../../sim/compare/bill-words.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
-import { missCosts, recordedMisses } from "../../sim/logs/misses.ts";
-import { readInput } from "../../sim/logs/read/read.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { accuracyOf } from "../../sim/scenario/replay/accuracy.ts";
 import { recordedRun } from "../../sim/scenario/replay/as-recorded.ts";
 import { windowQuestion, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { missCosts, recordedMisses } from "../../sim/scenario/replay/misses.ts";
 import { simulateSchedule } from "../../sim/scenario/replay/schedule.ts";
 import { readTraceField, traceField } from "../../sim/scenario/replay/trace-link.ts";
 import { hasRecordedRun, replayedConversation } from "../../sim/scenario/replay/what-if.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { withPiSettings } from "../../sim/agents/pi/settings.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
 import { InputError } from "../../sim/input-error.ts";
+import { withAgentSettings } from "../../sim/scenario/agent-settings.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
@@ -105,7 +105,8 @@ describe("Pi's settings.json", () => {
     keepRecentTokens: 7000,
     modelOverrides: { "anthropic/claude-opus-5-5": { reserveTokens: 400_000 } },
   };
-  const applied = (json, scenario = findPreset()) => withPiSettings(scenario, json).scenario;
+  const applied = (json, scenario = findPreset()) =>
+    withAgentSettings(scenario, json, 0, { path: "agent/settings.json" }).scenario;
   const values = ({ policies: [{ trigger, cut }], model }) => [model.name, trigger.reserve, cut.keep];
 
   test("sets the reserve and the budget, and an override only for its own model", () => {

@@ -1,8 +1,8 @@
 import { stringify } from "smol-toml";
-import { withNamedModel } from "../../../sim/agents/keys.ts";
+import { dialectOf, parseSettings } from "../../../sim/agents/settings-file.ts";
+import { withDialect, withNamedModel } from "../../../sim/scenario/agent-settings.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import { readScenario, type Scenario } from "../../../sim/scenario/scenario.ts";
-import { dialectOf, parseSettings } from "../../../sim/scenario/settings-file.ts";
 import type { ProgramName } from "./drivers.ts";
 import { randomScript, type Script } from "./script.ts";
 
@@ -72,7 +72,7 @@ export interface Case {
 export function scenarioFor(agent: string, model: string, settings: string): Scenario {
   const { scenario } = withNamedModel(readScenario({}), model);
   const dialect = dialectOf(agent);
-  const applied = dialect?.apply(scenario, parseSettings(settings, dialect.file), 0);
+  const applied = dialect && withDialect(scenario, 0, dialect, parseSettings(settings, dialect.file));
   if (applied?.scenario.model.name !== model) throw new Error(`${agent} cannot be set up on ${model}.`);
   return applied.scenario;
 }

@@ -38,7 +38,12 @@ class TranscriptReader implements LogReader {
   finish(): Log {
     const { sidechain } = this;
     const bill = this.calls.finish(sidechain !== null);
-    const log = { format: "claude-code" as const, ...bill, ...(sidechain ?? this.main).finish() };
+    const log = {
+      format: "claude-code" as const,
+      mayHavePlaceholders: true as const,
+      ...bill,
+      ...(sidechain ?? this.main).finish(),
+    };
     return sidechain ? { ...log, notes: ["This is a sub-agent's transcript."] } : log;
   }
 }

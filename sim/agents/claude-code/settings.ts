@@ -1,8 +1,8 @@
 import { modelKeys } from "../../engine/provider/catalog.ts";
 import { asText } from "../../logs/values.ts";
-import { withSetting } from "../../scenario/settings.ts";
+import type { Values } from "../dialect.ts";
 import { type Dialect, thresholdsIn } from "../dialect.ts";
-import { asJson, fileWith, keysOf, namesAt, type Row, valueAt, withNamedModel, withRows } from "../keys.ts";
+import { asJson, fileWith, keysOf, namesAt, type Row, valueAt } from "../keys.ts";
 import { LEAST_COMPACT_WINDOW } from "./fit.ts";
 
 const WINDOW = "agent.autoCompactWindow";
@@ -29,12 +29,11 @@ export const claudeCode: Dialect = {
     ...["env", "permissions", "statusLine", "enabledPlugins"],
   ],
   reads: ["model", ...keysOf(rowsFor(["*"]))],
-  apply(given, file, index) {
-    const model = valueAt(file, "model");
-    const named = withNamedModel(given, model);
-    if (asText(model).endsWith("[1m]")) named.scenario = withSetting(named.scenario, "model.listedWindow", 0);
-    const own = namesAt(file, "modelSettings").filter((id) => modelKeys(id).includes(named.scenario.model.name));
-    return withRows(named, index, this.agent, file, rowsFor(own));
+  namesModel: "model",
+  read(file, { model }) {
+    const own = namesAt(file, "modelSettings").filter((id) => modelKeys(id).includes(model.name));
+    const values: Values = asText(valueAt(file, "model")).endsWith("[1m]") ? { "model.listedWindow": 0 } : {};
+    return { rows: rowsFor(own), values };
   },
   offers: ({ model: { window, cache } }) => ({
     [WINDOW]: [window, ...thresholdsIn(window)].filter((size) => size >= LEAST_COMPACT_WINDOW),

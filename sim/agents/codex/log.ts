@@ -2,6 +2,7 @@ import { Kind } from "../../conversation/conversation.ts";
 import { estimateTokens, FRAMING_TOKENS } from "../../conversation/estimate.ts";
 import { readUsage, type UsageNames } from "../../logs/formats/api-usage.ts";
 import { addAnswerItem, isAnswerItem, isOutputItem, readOutputItem } from "../../logs/formats/response-items.ts";
+import type { Logging } from "../../logs/log.ts";
 import {
   type LineFormat,
   type Log,
@@ -11,7 +12,7 @@ import {
   newCompaction,
 } from "../../logs/log.ts";
 import { MessageMaker, plainText, setHiddenThinking } from "../../logs/messages.ts";
-import { type Call, promptOf } from "../../logs/replay.ts";
+import { type Call, hasLoggedBlocks, promptOf } from "../../logs/replay.ts";
 import { asCount, asFields, asJsonText, asList, asText, asTime, type Fields, isFields } from "../../logs/values.ts";
 import { UserTurns } from "./turns.ts";
 
@@ -205,3 +206,12 @@ class CodexReader implements LogReader {
     this.readyTime = time;
   }
 }
+
+export const codexLogging: Logging = {
+  title: "Codex",
+  format: "codex",
+  policy: "codex",
+  place: { root: ".codex", variable: "CODEX_HOME", logs: ["sessions", "archived_sessions"] },
+  // Its logged hits take in the last answer.
+  loggedAs: (model, replay) => (hasLoggedBlocks(model, replay) ? { ...model, cachesOutput: true } : model),
+};

@@ -1,6 +1,6 @@
 import { stringify } from "smol-toml";
 import { type Dialect, thresholdsIn } from "../dialect.ts";
-import { fileWith, type Row, valueAt, withNamedModel, withRows } from "../keys.ts";
+import { fileWith, type Row } from "../keys.ts";
 import { codexAgent } from "./fit.ts";
 
 const NAMES = Object.keys(codexAgent.params);
@@ -11,9 +11,9 @@ export const codex: Dialect = {
   file: "~/.codex/config.toml",
   marks: [...NAMES, "model_provider", "model_reasoning_effort", "approval_policy", "sandbox_mode", "projects"],
   reads: ["model", ...NAMES],
-  apply(given, file, index) {
-    return withRows(withNamedModel(given, valueAt(file, "model")), index, this.agent, file, ROWS);
-  },
+  namesModel: "model",
+  isToml: true,
+  read: () => ({ rows: ROWS }),
   offers: ({ model }) => ({
     "agent.model_auto_compact_token_limit": thresholdsIn(model.window).filter((size) => size <= 0.9 * model.window),
     "agent.tool_output_token_limit": [2000, 4000],

@@ -1,5 +1,6 @@
 import { Kind } from "../../conversation/conversation.ts";
 import { readUsage, type UsageNames } from "../../logs/formats/api-usage.ts";
+import type { Logging } from "../../logs/log.ts";
 import {
   type LineFormat,
   type Log,
@@ -112,3 +113,10 @@ class GeminiReader implements LogReader {
     return [answer, ...results];
   }
 }
+
+export const geminiLogging: Logging = {
+  title: "Gemini CLI",
+  format: "gemini",
+  policy: "gemini-cli",
+  place: { root: ".gemini", logs: ["tmp"] },
+};

@@ -1,5 +1,6 @@
 import { Kind } from "../../conversation/conversation.ts";
 import { readUsage, type UsageNames } from "../../logs/formats/api-usage.ts";
+import type { Logging } from "../../logs/log.ts";
 import { type Log, type LogCompaction, type LogItem, type LogMessage, newCompaction } from "../../logs/log.ts";
 import { MessageMaker, setHiddenThinking } from "../../logs/messages.ts";
 import { type Call, promptOf } from "../../logs/replay.ts";
@@ -98,3 +99,11 @@ class OpenCodeReader {
     return call;
   }
 }
+
+export const opencodeLogging: Logging = {
+  title: "OpenCode",
+  format: "opencode",
+  policy: "opencode",
+  place: { root: ".local/share", variable: "XDG_DATA_HOME", logs: ["opencode/opencode.db"] },
+  exportCommand: "opencode export",
+};

@@ -1,7 +1,7 @@
 import { modelKeys } from "../../engine/provider/catalog.ts";
 import { asText } from "../../logs/values.ts";
 import { type Dialect, type Offers, thresholdsIn, usualKey } from "../dialect.ts";
-import { asJson, fileWith, keysOf, namesAt, type Row, valueAt, withNamedModel, withRows } from "../keys.ts";
+import { asJson, fileWith, keysOf, namesAt, type Row, valueAt } from "../keys.ts";
 import { listedInputLimit, MOST_OUTPUT_TOKENS } from "./fit.ts";
 
 const LIMITS = ["context", "input", "output"];
@@ -22,15 +22,15 @@ export const opencode: Dialect = {
   file: "~/.config/opencode/opencode.json",
   marks: [...ROWS.map(([, key]) => String(key)), "provider", "small_model", "permission", "mcp", "plugin"],
   reads: ["model", ...keysOf([...ROWS, ...limitRows("*/*")])],
-  apply(given, file, index, modelKey) {
+  namesModel: "model",
+  read(file, { model, modelKey }) {
     const id = valueAt(file, "model");
-    const named = withNamedModel(given, id);
     const keys = namesAt(file, "provider").flatMap((provider) =>
-      namesAt(file, ["provider", provider, "models"]).map((model) => `${provider}/${model}`),
+      namesAt(file, ["provider", provider, "models"]).map((name) => `${provider}/${name}`),
     );
-    const [onScreen] = modelKeys(named.scenario.model.name);
+    const [onScreen] = modelKeys(model.name);
     const key = asText(id) || keys.find((each) => each === modelKey || modelKeys(each).includes(onScreen));
-    return withRows(named, index, this.agent, file, [...ROWS, ...(key ? limitRows(key) : [])]);
+    return { rows: [...ROWS, ...(key ? limitRows(key) : [])] };
   },
   offers({ model: { window, name, listedWindow }, policy: { agent, cut } }, minKeep) {
     const hasInputLimit = Number(agent.input) > 0 || (!!listedWindow && listedInputLimit(name) === window);

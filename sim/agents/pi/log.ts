@@ -1,5 +1,6 @@
 import { Kind } from "../../conversation/conversation.ts";
 import { readUsage, type UsageNames } from "../../logs/formats/api-usage.ts";
+import type { Logging } from "../../logs/log.ts";
 import {
   type LineFormat,
   type Log,
@@ -192,3 +193,10 @@ function systemPrompt(path: TreeNode<Entry>[]): string | null {
     .filter(Boolean)
     .join("\n\n");
 }
+
+export const piLogging: Logging = {
+  title: "Pi",
+  format: "pi",
+  policy: "pi",
+  place: { root: ".pi/agent", variable: "PI_CODING_AGENT_DIR", logs: ["sessions"] },
+};

@@ -1,8 +1,8 @@
 import type { Model } from "../../engine/provider/model.ts";
 import { inputLimit } from "../../engine/provider/provider.ts";
 
-const USUAL_RESERVE = 16_384;
-const USUAL_KEEP = 20_000;
+export const USUAL_RESERVE = 16_384;
+export const USUAL_KEEP = 20_000;
 /** Pi asks for the output that fits in its window, less this. */
 export const PI_SAFETY_TOKENS = 4096;
 const [SHORTEST_ANSWER, LONG_ANSWER] = [1024, 4096];

@@ -1,36 +1,27 @@
 import { listedModel } from "../../engine/provider/listed-models.ts";
 import { cacheParams } from "../../engine/provider/model.ts";
 import { formatCount } from "../../format.ts";
-import { withCode } from "../../policy/spec.ts";
-import { findPolicy, readPolicy } from "../../scenario/policies.ts";
-import type { Scenario } from "../../scenario/scenario.ts";
-import { withSetting } from "../../scenario/settings.ts";
 import { flag, tokens } from "../../settings/param.ts";
 import { readObject, readValue } from "../../settings/read-values.ts";
-import type { Applied } from "../dialect.ts";
+import type { Configured, ReadFor, Reading } from "../dialect.ts";
 import { type Dialect, thresholdsIn, usualKey, type Values } from "../dialect.ts";
-import { asJson, withNamedModel } from "../keys.ts";
-import { leastReserve } from "./room.ts";
+import { asJson } from "../keys.ts";
+import { leastReserve, leastRoom, USUAL_KEEP, USUAL_RESERVE } from "./room.ts";
 
 const TOKENS = tokens("Tokens", 0, "");
 
-/** Makes one of the scenario's policies what a Pi `settings.json` asks for, and says what was taken from it. */
-export function withPiSettings(scenario: Scenario, json: object, index = 0, modelKey?: string): Applied {
+function readSettings(json: object, { model: shown, isNamed, modelKey }: ReadFor): Reading {
   const { compaction: section, defaultProvider, defaultModel, cacheWarming } = readObject(json, "settings.json");
   const compaction = readObject(section ?? {}, "compaction");
-  const { scenario: named, notes } = withNamedModel(scenario, defaultModel);
-  let changed = named;
-  if (cacheWarming !== undefined) {
-    changed = withSetting(changed, "cache.warming", readValue(cacheParams.warming, cacheWarming, "cacheWarming"));
-  }
+  const warming = cacheWarming === undefined ? null : readValue(cacheParams.warming, cacheWarming, "cacheWarming");
 
   const overrides = readObject(compaction.modelOverrides ?? {}, "compaction.modelOverrides");
   const keys = Object.keys(overrides);
-  const model = typeof defaultModel === "string" ? defaultModel : changed.model.name;
+  const model = typeof defaultModel === "string" ? defaultModel : shown.name;
   const isExact = typeof defaultProvider === "string" && typeof defaultModel === "string";
   const wanted = isExact ? `${defaultProvider}/${model}` : model;
   const isOnScreen = (id: string) =>
-    (id === modelKey && !defaultModel) || (notes.length === 0 && listedModel(id)?.name === changed.model.name);
+    (id === modelKey && !defaultModel) || (isNamed && listedModel(id)?.name === shown.name);
   const key = isExact
     ? keys.find((id) => id === wanted)
     : (keys.find((id) => id === model || id.endsWith(`/${model}`)) ?? keys.find(isOnScreen));
@@ -40,24 +31,27 @@ export function withPiSettings(scenario: Scenario, json: object, index = 0, mode
     const path = override[field] === undefined ? "compaction" : overridePath;
     return Number(readValue(TOKENS, override[field] ?? compaction[field] ?? standard, `${path}.${field}`));
   };
-  const pi = findPolicy("pi");
-  const reserve = read("reserveTokens", pi.trigger.reserve);
-  const keep = read("keepRecentTokens", pi.cut.keep);
+  const reserve = read("reserveTokens", USUAL_RESERVE);
+  const keep = read("keepRecentTokens", USUAL_KEEP);
   const enabled = readValue(flag("Enabled", true, ""), compaction.enabled ?? true, "compaction.enabled");
-  const automatic = enabled ? { trigger: { reserve } } : { trigger: "never", guard: { onOverflow: "fail" } };
-  const { code } = changed.policies[index];
-  const policy = withCode(readPolicy({ extends: "pi", cut: { keep }, ...automatic }, "compaction"), code);
+  const values: Values = enabled
+    ? { "trigger.reserve": reserve }
+    : { "trigger.type": "never", "guard.onOverflow": "fail" };
+  values["cut.keep"] = keep;
 
   const from = key === undefined ? "" : `, with the override for ${key}`;
-  notes.unshift(
+  const notes = [
     enabled
       ? `Pi now reserves ${formatCount(reserve)} tokens and keeps ${formatCount(keep)}${from}.`
       : "Pi's automatic compaction is now off.",
-  );
-  if (cacheWarming !== undefined) notes.push(`Cache warming is "${changed.cache.warming}".`);
+  ];
+  if (warming !== null) {
+    values["cache.warming"] = warming;
+    notes.push(`Cache warming is "${warming}".`);
+  }
   if (key === undefined && keys.length > 0)
     notes.push(`No override is for ${wanted}. Choose the model first to use one of: ${keys.join(", ")}.`);
-  return { scenario: { ...changed, policies: changed.policies.with(index, policy) }, notes };
+  return { values, notes };
 }
 
 const SIZES = ["reserveTokens", "keepRecentTokens"];
@@ -81,7 +75,7 @@ export interface PiSettings {
 }
 
 /** An override under a guessed key would silently do nothing, so then the values are for every model too. */
-export function piSettingsFor(changes: Values, { model, policies, cache }: Scenario, modelKey?: string): PiSettings {
+export function piSettingsFor(changes: Values, { model, policies, cache }: Configured, modelKey?: string): PiSettings {
   const [{ trigger, cut }] = policies;
   const key = modelKey ?? usualKey(model.name);
   const values = { reserveTokens: Number(trigger.reserve), keepRecentTokens: Number(cut.keep) };
@@ -94,7 +88,10 @@ export const pi: Dialect = {
   file: "~/.pi/agent/settings.json",
   marks: [...KEYS, "compaction.modelOverrides"],
   reads: [...KEYS, ...SIZES.map((name) => `compaction.modelOverrides.*.${name}`)],
-  apply: withPiSettings,
+  namesModel: "defaultModel",
+  read: readSettings,
+  // Pi shrinks the output that it asks for until it fits, so a request without room is taken, and its answer cut off.
+  leastRoom: (model) => (model.overflow === "input" ? 0 : leastRoom(model)),
   offers({ model }, minKeep) {
     const { window, warmable } = model;
     const least = leastReserve(model);

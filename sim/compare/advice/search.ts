@@ -1,6 +1,6 @@
 import type { Dialect, Offers, Values } from "../../agents/dialect.ts";
-import { leastRoom } from "../../agents/pi/room.ts";
 import { pi } from "../../agents/pi/settings.ts";
+import { dialectOf } from "../../agents/settings-file.ts";
 import { type Conversation, Kind } from "../../conversation/conversation.ts";
 import { InputError } from "../../input-error.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
@@ -8,7 +8,6 @@ import { fitted } from "../../scenario/fitted.ts";
 import { findPolicy } from "../../scenario/policies.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { findSettings, withFix, withSetting } from "../../scenario/settings.ts";
-import { dialectOf } from "../../scenario/settings-file.ts";
 import { planSweep, type Sweep, withOnlyPolicy } from "../sweep/plan.ts";
 import { type Limits, readLimits } from "./limits.ts";
 
@@ -90,8 +89,7 @@ export function planSearch(asked: Scenario, options: RecommendOptions = {}): Sea
   const logs = usable(options.logs ?? []);
   const limits = readLimits(options.limits, given);
   refuseUnmeasured(limits, logs);
-  // Pi shrinks the output that it asks for until it fits, so a request without room is taken, and its answer cut off.
-  const allowance = dialect === pi && model.overflow !== "input" ? leastRoom(model) : 0;
+  const allowance = dialect.leastRoom?.(model) ?? 0;
   const scenario = withSetting(given, "model.requestedOutput", Math.max(model.requestedOutput, allowance));
   const present = { changes: {}, scenario };
   const offers = dialect.offers(fitted(policies[0], scenario.model), limits.minKeep);

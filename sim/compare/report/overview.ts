@@ -3,7 +3,7 @@
 import type { MissCause } from "../../engine/provider/provider.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
 import { promptOf } from "../../logs/replay.ts";
-import { noSpending, SPENDING_LABELS, SPENDING_PARTS, type Spending } from "../../logs/spending.ts";
+import { noSpending, SPENDING_LABELS, SPENDING_PARTS, type Spending } from "../../scenario/replay/spending.ts";
 import type { SessionRow } from "./survey.ts";
 import { TRIAL_NAMES, TRIALS } from "./trials.ts";
 

@@ -1,11 +1,11 @@
 import { withoutSeen, withSubAgents } from "../../agents/session-files.ts";
 import type { MissCause } from "../../engine/provider/provider.ts";
 import { InputError } from "../../input-error.ts";
-import { type Bill, Tariff } from "../../logs/bill.ts";
-import { missCostsAt } from "../../logs/misses.ts";
 import { damageIn } from "../../logs/notes.ts";
 import type { LogFormat, Replay, Usage } from "../../logs/replay.ts";
-import { type Spending, spendingOf } from "../../logs/spending.ts";
+import { missCostsAt } from "../../scenario/replay/misses.ts";
+import { type Spending, spendingOf } from "../../scenario/replay/spending.ts";
+import { type Bill, tariffOfLog } from "../../scenario/replay/tariff.ts";
 import { type LoggedWork, workOfLog } from "../../scenario/work.ts";
 import { type Effects, effectsOn } from "./trials.ts";
 
@@ -80,7 +80,7 @@ export class Survey implements Surveyed {
 
   add(file: string, whole: Replay): void {
     const replay = withoutSeen(whole, this.seen);
-    const tariff = new Tariff(replay);
+    const tariff = tariffOfLog(replay);
     const { format, model, startedAt = null } = replay;
     const { requests, compactions, peakPromptTokens, usage } = replay.totals;
     const { bill } = tariff;

@@ -3,6 +3,7 @@ import { plural } from "../../format.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { withSetting } from "../../scenario/settings.ts";
 import type { Comparison } from "../comparison.ts";
+import { ROW_LENGTH } from "../comparison.ts";
 import { type Sweep, seedAt } from "./plan.ts";
 import { openHere, usualLength } from "./run-sweep.ts";
 import type { RunTask } from "./task.ts";
@@ -48,7 +49,7 @@ export async function typicalOf(
   const alone: Sweep = { ...sweep, scenario, axes: [], references: [scenario], skippedSeeds };
   const seeds = keepsSeed ? 1 : Math.min(runs, MOST_SEEDS, Math.ceil(MOST_MESSAGES / usualLength(alone)));
   const { rows } = await (await open(alone))({ subjects: [0, 1], seeds: [0, seeds] });
-  const at = (index: number, name: FigureName) => rows[index * FIGURE_NAMES.length + FIGURE_NAMES.indexOf(name)];
+  const at = (index: number, name: FigureName) => rows[index * ROW_LENGTH + FIGURE_NAMES.indexOf(name)];
   const gap = (index: number, name: FigureName, from: number) => Math.abs(at(index, name) - from);
   // Many seeds tie on a count such as compactions, and the price then decides.
   const [nearest] = Array.from({ length: seeds }, (_, index) => index).sort(

@@ -1,10 +1,10 @@
-import { costAt, Tariff } from "../../logs/bill.ts";
 import type { Replay } from "../../logs/replay.ts";
 import type { Run } from "../../policy/run.ts";
 import type { Scenario } from "../scenario.ts";
 import { ownModel } from "./logged-model.ts";
 import { withRecording } from "./recording.ts";
 import { simulateSchedule } from "./schedule.ts";
+import { costAt, tariffOfLog } from "./tariff.ts";
 
 export interface Prediction {
   simulated: number;
@@ -25,7 +25,7 @@ export interface Accuracy {
 /** Both sides are priced by the list, so that no logged cost reaches the prediction. A log with no list costs nothing. */
 export function accuracyOf(scenario: Scenario, replay: Replay): Accuracy {
   const model = ownModel(scenario, replay);
-  const tariff = new Tariff(replay, model);
+  const tariff = tariffOfLog(replay, model);
   const { requests, compactions } = replay.recorded;
   const byAnswer = (run: Run) => new Map(run.requests.map((request) => [request.at, request]));
   const [untold, told] = (["nothing", "resets"] as const).map((each) =>

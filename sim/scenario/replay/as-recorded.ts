@@ -1,21 +1,21 @@
 import { billOf } from "../../engine/bill.ts";
 import type { Totals } from "../../engine/totals.ts";
-import { Tariff } from "../../logs/bill.ts";
-import { recordedMisses } from "../../logs/misses.ts";
 import { callsOf, promptOf, type Replay, USAGE_PARTS } from "../../logs/replay.ts";
 import type { Run } from "../../policy/run.ts";
 import type { Scenario } from "../scenario.ts";
 import { accuracyOf, errorOf } from "./accuracy.ts";
 import { ownModel } from "./logged-model.ts";
+import { recordedMisses } from "./misses.ts";
 import { withRecording } from "./recording.ts";
 import { simulateSchedule } from "./schedule.ts";
+import { tariffOfLog } from "./tariff.ts";
 
 /** The log's own run: its real compactions, each request as the provider counted it, and the whole file's bill. */
 export function recordedRun(scenario: Scenario, replay: Replay): Run {
   const model = ownModel(scenario, replay);
   const run = simulateSchedule(replay, model, withRecording(replay, model, "everything"));
   const { requests, compactions } = replay.recorded;
-  const tariff = new Tariff(replay, model);
+  const tariff = tariffOfLog(replay, model);
   const misses = recordedMisses(replay);
   const indexOf = new Map(requests.map(({ message }, index) => [message, index]));
   const totals: Totals = { ...run.totals, cost: tariff.bill.cost ?? 0 };
@@ -52,7 +52,7 @@ export function recordedRun(scenario: Scenario, replay: Replay): Run {
 
 /** A recorded run's totals for programs. Nothing in them is estimated, so they are the log's whole bill, part by part. */
 export function recordedTotals(run: Run, replay: Replay): Omit<Totals, "cost"> & { cost: number | null } {
-  const tariff = new Tariff(replay, run.setup.model);
+  const tariff = tariffOfLog(replay, run.setup.model);
   const summaries = { summaryCalls: 0, summaryInput: 0, summaryOutput: 0, summaryCost: 0, waitSeconds: 0 };
   const parts = { inputCost: 0, cacheReadCost: 0, cacheWriteCost: 0, outputCost: 0, ...summaries };
   let itemized = 0;

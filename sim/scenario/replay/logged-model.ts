@@ -1,8 +1,9 @@
+import { loggingOf } from "../../agents/logging.ts";
 import { listedModel, modelWith } from "../../engine/provider/listed-models.ts";
 import type { CacheSettings, Model } from "../../engine/provider/model.ts";
 import { formatCount } from "../../format.ts";
 import { impliedPrices } from "../../logs/implied-prices.ts";
-import { callsOf, promptOf, type Replay } from "../../logs/replay.ts";
+import { callsOf, hasLoggedBlocks, promptOf, type Replay } from "../../logs/replay.ts";
 import { onceEach } from "../../memo.ts";
 import { type Scenario, withOtherModels } from "../scenario.ts";
 
@@ -54,12 +55,9 @@ export const loggedModel = onceEach((replay: Replay): Model | null => {
     model = modelWith(UNLISTED, { ...prices, window }, totals.usage.cacheWrite > 0 ? "anthropic" : "");
   }
   if (window !== model.window) model = { ...model, window, limit: window, overflow: "input" };
-  // Claude Code passes this size on some models only if the larger window was asked for, so here it was.
-  if (replay.agent === "claude-code" && totals.peakPromptTokens > LEAST_UNPROVEN_WINDOW)
-    model = { ...model, listedWindow: 0 };
-  if (hasNoCache(replay)) return { ...model, cache: "none" };
-  if (model.cache !== "block" || model.prefillRate > 0 || recorded.requests.length === 0) return model;
-  return { ...model, blockSize: LOGGED_BLOCK_SIZE, cachesOutput: replay.agent === "codex" };
+  if (hasNoCache(replay)) model = { ...model, cache: "none" };
+  if (hasLoggedBlocks(model, replay)) model = { ...model, blockSize: LOGGED_BLOCK_SIZE, cachesOutput: false };
+  return loggingOf(replay)?.loggedAs?.(model, replay) ?? model;
 });
 
 /** The log's model with any figures that the user has changed, whichever model the what-if is on. */

@@ -3,10 +3,10 @@ import type { CacheOutcome, LoggedRequest } from "../../conversation/recording.t
 import { lifetimeOf, type Model } from "../../engine/provider/model.ts";
 import { PriceList } from "../../engine/provider/prices.ts";
 import type { MissCause } from "../../engine/provider/provider.ts";
-import { Tariff } from "../../logs/bill.ts";
-import { followCompactions, lifetimesOf, recordedMisses } from "../../logs/misses.ts";
 import { promptOf, type RecordedRequest, type Replay } from "../../logs/replay.ts";
 import { loggedRetention } from "./logged-model.ts";
+import { followCompactions, lifetimesOf, recordedMisses } from "./misses.ts";
+import { tariffOfLog } from "./tariff.ts";
 
 /**
  * What a run is told of the log's cache. "nothing" leaves only how warm it began. "resets" adds where it was lost for
@@ -19,7 +19,7 @@ const RESETS: MissCause[] = ["reset", "thinking", "model", "pruning"];
 /** The log's conversation, with what the log shows of each request. `model` is the log's own. */
 export function withRecording(replay: Replay, model: Model, told: Told): Conversation {
   const { conversation, recorded } = replay;
-  const tariff = new Tariff(replay, model);
+  const tariff = tariffOfLog(replay, model);
   const retention = loggedRetention(replay);
   const plain = new PriceList(model, retention);
   const [drops, lifetimes, compacted] = [dropsOf(replay), lifetimesOf(replay, model), followCompactions(replay)];

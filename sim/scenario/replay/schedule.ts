@@ -1,6 +1,7 @@
-import { type Conversation, Kind } from "../../conversation/conversation.ts";
+import { loggingOf } from "../../agents/logging.ts";
+import type { Conversation } from "../../conversation/conversation.ts";
 import type { Model } from "../../engine/provider/model.ts";
-import type { LogFormat, RecordedCompaction, Replay } from "../../logs/replay.ts";
+import type { Replay } from "../../logs/replay.ts";
 import { SUMMARY_FRAMING_TOKENS } from "../../policy/hook.ts";
 import type { SummaryPlan } from "../../policy/parts.ts";
 import type { Run } from "../../policy/run.ts";
@@ -23,16 +24,9 @@ const AS_RECORDED = readPolicy(
   },
   "as-recorded",
 );
-const AGENT_POLICIES: Partial<Record<LogFormat, string>> = {
-  "claude-code": "claude-code",
-  codex: "codex",
-  opencode: "opencode",
-  gemini: "gemini-cli",
-};
 
 /** The policy of the agent that wrote a log; Pi's for any other. */
-export const agentPolicy = ({ agent }: Pick<Replay, "agent">): PolicySpec =>
-  findPolicy((agent && AGENT_POLICIES[agent]) ?? "pi");
+export const agentPolicy = (replay: Pick<Replay, "agent">): PolicySpec => findPolicy(loggingOf(replay)?.policy ?? "pi");
 
 /**
  * Simulates the log's own compactions. It is given where each fell, its cut and its summary's length, and never the
@@ -84,23 +78,13 @@ export function following(replay: Replay): Plugins {
         const written = compaction.summaryTokens || Number(policy.summarizer.size);
         const assumed = plan.calls.reduce((sum, { output }) => sum + output, 0);
         const calls = plan.calls.map((call) => ({ ...call, output: Math.round((call.output * written) / assumed) }));
-        const tokens = written + SUMMARY_FRAMING_TOKENS + compaction.carriedTokens + resentAfter(replay, compaction);
+        const tokens =
+          written +
+          SUMMARY_FRAMING_TOKENS +
+          compaction.carriedTokens +
+          (loggingOf(replay)?.resentAfter?.(replay, compaction) ?? 0);
         return { ...plan, calls, tokens, fileListChars: 0 };
       },
     },
   };
-}
-
-const RESENT_FILES = { count: 5, tokens: 5000 };
-
-/** Claude Code reads its latest files again after a compaction. Only some versions log them, as messages of their own. */
-function resentAfter({ agent, conversation }: Replay, { after }: RecordedCompaction): number {
-  const { kind, file, tokens } = conversation;
-  if (agent !== "claude-code" || (kind[after + 1] === Kind.Injected && tokens[after + 1] > 1000)) return 0;
-  const sizes = new Map<number, number>();
-  for (let message = after; message >= 0 && sizes.size < RESENT_FILES.count; message--) {
-    if (kind[message] === Kind.FileRead && !sizes.has(file[message]))
-      sizes.set(file[message], Math.min(tokens[message], RESENT_FILES.tokens));
-  }
-  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }

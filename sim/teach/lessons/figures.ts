@@ -1,7 +1,7 @@
 import { holds } from "../../engine/context.ts";
 import type { Compaction, Request, Step } from "../../engine/steps.ts";
 import type { FigureName } from "../../figures/figures.ts";
-import { FIGURE_NAMES, FIGURES } from "../../figures/figures.ts";
+import { FIGURES } from "../../figures/figures.ts";
 import { fatedFacts } from "../../figures/handoff.ts";
 import { runningCostOf } from "../../figures/running-cost.ts";
 import { futileCompactions } from "../../figures/soundness.ts";
@@ -79,8 +79,13 @@ const SURVIVAL_FIELDS: Fields<Survival> = Object.fromEntries(
   (["said", "known", ...STANDINGS] as const).map((name) => [name, (survival: Survival) => survival[name]]),
 );
 
-/** What stored lessons call some of a run's figures. */
+/** What lessons call the figures that they can show. */
 const LESSON_NAMES = {
+  requests: "requests",
+  rejected: "rejected",
+  compactions: "compactions",
+  rereads: "rereads",
+  cost: "cost",
   failedTurns: "failedSpans",
   midTurnCuts: "midSpanCuts",
   peak: "peakPromptTokens",
@@ -96,7 +101,6 @@ function fromTable(name: FigureName): Fields<Run>[string] {
 
 export const FIGURE_GROUPS: Record<string, Group> = {
   total: group((_, run) => run, {
-    ...Object.fromEntries(FIGURE_NAMES.map((name) => [name, fromTable(name)])),
     ...Object.fromEntries(Object.entries(LESSON_NAMES).map(([own, name]) => [own, fromTable(name)])),
     futileCompactions: (run) => futileCompactions(run).length,
     system: (run) => run.system.tokens,

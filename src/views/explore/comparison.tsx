@@ -11,7 +11,7 @@ import { plural } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { policyStyle } from "../../charts/policy-style.ts";
-import { useSize } from "../../charts/use-size.ts";
+import { useSize } from "../../charts/screen.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { stepAtMessage } from "../../store/steps.ts";
 import { currentStep, useStore } from "../../store/store.ts";

@@ -1,10 +1,10 @@
+import { LOGGING } from "../../../sim/agents/logging.ts";
 import "./replay.css";
-import { USUAL_PLACES } from "../../../sim/agents/session-files.ts";
 import { FileButton } from "../file-button.tsx";
 
-const PLACES = USUAL_PLACES.map(({ agent, root, logs }) => [
-  agent,
-  agent === "OpenCode" ? "opencode export" : `~/${root}/${logs[0]}`,
+const PLACES = LOGGING.map(({ title, place, exportCommand }) => [
+  title,
+  exportCommand ?? `~/${place.root}/${place.logs[0]}`,
 ]);
 
 /** Where each agent keeps its logs, and the ways to open them. */

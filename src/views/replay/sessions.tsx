@@ -11,7 +11,7 @@ import {
   whyDear,
 } from "../../../sim/compare/report/overview.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../../sim/format.ts";
-import type { Spending } from "../../../sim/logs/spending.ts";
+import type { Spending } from "../../../sim/scenario/replay/spending.ts";
 import { openSession, tuneOn } from "../../store/logs.ts";
 import { type ShelvedSession, useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";

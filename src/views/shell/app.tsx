@@ -4,15 +4,14 @@ import { digestOf } from "../../../sim/figures/digest.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
 import { digests } from "../../store/runs.ts";
 import { openScenario } from "../../store/scenario.ts";
-import { openDialog, useStore } from "../../store/store.ts";
+import { getState, openDialog, setFields, useStore } from "../../store/store.ts";
 import { FileChooser } from "../file-button.tsx";
 import { type Keys, useKeys } from "../keys.ts";
 import { lazy } from "../lazy.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Header } from "./header.tsx";
 import { Notices } from "./notices.tsx";
-import { ViewTabs } from "./view-tabs.tsx";
-import { viewOf } from "./views.ts";
+import { VIEWS, viewOf } from "./views.ts";
 
 const Embed = lazy(async () => (await import("../share/embed.tsx")).Embed);
 const Presenter = lazy(async () => (await import("../present/presenter.tsx")).Presenter);
@@ -66,5 +65,24 @@ export function App() {
       <DropTarget />
       <FileChooser />
     </>
+  );
+}
+
+function ViewTabs() {
+  const view = useStore(viewOf);
+  useStore((state) => state.shelf);
+  return (
+    <nav aria-label="Views">
+      {VIEWS.filter(({ isOffered }) => isOffered?.(getState()) ?? true).map(({ name, title }, index) => (
+        <button
+          key={name}
+          type="button"
+          aria-current={name === view.name ? "page" : undefined}
+          onClick={() => setFields({ view: index ? name : null }, name !== view.name)}
+        >
+          {title}
+        </button>
+      ))}
+    </nav>
   );
 }

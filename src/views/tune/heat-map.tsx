@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Status } from "../../../sim/compare/comparison.ts";
 import { cheapestOf } from "../../../sim/compare/sweep/front.ts";
 import { FIGURES } from "../../../sim/figures/figures.ts";
-import { useSize } from "../../charts/use-size.ts";
+import { useSize } from "../../charts/screen.ts";
 import { gridOf, labelStride, readoutOf, type SweepView, tickOf } from "./sweep-view.ts";
 
 const HEIGHT = 260;

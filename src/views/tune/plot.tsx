@@ -2,8 +2,8 @@ import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import { FIGURES, type FigureName } from "../../../sim/figures/figures.ts";
 import { type Tick, Ticks } from "../../charts/axes.tsx";
+import { useSize } from "../../charts/screen.ts";
 import type { Scale } from "../../charts/spec.ts";
-import { useSize } from "../../charts/use-size.ts";
 
 export interface Area {
   left: number;

@@ -3,7 +3,7 @@ import type { Comparison } from "../../../sim/compare/comparison.ts";
 import { agentsOf, isSound, type Loss, paretoFront, usualLoss } from "../../../sim/compare/sweep/front.ts";
 import { describePoint, formatEstimate } from "../../../sim/compare/sweep/report.ts";
 import { FIGURES } from "../../../sim/figures/figures.ts";
-import { textWidth } from "../../charts/text.ts";
+import { textWidth } from "../../charts/screen.ts";
 import { setFields } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Segmented } from "../segmented.tsx";

@@ -1,11 +1,11 @@
-import { MODELS } from "../engine/provider/catalog.ts";
-import { lifetimeOf, type Model } from "../engine/provider/model.ts";
-import type { MissCause } from "../engine/provider/provider.ts";
-import { onceEach } from "../memo.ts";
-import { hasNoCache, loggedModel, loggedRetention, ownModel } from "../scenario/replay/logged-model.ts";
-import type { Scenario } from "../scenario/scenario.ts";
-import { Tariff } from "./bill.ts";
-import { promptOf, type RecordedRequest, type Replay } from "./replay.ts";
+import { MODELS } from "../../engine/provider/catalog.ts";
+import { lifetimeOf, type Model } from "../../engine/provider/model.ts";
+import type { MissCause } from "../../engine/provider/provider.ts";
+import { promptOf, type RecordedRequest, type Replay } from "../../logs/replay.ts";
+import { onceEach } from "../../memo.ts";
+import type { Scenario } from "../scenario.ts";
+import { hasNoCache, loggedModel, loggedRetention, ownModel } from "./logged-model.ts";
+import { type Tariff, tariffOfLog } from "./tariff.ts";
 
 // Providers round hits down to blocks and leave a few tokens uncached, so a small shortfall is no miss.
 const SLACK_TOKENS = 4096;
@@ -96,4 +96,4 @@ export function missCostsAt(tariff: Tariff, replay: Replay): MissCost[] {
 }
 
 export const missCosts = (scenario: Scenario, replay: Replay): MissCost[] =>
-  missCostsAt(new Tariff(replay, ownModel(scenario, replay)), replay);
+  missCostsAt(tariffOfLog(replay, ownModel(scenario, replay)), replay);

@@ -1,25 +1,21 @@
 import { parse, TomlError } from "smol-toml";
-import { claudeCode } from "../agents/claude-code/settings.ts";
-import { codex } from "../agents/codex/settings.ts";
-import type { Applied, Dialect } from "../agents/dialect.ts";
-import { geminiCli } from "../agents/gemini-cli/settings.ts";
-import { valueAt } from "../agents/keys.ts";
-import { opencode } from "../agents/opencode/settings.ts";
-import { pi } from "../agents/pi/settings.ts";
-import { passedOver, slipsIn, type Unread, unreadIn } from "../agents/unread.ts";
-import { listedModel } from "../engine/provider/listed-models.ts";
-import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
-import { parseJsonWithComments } from "../logs/read/json.ts";
+import { parseJsonWithComments } from "../logs/json.ts";
 import { asText } from "../logs/values.ts";
 import type { PolicySpec } from "../policy/spec.ts";
 import { SLOT_NAMES } from "../policy/spec.ts";
-import { meantName, quote } from "../settings/names.ts";
+import { meantName } from "../settings/names.ts";
 import { readObject } from "../settings/read-values.ts";
-import { findPolicy } from "./policies.ts";
-import type { Scenario } from "./scenario.ts";
+import { claudeCode } from "./claude-code/settings.ts";
+import { codex } from "./codex/settings.ts";
+import type { Dialect } from "./dialect.ts";
+import { geminiCli } from "./gemini-cli/settings.ts";
+import { valueAt } from "./keys.ts";
+import { opencode } from "./opencode/settings.ts";
+import { pi } from "./pi/settings.ts";
+import { type Unread, unreadIn } from "./unread.ts";
 
-const DIALECTS: readonly Dialect[] = [pi, claudeCode, codex, opencode, geminiCli];
+export const DIALECTS: readonly Dialect[] = [pi, claudeCode, codex, opencode, geminiCli];
 
 export const dialectOf = (agent: string): Dialect | undefined => DIALECTS.find((each) => each.agent === agent);
 
@@ -41,8 +37,7 @@ export function parseSettings(text: string, path = ""): object {
   if (text.trim() === "") return {};
   if (/^\s*[{/]/.test(text)) return readObject(parseJsonWithComments(text), "The settings");
   try {
-    // Only Codex's file is TOML, so it needs no key to tell whose it is.
-    return { ...parse(text.replace(/^\uFEFF/, "")), $schema: codex.agent };
+    return { ...parse(text.replace(/^\uFEFF/, "")), $schema: DIALECTS.find(({ isToml }) => isToml)?.agent };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new InputError(
@@ -115,91 +110,4 @@ export function dialectOfFile(file: object, policy: PolicySpec, path?: string): 
       ? "This names a model, but nothing in it tells whose settings these are. Choose the agent as the policy first."
       : "Nothing here bears on compaction, or tells whose settings these are. With them an agent compacts as it does by default, so choose it as the policy.",
   );
-}
-
-/** Gemini CLI has other settings under `model`. */
-function withoutModel(file: object): object {
-  const model = valueAt(file, "model");
-  return {
-    ...file,
-    defaultModel: undefined,
-    model: typeof model === "object" ? { ...model, name: undefined } : undefined,
-  };
-}
-
-export interface Source {
-  path?: string;
-  /** The name of the model on screen in the agent's files, where a log gives it. */
-  modelKey?: string;
-  /** Stays on that model, whichever the file names. */
-  keepsModel?: boolean;
-}
-
-export interface Outcome extends Applied {
-  /** Those of the notes that are about misspelt keys. */
-  slips: string[];
-}
-
-/** The model is every policy's, so a change to it reaches past the agent whose file this is. */
-function modelNotes(before: Scenario, { model, policies }: Scenario, file: object, { keepsModel }: Source): string[] {
-  const everyone = policies.length > 1 ? ", for every policy" : "";
-  if (model.name !== before.model.name)
-    return [`The model is now ${model.name}, in place of ${before.model.name}${everyone}.`];
-  if (model.listedWindow !== before.model.listedWindow)
-    return [`The model now has its whole window of ${formatCount(model.window)} tokens${everyone}.`];
-  const id = ["defaultModel", "model", "model.name"]
-    .map((key) => valueAt(file, key))
-    .find((id) => typeof id === "string");
-  const isOther = id !== undefined && id !== model.name && listedModel(id)?.name !== model.name;
-  return keepsModel && isOther ? [`The model stays ${model.name}, though the file names ${quote(id)}.`] : [];
-}
-
-/** Makes one of the scenario's policies what an agent's settings ask for, and says all that this changes and leaves out. */
-export function withAgentSettings(given: Scenario, file: object, index: number, source: Source = {}): Outcome {
-  const dialect = dialectOfFile(file, given.policies[index], source.path);
-  const { scenario, notes } = dialect.apply(
-    given,
-    source.keepsModel ? withoutModel(file) : file,
-    index,
-    source.modelKey,
-  );
-  const unread = unreadIn(file, dialect.reads);
-  return {
-    scenario,
-    notes: [...notes, ...modelNotes(given, scenario, file, source), ...slipsIn(unread), ...passedOver(unread)],
-    slips: slipsIn(unread),
-  };
-}
-
-/** Whether a value that was changed from the agent's own has gone back to it. */
-function losesChanges(before: PolicySpec, after: PolicySpec): boolean {
-  const original = findPolicy(after.name);
-  return SLOT_NAMES.some((slot) => {
-    const [usual, now] = [original[slot], after[slot]];
-    return Object.entries(before[slot]).some(([name, was]) => was !== usual[name] && now[name] === usual[name]);
-  });
-}
-
-/** Gives settings to their agent where it is among the policies, or else puts it in place of the one in focus. */
-export function withSettingsAmong(
-  scenario: Scenario,
-  file: object,
-  focus: number,
-  source: Source = {},
-): Outcome & { index: number } {
-  const { policies } = scenario;
-  const { agent } = dialectOfFile(file, policies[focus], source.path);
-  const index = [focus, ...policies.keys()].find((each) => policies[each].name === agent) ?? focus;
-  const outcome = withAgentSettings(scenario, file, index, source);
-  const [before, after] = [policies[index], outcome.scenario.policies[index]];
-  if (before.name !== agent)
-    return { ...outcome, index, notes: [`${after.title} takes the place of ${before.title}.`, ...outcome.notes] };
-  const { title } = before;
-  const reset = losesChanges(before, after) ? [`Your earlier changes to ${title} are replaced.`] : [];
-  return {
-    ...outcome,
-    index,
-    scenario: { ...outcome.scenario, policies: policies.with(index, { ...after, title }) },
-    notes: [...reset, ...outcome.notes],
-  };
 }

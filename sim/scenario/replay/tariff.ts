@@ -1,9 +1,10 @@
-import { Kind } from "../conversation/conversation.ts";
-import { listedModel, serviceFactor } from "../engine/provider/listed-models.ts";
-import { isPriced, type Model } from "../engine/provider/model.ts";
-import { PriceList, type Prices, scaled } from "../engine/provider/prices.ts";
-import { loggedModel, UNLISTED } from "../scenario/replay/logged-model.ts";
-import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS, type Usage } from "./replay.ts";
+import { Kind } from "../../conversation/conversation.ts";
+import { listedModel, serviceFactor } from "../../engine/provider/listed-models.ts";
+import { isPriced, type Model } from "../../engine/provider/model.ts";
+import { type Prices, priceListOf, scaled } from "../../engine/provider/prices.ts";
+import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS, type Usage } from "../../logs/replay.ts";
+import { onceEach, Recent } from "../../memo.ts";
+import { loggedModel, UNLISTED } from "./logged-model.ts";
 
 /** In USD. A cost is `null` if any of its calls has no price, or no usable count. */
 export interface Bill {
@@ -18,16 +19,15 @@ export const costAt = (prices: Prices, call: Usage): number =>
   USAGE_PARTS.reduce((sum, part) => sum + call[part] * prices[part], 0);
 
 /** Prices each of a log's calls by its own model, cache lifetime, tier and service. A logged cost wins. */
-export class Tariff {
-  private readonly lists = new Map<string | null, PriceList[] | null>();
+class Tariff {
+  private readonly models = new Map<string | null, Model | null>();
   /** Below 1 where the log states a total that is less than its calls come to. */
   private discount = 1;
   readonly bill: Bill;
 
-  /** `own` is the log's model as the user has it, which is how an unlisted one gets a price. */
   constructor(
     private readonly replay: Replay,
-    private readonly own: Model | null = loggedModel(replay),
+    private readonly own: Model | null,
   ) {
     const { statedCost } = replay.recorded;
     const itemized = statedCost === undefined ? null : this.sum(callsOf(replay.recorded).filter(({ payer }) => !payer));
@@ -70,14 +70,12 @@ export class Tariff {
   }
 
   listPricesOf(call: Call): Prices | null {
-    if (!this.lists.has(call.model)) {
-      const model = this.modelOf(call.model);
-      this.lists.set(call.model, model && (["short", "long"] as const).map((kept) => new PriceList(model, kept)));
-    }
-    const lists = this.lists.get(call.model);
+    if (!this.models.has(call.model)) this.models.set(call.model, this.modelOf(call.model));
+    const model = this.models.get(call.model);
+    if (!model) return null;
     const service = call.service ? serviceFactor(call.model ?? "", call.service) : 1;
-    if (!lists) return null;
-    const [short, long] = [lists[0].at(promptOf(call)), lists[1].at(promptOf(call))];
+    const short = priceListOf(model, "short").at(promptOf(call));
+    const long = priceListOf(model, "long").at(promptOf(call));
     const longShare = call.cacheWrite > 0 ? Math.min(1, (call.cacheWrite1h ?? 0) / call.cacheWrite) : 0;
     const prices = scaled(short, service ?? 1);
     prices.cacheWrite += longShare * (long.cacheWrite - short.cacheWrite) * (service ?? 1);
@@ -98,4 +96,15 @@ export class Tariff {
     );
     return [...new Set(calls.flatMap(({ service }) => service ?? []))];
   }
+}
+
+export type { Tariff };
+
+/** The log's own model, and the one that the user is changing. */
+const tariffsOf = onceEach((_replay: Replay) => new Recent<Model | null, Tariff>(2));
+
+/** A log, priced once. `own` is its model as the user has it, which is how an unlisted one gets a price. */
+export function tariffOfLog(replay: Replay, own: Model | null = loggedModel(replay)): Tariff {
+  const known = tariffsOf(replay);
+  return known.get(own) ?? known.keep(own, new Tariff(replay, own));
 }

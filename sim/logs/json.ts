@@ -1,5 +1,5 @@
 import { type ParseErrorCode, type ParseOptions, parse, printParseErrorCode, visit } from "jsonc-parser";
-import { InputError } from "../../input-error.ts";
+import { InputError } from "../input-error.ts";
 
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   PropertyNameExpected: "a name in double quotes should be here (is there a comma too many?)",

@@ -1,6 +1,6 @@
-import { costAt, type Tariff } from "./bill.ts";
+import { callsOf, promptOf, type Replay } from "../../logs/replay.ts";
 import { missCostOf, recordedMisses } from "./misses.ts";
-import { callsOf, promptOf, type Replay } from "./replay.ts";
+import { costAt, type Tariff } from "./tariff.ts";
 
 export const SPENDING_LABELS = {
   history: "carrying history",

@@ -1,13 +1,13 @@
 import { Decompress } from "fzstd";
-import { DOCUMENT_FORMATS } from "../../agents/formats.ts";
-import { InputError } from "../../input-error.ts";
-import { assembleReplay } from "../assemble.ts";
-import type { Replay } from "../replay.ts";
-import { isTrace, traceToReplay } from "../trace.ts";
-import { asFields, type Fields, isFields } from "../values.ts";
-import { concatenate, decode, LineSplitter } from "./bytes.ts";
-import { parseJson } from "./json.ts";
+import { InputError } from "../input-error.ts";
+import { assembleReplay } from "../logs/assemble.ts";
+import { concatenate, decode, LineSplitter } from "../logs/bytes.ts";
+import { parseJson } from "../logs/json.ts";
+import type { Replay } from "../logs/replay.ts";
+import { isTrace, traceToReplay } from "../logs/trace.ts";
+import { asFields, type Fields, isFields } from "../logs/values.ts";
 import { LineLog, notUtf8 } from "./line-log.ts";
+import { DOCUMENT_FORMATS } from "./logging.ts";
 
 const MEGABYTE = 1024 * 1024;
 const MAX_FILE_BYTES = 2048 * MEGABYTE;

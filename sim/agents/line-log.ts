@@ -1,11 +1,11 @@
-import { LINE_FORMATS } from "../../agents/formats.ts";
-import { formatCount } from "../../format.ts";
-import { InputError } from "../../input-error.ts";
-import { assembleReplay } from "../assemble.ts";
-import type { LogReader } from "../log.ts";
-import type { Replay, SkippedLine } from "../replay.ts";
-import { type Fields, isFields } from "../values.ts";
-import { decode } from "./bytes.ts";
+import { formatCount } from "../format.ts";
+import { InputError } from "../input-error.ts";
+import { assembleReplay } from "../logs/assemble.ts";
+import { decode } from "../logs/bytes.ts";
+import type { LogReader } from "../logs/log.ts";
+import type { Replay, SkippedLine } from "../logs/replay.ts";
+import { type Fields, isFields } from "../logs/values.ts";
+import { LINE_FORMATS } from "./logging.ts";
 
 const MAX_NAMED_LINES = 100;
 /** A failed parse is slow, so a file that is mostly something else is not read to its end. */

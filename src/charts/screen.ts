@@ -1,0 +1,59 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** An element's size in pixels, which is 0 by 0 until it has been laid out. */
+export function useSize<Element extends HTMLElement>() {
+  const ref = useRef<Element>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) =>
+      setSize({ width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) }),
+    );
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return { ref, ...size };
+}
+
+// Paths are written in whole tenths of a pixel, because printing a fraction costs several times as much as an integer.
+
+export const tenthsOf = (pixels: number): number => Math.round(pixels * 10);
+
+export const tenthsText = (tenths: number): string => `${tenths}e-1`;
+
+export const pixelText = (pixels: number): string => tenthsText(tenthsOf(pixels));
+
+/** The least distance between two lines of a plot's text. */
+export const LINE_HEIGHT = 11.5;
+
+const pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+pen.font = `11px ${getComputedStyle(document.documentElement).fontFamily}`;
+
+/** How wide a text is in a plot. There every digit is as wide as a zero. */
+export const textWidth = (text: string): number => pen.measureText(text.replace(/\d/g, "0")).width;
+
+// A presentation is magnified by CSS zoom, which each browser counts in its own way when it measures.
+
+const page = () => document.getElementById("app") as HTMLElement;
+
+/** An element's box in the window's pixels. Safari gives it in those of the magnified page. */
+export function boxInWindow(element: Element): DOMRect {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const scale = document.documentElement.clientWidth / Math.round(page().getBoundingClientRect().width);
+  return new DOMRect(x * scale, y * scale, width * scale, height * scale);
+}
+
+/** d3 finds the pointer in an SVG by this matrix, which Firefox and Safari give without the zoom. */
+export function withTrueMatrix<Node extends SVGGraphicsElement>(node: Node): Node {
+  const svg = (node.ownerSVGElement ?? node) as SVGSVGElement;
+  node.getScreenCTM = () => {
+    const { x, y } = boxInWindow(svg);
+    const zoom = Number(getComputedStyle(page()).zoom) || 1;
+    return svg.createSVGMatrix().translate(x, y).scale(zoom);
+  };
+  return node;
+}
+
+/** Resolves when a pointer comes over the page or a key is pressed. Code that only answers those is fetched then. */
+export const firstInput = new Promise((resolve) => {
+  for (const type of ["pointerover", "keydown"]) addEventListener(type, resolve, { capture: true, once: true });
+});
