@@ -25,11 +25,16 @@ export const pixelText = (pixels: number): string => tenthsText(tenthsOf(pixels)
 /** The least distance between two lines of a plot's text. */
 export const LINE_HEIGHT = 11.5;
 
-const pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
-pen.font = `11px ${getComputedStyle(document.documentElement).fontFamily}`;
+let pen: OffscreenCanvasRenderingContext2D | undefined;
 
 /** How wide a text is in a plot. There every digit is as wide as a zero. */
-export const textWidth = (text: string): number => pen.measureText(text.replace(/\d/g, "0")).width;
+export function textWidth(text: string): number {
+  if (!pen) {
+    pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+    pen.font = `11px ${getComputedStyle(document.documentElement).fontFamily}`;
+  }
+  return pen.measureText(text.replace(/\d/g, "0")).width;
+}
 
 // A presentation is magnified by CSS zoom, which each browser counts in its own way when it measures.
 
@@ -52,8 +57,3 @@ export function withTrueMatrix<Node extends SVGGraphicsElement>(node: Node): Nod
   };
   return node;
 }
-
-/** Resolves when a pointer comes over the page or a key is pressed. Code that only answers those is fetched then. */
-export const firstInput = new Promise((resolve) => {
-  for (const type of ["pointerover", "keydown"]) addEventListener(type, resolve, { capture: true, once: true });
-});

@@ -5,8 +5,9 @@ import { rangesOf } from "../../sim/engine/context.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
 import { liveAt, type Run } from "../../sim/policy/run.ts";
+import { firstInput } from "../charts/first-input.ts";
 import { InlineKey } from "../charts/marks.tsx";
-import { firstInput, useSize, withTrueMatrix } from "../charts/screen.ts";
+import { useSize, withTrueMatrix } from "../charts/screen.ts";
 import {
   currentStep,
   focusedRun,

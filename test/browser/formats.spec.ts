@@ -16,9 +16,9 @@ async function visit(page, fragment, storage = {}) {
   await page.reload();
 }
 
-// The digests are those that the first release's page showed.
+// The digests are of the runs that version 1's page showed.
 for (const [name, { link, digest, shows }] of Object.entries(stored("1-more/pages.json"))) {
-  test(`the first release's link opens whole: ${name}`, async ({ page }) => {
+  test(`a link of version 1 opens whole: ${name}`, async ({ page }) => {
     await page.goto(`./${link}`);
     await expect(page.locator("[data-digest]")).toHaveAttribute("data-digest", digest);
     for (const selector of shows) await expect(page.locator(selector).first()).toBeAttached();
@@ -28,7 +28,7 @@ for (const [name, { link, digest, shows }] of Object.entries(stored("1-more/page
   });
 }
 
-test("the second release's link keeps its zoom and colours, and no zoom can break the charts", async ({ page }) => {
+test("a link of version 2 keeps its zoom and colours, and no zoom can break the charts", async ({ page }) => {
   const link = text("2/agents.link").split("#")[1];
   await page.goto(`./#${link}`);
   await expect(page.locator("[data-digest]")).toHaveAttribute(
