@@ -7,7 +7,8 @@ export type { Conversation, ConversationEvent, Fact } from "./conversation/conve
 export { type MessageText, messageText } from "./conversation/text.ts";
 export type { Form, Note, Range, Segment } from "./engine/context.ts";
 export type { Live } from "./engine/live.ts";
-export type { Edit, Point, Policy, View } from "./engine/policy.ts";
+export { ESTIMATE, MESSAGES, RESULTS, TOKENS, TURNS } from "./engine/measures.ts";
+export type { Alarm, Edit, Point, Policy, View } from "./engine/policy.ts";
 export { MODELS } from "./engine/provider/catalog.ts";
 export type { Model } from "./engine/provider/model.ts";
 export type { Compaction, Request, Step } from "./engine/steps.ts";

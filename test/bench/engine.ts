@@ -54,10 +54,11 @@ function contractTrace(conversation) {
   return JSON.stringify({ format, version, system, messages: plain });
 }
 
+/** A copy of the conversation has no tape yet, so making that is timed too. So is working out a recorded run's steps. */
 const running =
   (scenario, conversation, record, policy = scenario.policies[0]) =>
   () =>
-    simulate(setupOf(scenario, policy, conversation), { record });
+    simulate(setupOf(scenario, policy, { ...conversation }), { record }).steps;
 const ms = (time) => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
 const times = (ratio) => `${ratio.toFixed(2)}×`;
 
@@ -80,6 +81,8 @@ export async function benchEngine() {
     [() => JSON.parse(json), running(large, trace, false), () => conversationOf(large)],
     21,
   );
+  const onTape = setupOf(large, large.policies[0], trace);
+  const [again] = medians([() => simulate(onTape, { record: false })], 21);
   const [hundredThousand, million] = medians([running(large, largeTalk, false), running(huge, hugeTalk, false)], 9);
   const talks = [tinyTalk, smallTalk, largeTalk];
   const recorded = medians(
@@ -111,6 +114,12 @@ export async function benchEngine() {
       measured: `${ms(totals)}, ${times(totals / parse)} JSON.parse (${ms(parse)})`,
       target: "0.25× JSON.parse",
       met: totals <= 0.25 * parse,
+    },
+    {
+      name: "The same again, on the tape that it made",
+      measured: `${ms(again)}, ${times(again / parse)} JSON.parse`,
+      target: "0.25× JSON.parse",
+      met: again <= 0.25 * parse,
     },
     {
       name: "Generating 100,000 messages",

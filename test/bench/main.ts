@@ -1,8 +1,9 @@
-// Usage: npm run bench [-- engine page sweep logs corpus]
+// Usage: npm run bench [-- engine command page sweep logs corpus]
 import { cpus } from "node:os";
 
 const SUITES = {
   engine: async () => (await import("./engine.ts")).benchEngine(),
+  command: async () => (await import("./command.ts")).benchCommand(),
   page: async () => (await import("./page.ts")).benchPage(),
   sweep: async () => (await import("./sweep.ts")).benchSweep(),
   logs: async () => (await import("./log-reading.ts")).benchLogReading(),

@@ -85,7 +85,7 @@ export async function benchSweep(): Promise<{ name: string; measured: string; ta
   });
   return [
     seconds("20,000 runs in the page (20 × 20 over 50 seeds), two workers, re-reads and facts off", bare, 2),
-    seconds("The same with re-reads and facts on", full, 10),
+    seconds("The same with re-reads and facts on", full, 2.5),
     {
       name: "The grid's first cells",
       measured: `${first.toFixed(0)} ms (median of ${onTwo.length})`,
