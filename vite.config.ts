@@ -12,7 +12,14 @@ const page: ViteUserConfig = {
 
 const site: ViteUserConfig = {
   ...page,
-  build: { outDir: "dist/site", manifest: true, chunkSizeWarningLimit: 2500, modulePreload: { polyfill: false } },
+  build: {
+    outDir: "dist/site",
+    manifest: true,
+    chunkSizeWarningLimit: 2500,
+    modulePreload: { polyfill: false },
+    // The first load lists every other file, so their names are short.
+    rolldownOptions: { output: { chunkFileNames: "assets/[hash].js", assetFileNames: "assets/[hash][extname]" } },
+  },
   test: {
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,

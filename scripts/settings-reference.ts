@@ -6,6 +6,7 @@ import { formatCount } from "../sim/format.ts";
 import { SLOT_NAMES } from "../sim/policy/spec.ts";
 import { BADGES, POLICIES, SLOTS } from "../sim/scenario/policies.ts";
 import { SHORT_NAMES } from "../sim/scenario/settings.ts";
+import { POLICY_SOURCES } from "../sim/scenario/sources.ts";
 import type { Param, Params } from "../sim/settings/param.ts";
 
 const table = (header: string[], rows: string[][]): string =>
@@ -48,8 +49,8 @@ const blocks = SLOT_NAMES.filter((slot) => slot !== "secondTrigger").flatMap((sl
 
 const policies = POLICIES.map(({ name, about }) => [
   code(name),
-  about.idea,
-  about.source && `[${about.version}](${about.source})`,
+  POLICY_SOURCES.get(name)?.idea ?? "",
+  about.version && `[${about.version}](${POLICY_SOURCES.get(name)?.source})`,
   BADGES[about.badge],
 ]);
 

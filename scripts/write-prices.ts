@@ -4,8 +4,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { modelKeys } from "../sim/engine/provider/catalog.ts";
 import type { Listing } from "../sim/engine/provider/listed-models.ts";
+import { modelKeys } from "../sim/engine/provider/model-ids.ts";
 
 const TARGET = new URL("../presets/prices.generated.json", import.meta.url);
 const CURRENT = "@earendil-works/pi-ai";

@@ -1,9 +1,7 @@
 import type { InsertedKind } from "./policy.ts";
-import type { CacheSettings, Model } from "./provider/model.ts";
+import type { Model } from "./provider/model.ts";
 import type { Prices, Usage } from "./provider/prices.ts";
-import { priceListOf } from "./provider/prices.ts";
 import type { MissCause } from "./provider/provider.ts";
-import type { Request } from "./steps.ts";
 
 /** What a request or a call was for. */
 export type BilledFor = "answer" | InsertedKind | "summary";
@@ -81,19 +79,4 @@ export function lostTokens(
   lastTokens: number,
 ): number {
   return miss === null ? 0 : Math.max(0, Math.min(promptTokens, lastTokens) - cacheRead);
-}
-
-/** The bill of requests whose usage and cost are known already, as a log's are. */
-export function billOf(requests: readonly Request[], retention: CacheSettings["retention"]): BillLine[] {
-  const bill = new Bill();
-  let lastTokens = 0;
-  for (const request of requests) {
-    const { accepted, kind, miss, model, promptTokens, cacheRead, cost } = request;
-    if (!accepted) continue;
-    const list = priceListOf(model, retention);
-    const line = bill.line(kind ?? "answer", miss, model, list.at(promptTokens));
-    line.add(1, request, lostTokens(miss, promptTokens, cacheRead, lastTokens), cost / (list.cost(request) || 1));
-    lastTokens = promptTokens;
-  }
-  return bill.lines;
 }

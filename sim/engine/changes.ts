@@ -66,14 +66,6 @@ export function isInsideTurn(live: Live, firstKept: number, midTurn: boolean): b
   return firstKept < live.count ? !isUser(live.kind(firstKept)) : midTurn;
 }
 
-export function isSameContext({ segments: olds }: Context, { segments: nexts }: Context): boolean {
-  const isSame = (old: Segment, next: Segment): boolean =>
-    isRange(old) && isRange(next)
-      ? old.from === next.from && old.to === next.to && old.form === next.form
-      : old === next;
-  return olds.length === nexts.length && olds.every((old, index) => isSame(old, nexts[index]));
-}
-
 /** What a provider refuses: a result whose call is not just before it, or a call whose result does not follow. */
 export type Unpaired = "orphaned-tool-result" | "unanswered-tool-call";
 

@@ -1,7 +1,8 @@
 import { csvFormatRows } from "d3-dsv";
 import { printable } from "../format.ts";
 import type { Run } from "../policy/run.ts";
-import { ownNames } from "../scenario/policy-names.ts";
+import type { PolicySpec } from "../policy/spec.ts";
+import { distinct, TITLE } from "../scenario/policy-names.ts";
 
 export type Cell = string | number | boolean | null;
 
@@ -50,4 +51,14 @@ export function requestsCsv(runs: readonly Run[]): string {
     });
   }
   return toCsv(rows);
+}
+
+/** What tables and CSV call each policy: its name, numbered if it is shared, so that "Pi 2" is `pi-2`. */
+export function ownNames(policies: readonly PolicySpec[]): string[] {
+  const numbered = (name: string, copy: number | string) => `${name}-${copy}`;
+  const wanted = policies.map(({ name, title }) => {
+    const copy = TITLE.exec(title)?.[1].match(/ ([2-9])$/)?.[1];
+    return copy && policies.filter((other) => other.name === name).length > 1 ? numbered(name, copy) : name;
+  });
+  return distinct(wanted, numbered);
 }

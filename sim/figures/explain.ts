@@ -1,10 +1,8 @@
 import { isResult } from "../conversation/conversation.ts";
-import { holds } from "../engine/context.ts";
 import { inputLimit, type MissCause } from "../engine/provider/provider.ts";
 import type { Compaction, EventStep, Request, Skip, Step } from "../engine/steps.ts";
 import { formatCount, formatDollars, formatDuration, plural } from "../format.ts";
 import type { Run } from "../policy/run.ts";
-import { liveAt } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
 
 export const MISS_LABELS: Record<MissCause, string> = {
@@ -144,26 +142,4 @@ function explainEvent({ event, model }: EventStep): string {
   if (event.type === "pause")
     return `The user steps away for ${formatDuration(event.seconds)}. Nothing is asked of the model, and the cache ages.`;
   return "The cache is reset, as when the agent restarts or a setting changes.";
-}
-
-/** What has become of a stored message by a step, and what will, in plain words. */
-export function messageFate(run: Run, step: Step, position: number): string {
-  const removes = ({ before, context, stored }: Run["compactions"][number]): boolean =>
-    position < stored && holds(before, position) && !holds(context, position);
-  const byWhich = (index: number): string =>
-    `${run.compactions[index].summary ? "folded into the summary" : "dropped"} by compaction ${formatCount(index + 1)}`;
-
-  if (position >= step.stored) return "Not stored yet at this step.";
-  if (!holds(step.context, position)) {
-    const index = run.compactions.findLastIndex(
-      (compaction) => compaction.stored <= step.stored && removes(compaction),
-    );
-    return `No longer sent: ${index < 0 ? "left behind on another branch" : byWhich(index)}. The session file still holds it.`;
-  }
-  const live = liveAt(run, step);
-  const index = live.indexAt(position);
-  const change = live.changeOf(index);
-  const now = change ? `Sent ${change}, as ${plural(live.tokens(index), "token")}.` : "Sent word for word.";
-  const later = run.compactions.findIndex((compaction) => compaction.stored >= step.stored && removes(compaction));
-  return later < 0 ? now : `${now} Later it is ${byWhich(later)}.`;
 }

@@ -2,6 +2,7 @@ import type { Model } from "../engine/provider/model.ts";
 import { type Prices, priceListOf, scaled } from "../engine/provider/prices.ts";
 import type { PricedCall } from "../engine/provider/provider.ts";
 import type { Request } from "../engine/steps.ts";
+import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
 import { unitOf } from "./headline.ts";
 
@@ -57,3 +58,9 @@ export function runningCostOf(run: Run): Record<CostPart, Float64Array> {
   });
   return running;
 }
+
+const runningCost = onceEach(runningCostOf);
+
+/** What a run has cost once a step is done, in the order of `COST_PARTS`. The last step is -1. */
+export const costPartsAt = (run: Run, step: number): number[] =>
+  COST_PARTS.map((part) => runningCost(run)[part].at(step) ?? 0);

@@ -1,9 +1,10 @@
 import { generateConversation } from "../conversation/generate.ts";
 import type { ConversationSettings } from "../conversation/settings.ts";
 import { planTurns } from "../conversation/turns.ts";
+import type { Compaction } from "../engine/steps.ts";
 import type { Run, Setup } from "../policy/run.ts";
 import { Simulation } from "../policy/run.ts";
-import { keepBudgetOf, splitsLatestTurn, turnsOf } from "./turns.ts";
+import { keepBudgetOf, turnBefore, turnsOf } from "./turns.ts";
 
 /** Each point is a run of at most this many: enough cuts for a steady rate, and quick whatever the session's length. */
 export const MOST_MESSAGES = 20_000;
@@ -71,3 +72,7 @@ export function* ratesByTurnLength({ setup }: Run, workload: Workload): Generato
     yield rateOf(run, run.ledger.session.length / turnsOf(run).starts.length, scale === 1);
   }
 }
+
+/** True if the cut splits the turn that was under way or had just ended, and not an older one. */
+export const splitsLatestTurn = (run: Run, { midTurn, firstKeptAt, stored }: Compaction): boolean =>
+  midTurn && turnBefore(run, firstKeptAt) === turnBefore(run, stored);

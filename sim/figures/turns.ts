@@ -1,6 +1,5 @@
 import { isUser } from "../conversation/conversation.ts";
 import { estimateOf } from "../engine/measures.ts";
-import type { Compaction } from "../engine/steps.ts";
 import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
 import { lastWhere } from "../search.ts";
@@ -30,10 +29,6 @@ export function turnBefore(run: Run, position: number): number {
   const { starts } = turnsOf(run);
   return lastWhere(0, starts.length - 1, (turn) => starts[turn] < position);
 }
-
-/** True if the cut splits the turn that was under way or had just ended, and not an older one. */
-export const splitsLatestTurn = (run: Run, { midTurn, firstKeptAt, stored }: Compaction): boolean =>
-  midTurn && turnBefore(run, firstKeptAt) === turnBefore(run, stored);
 
 /** The tokens that a run's cut sets out to keep, if it has that setting. */
 export function keepBudgetOf({ setup: { policy }, compactions, recorded }: Run): number | null {

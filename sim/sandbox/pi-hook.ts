@@ -1,6 +1,6 @@
 import { Kind } from "../conversation/conversation.ts";
 import { rangesOf } from "../engine/context.ts";
-import { matchModel } from "../engine/provider/catalog.ts";
+import { matchModel } from "../engine/provider/model-ids.ts";
 import {
   type BeforeCompact,
   type BeforeCompactEvent,

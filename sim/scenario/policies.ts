@@ -72,14 +72,9 @@ export const BADGES = {
 };
 
 export interface PolicyAbout {
-  idea: string;
   badge: keyof typeof BADGES;
-  /** An address and a version; both "" for a policy that is no one's product. */
-  source: string;
+  /** "" for a policy that is no one's product. */
   version: string;
-  simplified: string[];
-  /** What the check against the real agent leaves out. */
-  unchecked?: string;
 }
 
 export interface PolicyEntry {

@@ -1,11 +1,11 @@
-import { MAX_POLICY_TITLE_CHARS, type PolicySpec } from "../policy/spec.ts";
+import { MAX_POLICY_TITLE_CHARS } from "../policy/spec.ts";
 import type { Scenario } from "./scenario.ts";
 
 /** A title, and the remark in brackets that may end it, as in "Pi (own code)". A copy's number goes between them. */
-const TITLE = /^(.*?)( \([^()]{1,40}\))?$/s;
+export const TITLE = /^(.*?)( \([^()]{1,40}\))?$/s;
 
 /** Numbers each word that is taken already. Those that `comesFirst` picks are served before the rest. */
-function distinct(
+export function distinct(
   words: readonly string[],
   numbered: (word: string, copy: number) => string,
   comesFirst = (_index: number) => false,
@@ -37,14 +37,4 @@ export function withOwnTitles(scenario: Scenario, before?: Scenario): Scenario {
     titles[index] === policy.title ? policy : { ...policy, title: titles[index] },
   );
   return { ...scenario, policies };
-}
-
-/** What tables and CSV call each policy: its name, numbered if it is shared, so that "Pi 2" is `pi-2`. */
-export function ownNames(policies: readonly PolicySpec[]): string[] {
-  const numbered = (name: string, copy: number | string) => `${name}-${copy}`;
-  const wanted = policies.map(({ name, title }) => {
-    const copy = TITLE.exec(title)?.[1].match(/ ([2-9])$/)?.[1];
-    return copy && policies.filter((other) => other.name === name).length > 1 ? numbered(name, copy) : name;
-  });
-  return distinct(wanted, numbered);
 }

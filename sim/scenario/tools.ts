@@ -1,7 +1,7 @@
 import type { Conversation } from "../conversation/conversation.ts";
-import { countRuleWords, countScriptedWords, generateConversation, needsTokenizer } from "../conversation/generate.ts";
-import type { ConversationSettings } from "../conversation/settings.ts";
+import { generateConversation, needsTokenizer } from "../conversation/generate.ts";
 import { loadTokenizer } from "../conversation/tokenizer.ts";
+import type { Replay } from "../logs/replay.ts";
 import type { Run, RunOptions, Setup } from "../policy/run.ts";
 import { simulate } from "../policy/run.ts";
 import { hasCode } from "../policy/spec.ts";
@@ -51,13 +51,10 @@ export function runSetup(setup: Setup, tools: Tools = {}, options?: RunOptions):
   return (hasCode(setup.policy) && tools.simulateWithCode ? tools.simulateWithCode : simulate)(setup, options);
 }
 
-/** The same settings with their typed words counted, so that a worker need not carry the tokenizer. */
-export async function withWordsCounted(settings: ConversationSettings): Promise<ConversationSettings> {
-  if (!needsTokenizer(settings)) return settings;
-  const count = await loadTokenizer();
-  return {
-    ...settings,
-    messages: settings.messages.map((message) => ({ ...countScriptedWords(message, count), ...message })),
-    rules: settings.rules?.map((rule) => ({ ...countRuleWords(rule, count), ...rule })),
-  };
-}
+export const isTextless = ({ conversation }: Replay): boolean => conversation.text.type === "none";
+
+/** For whoever sends or runs a trace; `null` if no policy has code, since nothing else reads text. */
+export const traceCaveat = ({ policies }: Scenario): string | null =>
+  policies.some(hasCode)
+    ? 'A trace has "[filler]" in place of all text, so code that reads text can give another result than on the log.'
+    : null;

@@ -5,7 +5,7 @@ import type { ChartSpec } from "./spec.ts";
 import { splitTurns } from "./split-turns.tsx";
 import { survival } from "./survival.tsx";
 
-/** Every chart of a run. Importing this fetches the chart of facts, which the first load leaves out. */
+/** Every chart of a run. Importing this fetches those that the first load leaves out. */
 const CHARTS: ChartSpec[] = [contextSize, cacheReuse, splitTurns, cost, survival];
 
 export const CHART_TITLES: Record<string, string> = Object.fromEntries(CHARTS.map(({ name, title }) => [name, title]));

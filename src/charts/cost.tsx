@@ -1,22 +1,14 @@
 import { sum } from "d3";
 import { costFormat, formatPrice, unitOf } from "../../sim/figures/headline.ts";
-import { COST_LABELS, COST_PARTS, runningCostOf } from "../../sim/figures/running-cost.ts";
+import { COST_LABELS, COST_PARTS, costPartsAt } from "../../sim/figures/running-cost.ts";
 import { formatDollars, formatTokens } from "../../sim/format.ts";
-import { onceEach } from "../../sim/memo.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { withGhost } from "./ghost.tsx";
 import { type Point, policyLines, Stack, stackLabels, yScale } from "./marks.tsx";
-import { policyLabel } from "./policy-style.ts";
+import { COST_COLORS, policyLabel } from "./policy-style.ts";
 import type { ChartSpec } from "./spec.ts";
 import { columnsOf, type Timeline } from "./timeline.ts";
 
-export const COST_COLORS = [
-  "var(--cacheRead)",
-  "var(--cacheWrite)",
-  "var(--input)",
-  "var(--answers)",
-  "var(--summary)",
-];
 const HINTS = {
   dollars: "the bill so far",
   seconds: "time spent reading prompts, so far",
@@ -27,11 +19,6 @@ const AXIS_FORMATS = {
   seconds: "seconds",
   tokens: formatTokens,
 } as const;
-const runningCost = onceEach(runningCostOf);
-
-export function costPartsAt(run: Run, step: number): number[] {
-  return COST_PARTS.map((part) => runningCost(run)[part].at(step) ?? 0);
-}
 
 function listParts(run: Run, step: number): string {
   const named = costPartsAt(run, step).map((value, part) =>

@@ -16,3 +16,12 @@ export const policyLabel = (run: Run, index: number, y: number): Label => ({
   y,
   ...policyStyle(index),
 });
+
+/** In the order of `COST_PARTS`. */
+export const COST_COLORS = [
+  "var(--cacheRead)",
+  "var(--cacheWrite)",
+  "var(--input)",
+  "var(--answers)",
+  "var(--summary)",
+];

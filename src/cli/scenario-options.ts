@@ -13,6 +13,7 @@ import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { loggedModelKey, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
+import { isTextless, traceCaveat } from "../../sim/scenario/tools.ts";
 import { quote } from "../../sim/settings/names.ts";
 import { parseNumber, readText } from "../../sim/settings/read-values.ts";
 import { inFile, readJsonFile, readTextFile } from "./files.ts";
@@ -126,7 +127,6 @@ export async function loadScenario(
   }
 
   if (replay) {
-    const { isTextless, traceCaveat } = await loadTraceLinks();
     const caveat = isTextless(replay) && traceCaveat(scenario);
     if (caveat) tell(caveat);
   }

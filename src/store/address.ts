@@ -1,7 +1,8 @@
 import { fragmentOf, linkFields, linkFragment, readLink } from "../../sim/scenario/link.ts";
+import { learnFields } from "./activity.ts";
 import { loadReplayTools } from "./runs.ts";
 import { openFirst, openScenario, type ShowOptions } from "./scenario.ts";
-import { isLearning, learnFields } from "./stage.ts";
+import { isLearning } from "./stage.ts";
 import { indexFrom, openingStep } from "./steps.ts";
 import { getState, type OpenLog, report, type State, setState } from "./store.ts";
 

@@ -3,8 +3,8 @@ import { create } from "zustand";
 import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { withSettingsAmong } from "../../sim/scenario/agent-settings.ts";
 import { loggedModelKey } from "../../sim/scenario/replay/logged-model.ts";
+import { leaveLearn } from "./activity.ts";
 import { edit } from "./scenario.ts";
-import { leaveLearn } from "./stage.ts";
 import { focusedPolicy, getState, setState } from "./store.ts";
 import { newestScenario } from "./wanted.ts";
 

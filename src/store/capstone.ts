@@ -2,8 +2,8 @@ import { range } from "d3";
 import * as v from "valibot";
 import { CAUSE_NAMES } from "../../sim/teach/capstone/causes.ts";
 import { SET_SIZE } from "../../sim/teach/capstone/problem.ts";
+import { newSeed, openActivity } from "./activity.ts";
 import { kept } from "./kept.ts";
-import { newSeed, openActivity } from "./stage.ts";
 
 const MOST_ANSWERS = 120;
 

@@ -1,5 +1,8 @@
+import { openFiles, openFolder } from "./files.ts";
+import { report } from "./store.ts";
+
 /** Every file in what was dropped, through all its folders, by its path. */
-export async function filesUnder(entries: readonly FileSystemEntry[]): Promise<[string, File][]> {
+async function filesUnder(entries: readonly FileSystemEntry[]): Promise<[string, File][]> {
   return (await Promise.all(entries.map(filesOf))).flat();
 }
 
@@ -17,3 +20,22 @@ async function filesOf(entry: FileSystemEntry): Promise<[string, File][]> {
     children.push(...batch);
   }
 }
+
+export async function openDropped(entries: FileSystemEntry[], files: File[], text: string): Promise<void> {
+  if (entries.some((entry) => entry.isDirectory)) await openFolder(new Map(await filesUnder(entries)));
+  else if (files.length > 0) await openFiles(files);
+  else if (text.trim()) openText(text);
+}
+
+/** Opens pasted text: a link, or whatever a file may hold. */
+function openText(text: string): void {
+  const isToml = /^(model|tool_output)\w* *=/m.test(text);
+  const hasComment = /^\s*(\{\s*)?\/[/*]/.test(text);
+  if (isToml || hasComment) pasteSettings(text);
+  else if (/^\s*(?:[^\s{[]*#|s=|until=)/.test(text))
+    import("./address.ts").then(({ openLink }) => openLink(text), report);
+  else openFiles([new File([text], "pasted text")]);
+}
+
+const pasteSettings = (text: string): Promise<unknown> =>
+  import("./agent-settings.ts").then(({ openSettingsText }) => openSettingsText(text)).catch(report);

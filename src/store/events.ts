@@ -1,7 +1,7 @@
 import { type ConversationEvent, placeOf } from "../../sim/conversation/conversation.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import type { Run } from "../../sim/policy/run.ts";
-import { hasEvent, withEvent } from "../../sim/scenario/events.ts";
+import { hasEvent, withEvent } from "../../sim/scenario/event-list.ts";
 import { withOtherModels } from "../../sim/scenario/scenario.ts";
 import { seek } from "./playback.ts";
 import { edit } from "./scenario.ts";

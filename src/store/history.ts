@@ -1,10 +1,11 @@
 import type { Scenario } from "../../sim/scenario/scenario.ts";
+import { ownWork } from "./activity.ts";
 import { addressOf, openLink } from "./address.ts";
 import { attempt } from "./attempt.ts";
 import { isSame } from "./is-same.ts";
 import { kept } from "./kept.ts";
 import { openFirst } from "./scenario.ts";
-import { isLearning, ownWork } from "./stage.ts";
+import { isLearning } from "./stage.ts";
 import { getState, type OpenLog, openDialog, type State, setState, useStore } from "./store.ts";
 import { useWanted } from "./wanted.ts";
 

@@ -2,8 +2,8 @@ import { pack } from "../../sim/scenario/packing.ts";
 import { checkLesson } from "../../sim/teach/lessons/check-lesson.ts";
 import { readLesson } from "../../sim/teach/lessons/read-lesson.ts";
 import type { Runner } from "../../sim/teach/lessons/scene.ts";
+import { openActivity } from "./activity.ts";
 import { prepareToRun, runsOf } from "./runs.ts";
-import { openActivity } from "./stage.ts";
 
 export const runLesson: Runner = async (scenario) => {
   await prepareToRun(scenario);

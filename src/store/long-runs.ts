@@ -12,7 +12,7 @@ import type { Run, Setup } from "../../sim/policy/run.ts";
 import { Simulation } from "../../sim/policy/run.ts";
 import { hasCode } from "../../sim/policy/spec.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { runSetup, withWordsCounted } from "../../sim/scenario/tools.ts";
+import { runSetup } from "../../sim/scenario/tools.ts";
 import { digests, isLong, knownConversation, lengthOf, recordedRunsOf, sameRun, setupsOf, tools } from "./runs.ts";
 import { inSlices, type Sliced } from "./slices.ts";
 
@@ -33,7 +33,7 @@ const MESSAGES_AT_A_TIME = 200;
 const ANALYSES: ((run: Run) => unknown)[] = [(run) => run.steps, warningsOf, factsKept, figuresOf];
 
 async function generateInWorker({ scenario, signal }: LongJob): Promise<Conversation> {
-  const { inOwnWorker } = await import("../workers/start.ts");
+  const { inOwnWorker, withWordsCounted } = await import("../workers/start.ts");
   const settings = await withWordsCounted(scenario.conversation);
   return inOwnWorker((jobs) => jobs.generate(settings), signal);
 }

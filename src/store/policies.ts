@@ -1,9 +1,7 @@
-import type { PolicySpec } from "../../sim/policy/spec.ts";
 import { findPolicy } from "../../sim/scenario/policies.ts";
 import { MAX_POLICIES, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
-import { isSame } from "./is-same.ts";
-import { edit, type ShowOptions } from "./scenario.ts";
-import { focusedPolicy, getState } from "./store.ts";
+import { edit } from "./scenario.ts";
+import { getState } from "./store.ts";
 import { newestScenario } from "./wanted.ts";
 
 /** One for each policy, and one for a log's own run. */
@@ -18,26 +16,6 @@ export function styleOrder(colors = ""): number[] {
 export function addPolicy(name: string): void {
   const add = (old: Scenario) => ({ ...old, policies: [...old.policies, findPolicy(name)] });
   edit(add, { focus: newestScenario().policies.length });
-}
-
-/** A policy takes the place of the one in focus, unless that would push a different one out of a comparison. */
-function placeFor(policy: PolicySpec, policies: readonly PolicySpec[], focus: number): number {
-  if (policies.length === 1 || policies[focus].name === policy.name) return focus;
-  const same = policies.findIndex((other) => isSame(other, policy));
-  if (same >= 0) return same;
-  return policies.length < MAX_POLICIES ? policies.length : focus;
-}
-
-/** Shows a scenario of one policy, in focus, beside the others that are being compared. */
-export function showAmongOthers(single: Scenario, options?: ShowOptions): Promise<boolean> {
-  const [policy] = single.policies;
-  const focus = placeFor(policy, getState().scenario.policies, focusedPolicy(getState()));
-  const merge = (old: Scenario): Scenario => {
-    const policies = old.policies.toSpliced(focus, 1, policy);
-    const otherModels = [...single.otherModels, old.model, ...old.otherModels];
-    return withOtherModels({ ...single, policies, otherModels });
-  };
-  return edit(merge, { ...options, focus });
 }
 
 /** The others keep their colours and the focus. A focus that is removed goes to its neighbour. */

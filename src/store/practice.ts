@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import { newSeed, openActivity } from "./activity.ts";
 import { kept } from "./kept.ts";
-import { newSeed, openActivity } from "./stage.ts";
 
 const MOST_SETS = 20;
 

@@ -1,4 +1,8 @@
 import { type Remote, wrap } from "comlink";
+import { countRuleWords, needsTokenizer } from "../../sim/conversation/generate.ts";
+import { countScriptedWords } from "../../sim/conversation/scripted.ts";
+import type { ConversationSettings } from "../../sim/conversation/settings.ts";
+import { loadTokenizer } from "../../sim/conversation/tokenizer.ts";
 import type { Jobs } from "./worker.ts";
 // Inlined, because no other kind of worker starts from file://. That makes this file large: import it on demand.
 import JobWorker from "./worker.ts?worker&inline";
@@ -21,4 +25,15 @@ export function inOwnWorker<Result>(
     signal.addEventListener("abort", () => reject(signal.reason));
     job(remote).then(resolve, reject);
   }).finally(stop);
+}
+
+/** The same settings with their typed words counted, so that a worker need not carry the tokenizer. */
+export async function withWordsCounted(settings: ConversationSettings): Promise<ConversationSettings> {
+  if (!needsTokenizer(settings)) return settings;
+  const count = await loadTokenizer();
+  return {
+    ...settings,
+    messages: settings.messages.map((message) => ({ ...countScriptedWords(message, count), ...message })),
+    rules: settings.rules?.map((rule) => ({ ...countRuleWords(rule, count), ...rule })),
+  };
 }

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { MODELS } from "../../sim/engine/provider/catalog.ts";
 import { liveAt } from "../../sim/policy/run.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
+import { MODEL_SOURCES, POLICY_SOURCES } from "../../sim/scenario/sources.ts";
 import { answer, call, repeat, result, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 const prompts = (run) => run.requests.map(({ promptTokens }) => promptTokens);
@@ -15,10 +17,12 @@ function sent(run, moment) {
 
 test("every policy says where it comes from and what is simplified", () => {
   expect(POLICIES).toHaveLength(21);
-  for (const { about } of POLICIES) {
-    expect(about.simplified.length).toBeGreaterThan(0);
-    expect(about.source !== "" && about.version !== "").toBe(about.badge !== "ours");
+  for (const { name, about } of POLICIES) {
+    const { source, simplified } = POLICY_SOURCES.get(name);
+    expect(simplified.length).toBeGreaterThan(0);
+    expect(source !== "" && about.version !== "").toBe(about.badge !== "ours");
   }
+  expect([...MODEL_SOURCES.keys()].sort()).toEqual(MODELS.map(({ name }) => name).sort());
 });
 
 test("pi caps generated results at 51,200 bytes, and leaves recorded ones whole", () => {

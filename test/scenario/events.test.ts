@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasEvent, whyNever, withEvent } from "../../sim/scenario/events.ts";
+import { hasEvent, whyNever, withEvent } from "../../sim/scenario/event-list.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { checkLocks } from "../../src/store/locks.ts";
 import { answer, call, result, runOn, traceOf, user } from "../support.ts";

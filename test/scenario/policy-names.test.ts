@@ -1,9 +1,8 @@
 import { csvParse } from "d3-dsv";
 import { expect, test } from "vitest";
 import { planSweep } from "../../sim/compare/sweep/plan.ts";
-import { requestsCsv } from "../../sim/figures/csv.ts";
+import { ownNames, requestsCsv } from "../../sim/figures/csv.ts";
 import { linkFragment, readLink } from "../../sim/scenario/link.ts";
-import { ownNames } from "../../sim/scenario/policy-names.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withControl, withSetting } from "../../sim/scenario/settings.ts";

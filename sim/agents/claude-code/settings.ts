@@ -1,4 +1,4 @@
-import { modelKeys } from "../../engine/provider/catalog.ts";
+import { modelKeys } from "../../engine/provider/model-ids.ts";
 import { asText } from "../../logs/values.ts";
 import type { Values } from "../dialect.ts";
 import { type Dialect, thresholdsIn } from "../dialect.ts";

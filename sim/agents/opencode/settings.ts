@@ -1,4 +1,4 @@
-import { modelKeys } from "../../engine/provider/catalog.ts";
+import { modelKeys } from "../../engine/provider/model-ids.ts";
 import { asText } from "../../logs/values.ts";
 import { type Dialect, type Offers, thresholdsIn, usualKey } from "../dialect.ts";
 import { asJson, fileWith, keysOf, namesAt, type Row, valueAt } from "../keys.ts";

@@ -1,9 +1,10 @@
 // Advice is for one agent on one model, so a folder's sessions must be narrowed to those.
 
 import type { Conversation } from "../../conversation/conversation.ts";
-import { modelKeys } from "../../engine/provider/catalog.ts";
+import { modelKeys } from "../../engine/provider/model-ids.ts";
 import { formatCount, plural } from "../../format.ts";
 import { type LogFormat, promptOf, type Replay, type Usage } from "../../logs/replay.ts";
+import { heaviest } from "../../logs/values.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
 import { fitted, thresholdOf } from "../../scenario/fitted.ts";
 import { ownModel } from "../../scenario/replay/logged-model.ts";
@@ -11,7 +12,6 @@ import { agentPolicy } from "../../scenario/replay/schedule.ts";
 import { replayedConversation } from "../../scenario/replay/what-if.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { withSetting } from "../../scenario/settings.ts";
-import { heaviest } from "../../search.ts";
 import { dialectFor } from "./search.ts";
 
 /** An agent checks only now and then, so a log may miss its threshold by this share. */

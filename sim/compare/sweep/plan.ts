@@ -1,8 +1,8 @@
 import type { Conversation } from "../../conversation/conversation.ts";
+import { ownNames } from "../../figures/csv.ts";
 import { formatCount, plural } from "../../format.ts";
 import { InputError } from "../../input-error.ts";
 import { onceEach } from "../../memo.ts";
-import { ownNames } from "../../scenario/policy-names.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { findSettings, type Setting, withSetting } from "../../scenario/settings.ts";
 import { count, type Param, type ParamValue } from "../../settings/param.ts";

@@ -28,24 +28,11 @@ export const MODEL_FILES = [
   local32k,
 ];
 
-/** A gateway's "anthropic/", or Bedrock's "us.anthropic.". */
-const PROVIDER = /^.*\/|^(?:[a-z-]+\.)*(?:anthropic|openai)\./;
-/** Claude Code's "[1m]", or Bedrock's "-v1:0". */
-const DEPLOYMENT = /\[1m\]$|-v\d:\d$/;
-const DATE = /[-@](?:20\d\d-?\d\d-?\d\d|latest)$/;
-
-/** The two keys to look a model's id up by: with its date, which a few prices depend on, and without. */
-export function modelKeys(id: string): [dated: string, undated: string] {
-  const dated = id.trim().toLowerCase().replace(PROVIDER, "").replace(DEPLOYMENT, "").replaceAll(".", "-");
-  return [dated, dated.replace(DATE, "")];
-}
-
 export interface ModelEntry {
   name: string;
   title: string;
   /** The day on which its figures were read. */
   asOf: string;
-  source: string;
   model: Model;
 }
 
@@ -55,14 +42,6 @@ export const MODELS: readonly ModelEntry[] = MODEL_FILES.map(({ settings, ...ent
 }));
 
 export const findModel = (name: string, where = ""): Model => findNamed("model", name, MODELS, where).model;
-
-const KEYS = MODELS.map(({ name }) => modelKeys(name)[0]);
-
-/** The model that a log or a settings file means by "anthropic/claude-opus-4-5-20251101", if we have it. */
-export function matchModel(id: string): Model | null {
-  const keys = modelKeys(id);
-  return MODELS.find((_, index) => keys.includes(KEYS[index]))?.model ?? null;
-}
 
 /** A model's name, or an object with its name and the settings that differ. A new name needs a `window`. */
 export function readModel(raw: unknown, path: string): Model {

@@ -1,7 +1,8 @@
 // Every model that its maker lists a price for. The page loads this only with a log.
 import prices from "../../../presets/prices.generated.json" with { type: "json" };
-import { findModel, matchModel, modelKeys } from "./catalog.ts";
+import { findModel } from "./catalog.ts";
 import type { Model } from "./model.ts";
+import { matchModel, modelKeys } from "./model-ids.ts";
 
 export interface Listing
   extends Pick<Model, "window" | "input" | "output" | "cacheRead" | "cacheWrite">,

@@ -1,7 +1,6 @@
 import type { Size } from "../../conversation/conversation.ts";
-import { isSameContext } from "../../engine/changes.ts";
 import type { Segment } from "../../engine/context.ts";
-import { isNote, rangeOf } from "../../engine/context.ts";
+import { type Context, isNote, isRange, rangeOf } from "../../engine/context.ts";
 import type { Cap } from "../../engine/messages.ts";
 import type { Edits, MaybeAsync, Occasion, Point, Policy, View } from "../../engine/policy.ts";
 import { andThen, isPromise, PolicyError } from "../../engine/policy.ts";
@@ -156,4 +155,12 @@ export class TrimmerPolicy implements Policy {
       calls,
     });
   }
+}
+
+export function isSameContext({ segments: olds }: Context, { segments: nexts }: Context): boolean {
+  const isSame = (old: Segment, next: Segment): boolean =>
+    isRange(old) && isRange(next)
+      ? old.from === next.from && old.to === next.to && old.form === next.form
+      : old === next;
+  return olds.length === nexts.length && olds.every((old, index) => isSame(old, nexts[index]));
 }

@@ -1,4 +1,7 @@
-import { billOf } from "../../engine/bill.ts";
+import { Bill, type BillLine, lostTokens } from "../../engine/bill.ts";
+import type { CacheSettings } from "../../engine/provider/model.ts";
+import { priceListOf } from "../../engine/provider/prices.ts";
+import type { Request } from "../../engine/steps.ts";
 import type { Totals } from "../../engine/totals.ts";
 import { callsOf, promptOf, type Replay, USAGE_PARTS } from "../../logs/replay.ts";
 import type { Run } from "../../policy/run.ts";
@@ -75,4 +78,19 @@ export function recordedTotals(run: Run, replay: Replay): Omit<Totals, "cost"> &
     otherCost: (cost ?? itemized) - itemized,
     cost,
   };
+}
+
+/** The bill of requests whose usage and cost are known already, as a log's are. */
+function billOf(requests: readonly Request[], retention: CacheSettings["retention"]): BillLine[] {
+  const bill = new Bill();
+  let lastTokens = 0;
+  for (const request of requests) {
+    const { accepted, kind, miss, model, promptTokens, cacheRead, cost } = request;
+    if (!accepted) continue;
+    const list = priceListOf(model, retention);
+    const line = bill.line(kind ?? "answer", miss, model, list.at(promptTokens));
+    line.add(1, request, lostTokens(miss, promptTokens, cacheRead, lastTokens), cost / (list.cost(request) || 1));
+    lastTokens = promptTokens;
+  }
+  return bill.lines;
 }

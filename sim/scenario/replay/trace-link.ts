@@ -2,9 +2,7 @@ import { Hash } from "../../hash.ts";
 import { InputError } from "../../input-error.ts";
 import type { Replay } from "../../logs/replay.ts";
 import { replayToTrace, traceToReplay } from "../../logs/trace.ts";
-import { hasCode } from "../../policy/spec.ts";
 import { pack, unpack } from "../packing.ts";
-import type { Scenario } from "../scenario.ts";
 
 /** Browsers take far more, but mail and chat programs cut longer links. */
 const MAX_TRACE_LINK_CHARS = 32_000;
@@ -34,11 +32,3 @@ export function markOf({ conversation }: Replay): string {
     hash.number(conversation.tokens[message]).number(conversation.seconds[message]);
   return hash.hex.slice(0, 8);
 }
-
-export const isTextless = ({ conversation }: Replay): boolean => conversation.text.type === "none";
-
-/** For whoever sends or runs a trace; `null` if no policy has code, since nothing else reads text. */
-export const traceCaveat = ({ policies }: Scenario): string | null =>
-  policies.some(hasCode)
-    ? 'A trace has "[filler]" in place of all text, so code that reads text can give another result than on the log.'
-    : null;

@@ -4,7 +4,7 @@ import { explainStep } from "../../figures/explain.ts";
 import { formatCount, formatDuration, plural } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
 import { liveAt, type Run } from "../../policy/run.ts";
-import { describeEvent } from "../../scenario/events.ts";
+import { describeEvent } from "../../scenario/event-list.ts";
 import { choicesOf, naming, type Question } from "./question.ts";
 
 /** In seconds. A cache without a lifetime is given one of months. */

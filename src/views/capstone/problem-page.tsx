@@ -6,8 +6,8 @@ import { describeGoal, objectionsTo } from "../../../sim/teach/capstone/judge.ts
 import { KINDS } from "../../../sim/teach/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/teach/capstone/problem.ts";
 import type { Part } from "../../../sim/teach/lessons/lesson.ts";
+import { openActivity, showOnStage } from "../../store/activity.ts";
 import { type Answer, answerTo, capstoneAnswers, openProblem, saveAnswer } from "../../store/capstone.ts";
-import { openActivity, showOnStage } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
 import { Heading, Trail } from "../learn/frame.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";

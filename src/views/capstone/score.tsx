@@ -1,7 +1,7 @@
 import { CAUSES } from "../../../sim/teach/capstone/causes.ts";
 import { causesFor, SET_SIZE } from "../../../sim/teach/capstone/problem.ts";
+import { openActivity } from "../../store/activity.ts";
 import { answerTo, capstoneAnswers, forgetSet, openProblem } from "../../store/capstone.ts";
-import { openActivity } from "../../store/stage.ts";
 import { Heading } from "../learn/frame.tsx";
 import { Stop } from "../learn/stop.tsx";
 import { useClicker } from "./use-clicker.ts";

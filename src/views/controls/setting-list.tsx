@@ -76,11 +76,7 @@ export function PanelFold(props: FoldProps) {
   return <Fold {...props} isWanted={props.isWanted || isChosen} />;
 }
 
-export function FoldedSettings({ title, settings }: { title: string; settings: readonly Setting[] }) {
-  if (settings.length === 0) return null;
-  return (
-    <Fold title={title}>
-      <SettingList settings={settings} />
-    </Fold>
-  );
-}
+export const isBasic = ({ param }: Setting) => param.basic === true;
+export const within = (settings: Setting[], groups: string) => settings.filter(({ path }) => names(groups, path));
+export const folded = (settings: Setting[], groups: string) =>
+  within(settings, groups).filter((setting) => !isBasic(setting));

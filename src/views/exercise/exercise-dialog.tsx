@@ -7,7 +7,7 @@ import { KINDS } from "../../../sim/teach/questions/ask.ts";
 import { type Exercise, MOST_LINE_CHARS, MOST_QUESTIONS, NEW_EXERCISE } from "../../../sim/teach/questions/exercise.ts";
 import { attempt } from "../../store/attempt.ts";
 import { earlierExercises, editExercise, openExercise, ownExercise } from "../../store/exercise.ts";
-import { saveJson } from "../../store/files.ts";
+import { saveJson } from "../../store/save.ts";
 import { isLearning } from "../../store/stage.ts";
 import { getState, openDialog, report } from "../../store/store.ts";
 import { CopyButton } from "../copy-button.tsx";

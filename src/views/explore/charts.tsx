@@ -2,7 +2,6 @@ import { useEffect, useState } from "preact/hooks";
 import { cacheReuse, idealCacheReuse } from "../../charts/cache-reuse.tsx";
 import { Chart } from "../../charts/chart.tsx";
 import { contextSize } from "../../charts/context-size.tsx";
-import { cost } from "../../charts/cost.tsx";
 import type { ChartSpec } from "../../charts/spec.ts";
 import { splitTurns } from "../../charts/split-turns.tsx";
 import { axisOf, setAxis } from "../../charts/zoom.ts";
@@ -13,7 +12,7 @@ import { Menu } from "../menu.tsx";
 import { Segmented } from "../segmented.tsx";
 
 /** The charts that take turns in the third place. The address's `chart` field names the one shown. */
-const THIRD = [splitTurns, cost, { name: "survival", title: "Facts" }];
+const THIRD = [splitTurns, { name: "cost", title: "Cost" }, { name: "survival", title: "Facts" }];
 
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
@@ -58,14 +57,13 @@ function ViewTools() {
   );
 }
 
-/** The chart of facts is fetched when first chosen. Until it comes, the first stands in and keeps the tabs' focus. */
+/** The other two are fetched when one is first chosen. Until they come, the first stands in and keeps the tabs' focus. */
 function useThirdSpec(name: string): ChartSpec {
-  const [specs, setSpecs] = useState([splitTurns, cost]);
-  const spec = specs.find((each) => each.name === name);
+  const [catalog, setCatalog] = useState<typeof import("../../charts/catalog.ts") | null>(null);
   useEffect(() => {
-    if (!spec) import("../../charts/survival.tsx").then(({ survival }) => setSpecs([...specs, survival]), report);
-  }, [spec]);
-  return spec ?? specs[0];
+    if (name !== splitTurns.name) import("../../charts/catalog.ts").then(setCatalog, report);
+  }, [name]);
+  return catalog?.chartNamed(name) ?? splitTurns;
 }
 
 export function Charts() {

@@ -1,5 +1,5 @@
 import { headlineOf } from "../../../sim/figures/headline.ts";
-import { isTextless, traceCaveat } from "../../../sim/scenario/replay/trace-link.ts";
+import { isTextless, traceCaveat } from "../../../sim/scenario/tools.ts";
 import { useStore } from "../../store/store.ts";
 import { AwaitsLog } from "../awaits-log.tsx";
 import { Figures } from "../figures.tsx";

@@ -6,7 +6,7 @@ import type { Size } from "../../../sim/conversation/conversation.ts";
 import { type MessageText, messageText, systemText } from "../../../sim/conversation/text.ts";
 import { estimateOf } from "../../../sim/engine/measures.ts";
 import type { Step } from "../../../sim/engine/steps.ts";
-import { messageFate } from "../../../sim/figures/explain.ts";
+import { messageFate } from "../../../sim/figures/story.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import { InlineKey } from "../../charts/marks.tsx";

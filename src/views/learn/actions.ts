@@ -1,10 +1,10 @@
 import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
 import type { Lesson, Values } from "../../../sim/teach/lessons/lesson.ts";
 import { isSolved } from "../../../sim/teach/lessons/scene.ts";
+import { openActivity } from "../../store/activity.ts";
 import { forgetAnswers, keepAnswer, keptAnswer } from "../../store/exercise-answers.ts";
-import { saveJson } from "../../store/files.ts";
 import { openLesson } from "../../store/lessons.ts";
-import { openActivity } from "../../store/stage.ts";
+import { saveJson } from "../../store/save.ts";
 import { getState, setFields } from "../../store/store.ts";
 import type { Keys } from "../keys.ts";
 import { attemptAt, exerciseIn, forgetAttempts, isAsking, isPacked, type Page, usePage } from "./page.ts";

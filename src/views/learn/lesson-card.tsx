@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
 import { isSolved } from "../../../sim/teach/lessons/scene.ts";
+import { openInExplore } from "../../store/activity.ts";
 import { editExercise } from "../../store/exercise.ts";
 import { answersTo, keptAnswer } from "../../store/exercise-answers.ts";
-import { openInExplore } from "../../store/stage.ts";
 import { useStore } from "../../store/store.ts";
 import { goForward, lessonBeside, openTourStop, saveLesson, skipPage, startAgain, turnTo } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";

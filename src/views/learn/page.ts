@@ -6,10 +6,11 @@ import type { Lesson, LessonStep, Values } from "../../../sim/teach/lessons/less
 import { readLesson } from "../../../sim/teach/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/teach/lessons/scene.ts";
 import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/teach/questions/exercise.ts";
+import { showOnStage } from "../../store/activity.ts";
 import { keptAnswer } from "../../store/exercise-answers.ts";
 import { isSame } from "../../store/is-same.ts";
 import { runLesson } from "../../store/lessons.ts";
-import { activityOf, showOnStage } from "../../store/stage.ts";
+import { activityOf } from "../../store/stage.ts";
 import { indexFrom } from "../../store/steps.ts";
 import { getState, report, type State, setFields, useStore } from "../../store/store.ts";
 

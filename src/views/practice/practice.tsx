@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { playStep } from "../../../sim/teach/lessons/scene.ts";
 import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/teach/questions/practice.ts";
+import { openActivity, showOnStage } from "../../store/activity.ts";
 import { runLesson } from "../../store/lessons.ts";
 import { type Answer, openPractice, practiceSets, saveAnswers, scoreOf } from "../../store/practice.ts";
-import { openActivity, showOnStage } from "../../store/stage.ts";
 import { indexFrom } from "../../store/steps.ts";
 import { report, setFields, useStore } from "../../store/store.ts";
 import { useKeys } from "../keys.ts";

@@ -3,7 +3,7 @@ import { requestsCsv } from "../../../sim/figures/csv.ts";
 import { CHART_TITLES, chartNamed } from "../../charts/catalog.ts";
 import { Chart } from "../../charts/chart.tsx";
 import { attempt } from "../../store/attempt.ts";
-import { download } from "../../store/files.ts";
+import { download } from "../../store/save.ts";
 import { getState, report, useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { CopyButton } from "../copy-button.tsx";

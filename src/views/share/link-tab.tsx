@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
-import { isTextless, traceCaveat } from "../../../sim/scenario/replay/trace-link.ts";
+import { isTextless, traceCaveat } from "../../../sim/scenario/tools.ts";
 import { openLink } from "../../store/address.ts";
 import { attempt } from "../../store/attempt.ts";
-import { download, saveScenario } from "../../store/files.ts";
+import { download, saveScenario } from "../../store/save.ts";
 import { activityOf } from "../../store/stage.ts";
 import { type OpenLog, openDialog, type State, useStore } from "../../store/store.ts";
 import { Fold } from "../controls/setting-list.tsx";

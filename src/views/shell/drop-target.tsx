@@ -1,6 +1,4 @@
 import { useEffect, useState } from "preact/hooks";
-import { filesUnder } from "../../store/dropped.ts";
-import { openFiles, openFolder, openText } from "../../store/files.ts";
 import { report } from "../../store/store.ts";
 
 const isInField = ({ target }: Event): boolean =>
@@ -11,10 +9,9 @@ function open(event: Event, data: DataTransfer | null): void {
   event.preventDefault();
   const text = data.getData("text/plain");
   const entries = [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.some((entry) => entry.isDirectory))
-    filesUnder(entries).then((files) => openFolder(new Map(files)), report);
-  else if (data.files.length > 0) openFiles([...data.files]);
-  else if (text.trim()) openText(text);
+  const files = [...data.files];
+  // What was dropped can be read only during its event, so that is done before the rest is fetched.
+  import("../../store/dropped.ts").then(({ openDropped }) => openDropped(entries, files, text)).catch(report);
 }
 
 /** Lets the whole page take a dropped or pasted file, link or piece of JSON. */

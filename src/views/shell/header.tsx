@@ -1,13 +1,14 @@
 import type { ComponentChildren } from "preact";
-import { saveScenario } from "../../store/files.ts";
-import { openDialog, setFields } from "../../store/store.ts";
+import { openDialog, report, setFields } from "../../store/store.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 
 const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
 
+const save = () => import("../../store/save.ts").then(({ saveScenario }) => saveScenario(), report);
+
 const ACTIONS = [
-  { name: "Save", help: "This scenario, as a JSON file", act: saveScenario },
+  { name: "Save", help: "This scenario, as a JSON file", act: save },
   { name: "Present", help: "Large type for a projector, driven by a clicker", act: () => setFields({ present: "1" }) },
   { name: "Keys", help: "What the keyboard does here", act: () => openDialog("keys") },
 ];

@@ -1,9 +1,9 @@
 import "./bill.css";
 import { max, sum } from "d3";
 import { costFormat, priceOf, unitOf } from "../../../sim/figures/headline.ts";
-import { COST_LABELS, COST_PARTS } from "../../../sim/figures/running-cost.ts";
+import { COST_LABELS, COST_PARTS, costPartsAt } from "../../../sim/figures/running-cost.ts";
 import type { Run } from "../../../sim/policy/run.ts";
-import { COST_COLORS, costPartsAt } from "../../charts/cost.tsx";
+import { COST_COLORS } from "../../charts/policy-style.ts";
 import { focusedRun, ghostOf, useStore } from "../../store/store.ts";
 
 const TITLES = { dollars: "bill", seconds: "time reading prompts", tokens: "tokens sent" };

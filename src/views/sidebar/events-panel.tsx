@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { usesTrimmer } from "../../../sim/sandbox/report.ts";
-import { describeEvent, whyNever } from "../../../sim/scenario/events.ts";
+import { describeEvent, whyNever } from "../../../sim/scenario/event-list.ts";
 import { removeEvent } from "../../store/events.ts";
 import { fixesEvent } from "../../store/locks.ts";
 import { useStore } from "../../store/store.ts";
@@ -14,7 +14,6 @@ export function EventList() {
   const fields = useStore((state) => state.fields);
   const hasTrimmer = useStore((state) => state.runs.some(usesTrimmer));
   const list = useRef<HTMLUListElement>(null);
-  if (events.length === 0) return null;
   // Rows are keyed by their place, so the next takes over the keyboard's focus. The last hands it back.
   const remove = (index: number, row: number) => {
     if (row === events.length - 1) {

@@ -11,13 +11,12 @@ import { isFixed, names } from "../../store/locks.ts";
 import { focusPolicy } from "../../store/playback.ts";
 import { addPolicy, removePolicy } from "../../store/policies.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
-import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
+import { PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
 import { Picker } from "../picker.tsx";
 
-const Editor = lazy(async () => (await import("../../editor/editor.tsx")).Editor);
-const PasteSettings = lazy(async () => (await import("./paste-settings.tsx")).PasteSettings);
+const PolicyDetails = lazy(async () => (await import("./details.tsx")).PolicyDetails);
 
 const entryOf = (policy: PolicySpec) => POLICIES.find(({ name }) => name === policy.name);
 
@@ -42,29 +41,6 @@ export function PolicyBadge({ policy }: { policy: PolicySpec }) {
   );
 }
 
-function About({ policy }: { policy: PolicySpec }) {
-  const about = entryOf(policy)?.about;
-  return (
-    <Fold title={`About ${policy.title}`}>
-      <p>{about?.idea ?? "This policy came with the scenario."}</p>
-      {about?.source && (
-        <p>
-          <a href={about.source} target="_blank" rel="noreferrer">
-            Source
-          </a>
-          , version {about.version}.
-        </p>
-      )}
-      {about?.unchecked && <p class="hint">Not checked: {about.unchecked}</p>}
-      {about?.simplified.map((sentence) => (
-        <p key={sentence} class="hint">
-          Simplified: {sentence}
-        </p>
-      ))}
-    </Fold>
-  );
-}
-
 const AddPolicy = memo(() => (
   <Picker class="add" label="Compare with another policy" prompt="+ Compare" options={POLICIES} onPick={addPolicy} />
 ));
@@ -74,20 +50,6 @@ async function remove(index: number): Promise<void> {
   await removePolicy(index);
   requestAnimationFrame(() =>
     document.querySelector<HTMLElement>('.chips [aria-pressed="true"], [data-setting="policies.0"] select')?.focus(),
-  );
-}
-
-function SlotFolds({ settings }: { settings: Setting[] }) {
-  return (
-    <>
-      {SLOT_NAMES.map((slot) => (
-        <FoldedSettings
-          key={slot}
-          title={SLOTS[slot].label}
-          settings={settings.filter(({ path }) => names(`policy.${slot}`, path))}
-        />
-      ))}
-    </>
   );
 }
 
@@ -103,7 +65,6 @@ export function PolicyPanel() {
   const hasOwn = policies[focus].agent.type !== SLOTS.agent.standard.type;
   const isOpen = ({ path: each, param }: Setting) =>
     !!param.basic && (hasOwn ? names(`${path}.agent`, each) : each !== path);
-  const isRule = (setting: Setting) => !hasOwn && /\.(trigger|cut)\.type$/.test(setting.path);
   if (own.length === 0) return null;
   return (
     <section class="panel" aria-label="Policy">
@@ -134,26 +95,7 @@ export function PolicyPanel() {
       )}
       <SettingList settings={own.filter(isOpen)} />
       <PanelFold title="Rules, your code, your settings" isWanted={hasCode(policies[focus])}>
-        <SettingList settings={own.filter(isRule)} />
-        <Fold title="More policy settings">
-          <SlotFolds settings={own.filter((setting) => !isOpen(setting) && !isRule(setting))} />
-        </Fold>
-        {!isFree && hasCode(policies[focus]) && (
-          <Fold title="Its code (locked)">
-            <textarea aria-label="Code" readOnly rows={12} value={policies[focus].code} />
-          </Fold>
-        )}
-        {isFree && (
-          <Fold title={hasCode(policies[focus]) ? "Your own code (in use)" : "Your own code or Pi extension"}>
-            <Editor />
-          </Fold>
-        )}
-        {isFree && (
-          <Fold title="Paste your agent's settings">
-            <PasteSettings />
-          </Fold>
-        )}
-        <About policy={policies[focus]} />
+        <PolicyDetails policy={policies[focus]} settings={own.filter((setting) => !isOpen(setting))} isFree={isFree} />
       </PanelFold>
     </section>
   );

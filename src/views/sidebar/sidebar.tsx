@@ -1,22 +1,18 @@
-import { MODELS } from "../../../sim/engine/provider/catalog.ts";
 import { isPriced } from "../../../sim/engine/provider/model.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
-import { hasLocks, names } from "../../store/locks.ts";
+import { hasLocks } from "../../store/locks.ts";
 import { modelOfLog } from "../../store/runs.ts";
 import { focusedPolicy, useStore } from "../../store/store.ts";
-import { Fold, FoldedSettings, PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
+import { folded, isBasic, PanelFold, SettingList, useSettings, within } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 import { Bill } from "./bill.tsx";
-import { EventList } from "./events-panel.tsx";
 import { PolicyPanel } from "./policy-panel.tsx";
 
 const LogPanel = lazy(async () => (await import("../replay/log-panel.tsx")).LogPanel);
-
-const isBasic = ({ param }: Setting) => param.basic === true;
-const within = (settings: Setting[], groups: string) => settings.filter(({ path }) => names(groups, path));
-const folded = (settings: Setting[], groups: string) => within(settings, groups).filter((setting) => !isBasic(setting));
+const ModelDetails = lazy(async () => (await import("./details.tsx")).ModelDetails);
+const EventList = lazy(async () => (await import("./events-panel.tsx")).EventList);
 
 function withOption(menu: Setting, name?: string): Setting {
   const { param } = menu;
@@ -28,6 +24,7 @@ function withOption(menu: Setting, name?: string): Setting {
 function ConversationPanel() {
   const log = useStore((state) => state.log);
   const length = useStore((state) => state.runs[0].setup.conversation.length);
+  const hasEvents = useStore((state) => state.scenario.events.length > 0);
   const settings = within(useSettings(), "conversation");
   if (!log && settings.length === 0) return null;
   return (
@@ -43,7 +40,7 @@ function ConversationPanel() {
           </PanelFold>
         </>
       )}
-      <EventList />
+      {hasEvents && <EventList />}
     </section>
   );
 }
@@ -51,13 +48,6 @@ function ConversationPanel() {
 function ModelPanel() {
   const model = useStore((state) => state.scenario.model);
   const settings = within(useSettings(), "model,window,cache,assume");
-  const entry = MODELS.find(({ name }) => name === model.name);
-  const isEdited =
-    entry &&
-    Object.entries({ ...entry.model, listedWindow: model.listedWindow }).some(
-      ([name, value]) => model[name as keyof typeof model] !== value,
-    );
-  const figures = folded(settings, "model");
   const policy = useStore((state) => state.scenario.policies[focusedPolicy(state)]);
   const { window } = fitted(policy, model).model;
   const logged = useStore(({ log }) => modelOfLog(log?.replay)?.name);
@@ -73,29 +63,7 @@ function ModelPanel() {
         </p>
       )}
       <PanelFold title="Window, prices, cache, assumptions" isWanted={lacksPrices}>
-        <SettingList settings={settings.filter((setting) => isBasic(setting) && setting.path !== "model")} />
-
-        {figures.length > 0 && (
-          <Fold
-            isWanted={lacksPrices}
-            title={
-              <>
-                Prices {entry && `of ${entry.asOf}`} {isEdited && <span class="tag modified">modified</span>}
-              </>
-            }
-          >
-            <p class="hint">
-              {entry?.source ??
-                "These figures came with the scenario or the log. A log's model takes the cache rules of its maker's nearest preset."}
-            </p>
-            <SettingList settings={figures} />
-          </Fold>
-        )}
-        <FoldedSettings title="Cache" settings={folded(settings, "cache")} />
-        <FoldedSettings
-          title="Assumptions"
-          settings={folded(settings, "assume").filter(({ path }) => path !== "assume.loggedResets")}
-        />
+        <ModelDetails model={model} settings={settings} lacksPrices={lacksPrices} />
       </PanelFold>
     </section>
   );

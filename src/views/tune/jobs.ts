@@ -2,9 +2,8 @@ import { create } from "zustand";
 import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
 import type { Execution, SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import { withWordsCounted } from "../../../sim/scenario/tools.ts";
 import { getState, report } from "../../store/store.ts";
-import { startWorker } from "../../workers/start.ts";
+import { startWorker, withWordsCounted } from "../../workers/start.ts";
 
 const MAX_WORKERS = 8;
 const PROGRESS_EVERY_MS = 150;

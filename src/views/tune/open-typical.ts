@@ -2,11 +2,15 @@ import type { Comparison } from "../../../sim/compare/comparison.ts";
 import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
 import { typicalOf } from "../../../sim/compare/sweep/typical.ts";
 import type { FigureName } from "../../../sim/figures/figures.ts";
+import type { PolicySpec } from "../../../sim/policy/spec.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
+import { MAX_POLICIES, withOtherModels } from "../../../sim/scenario/scenario.ts";
+import { isSame } from "../../store/is-same.ts";
 import { isFixed } from "../../store/locks.ts";
-import { showAmongOthers } from "../../store/policies.ts";
+import type { ShowOptions } from "../../store/scenario.ts";
+import { edit } from "../../store/scenario.ts";
 import { openingStep } from "../../store/steps.ts";
-import { getState, inform, report } from "../../store/store.ts";
+import { focusedPolicy, getState, inform, report } from "../../store/store.ts";
 import { sweepOpeners } from "./jobs.ts";
 import { troubleOf } from "./sweep-view.ts";
 
@@ -39,4 +43,24 @@ export async function openTypical(
   } catch (error) {
     report(error);
   }
+}
+
+/** A policy takes the place of the one in focus, unless that would push a different one out of a comparison. */
+function placeFor(policy: PolicySpec, policies: readonly PolicySpec[], focus: number): number {
+  if (policies.length === 1 || policies[focus].name === policy.name) return focus;
+  const same = policies.findIndex((other) => isSame(other, policy));
+  if (same >= 0) return same;
+  return policies.length < MAX_POLICIES ? policies.length : focus;
+}
+
+/** Shows a scenario of one policy, in focus, beside the others that are being compared. */
+function showAmongOthers(single: Scenario, options?: ShowOptions): Promise<boolean> {
+  const [policy] = single.policies;
+  const focus = placeFor(policy, getState().scenario.policies, focusedPolicy(getState()));
+  const merge = (old: Scenario): Scenario => {
+    const policies = old.policies.toSpliced(focus, 1, policy);
+    const otherModels = [...single.otherModels, old.model, ...old.otherModels];
+    return withOtherModels({ ...single, policies, otherModels });
+  };
+  return edit(merge, { ...options, focus });
 }

@@ -4,7 +4,7 @@ import { outcomesCsv, sweepHeadline, sweepReport } from "../../../sim/compare/sw
 import type { SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
 import { FIGURES, type FigureName, priceNameOf } from "../../../sim/figures/figures.ts";
 import { attempt } from "../../store/attempt.ts";
-import { download } from "../../store/files.ts";
+import { download } from "../../store/save.ts";
 import { inform, setFields } from "../../store/store.ts";
 import { HeatMap } from "./heat-map.tsx";
 import { Lines } from "./lines.tsx";
