@@ -138,7 +138,7 @@ export class Account {
     if (patience === Number.POSITIVE_INFINITY) return timeline.answers[timeline.requests];
     const request = timeline.requestsBefore[next];
     if (timeline.sentAt[request] > this.lastStart + patience) return next;
-    return timeline.answers[timeline.gapsOver(patience)[request]];
+    return timeline.answers[timeline.nextGap(request, patience)];
   }
 
   /** Waits for the calls under way, and returns the seconds of that which the user is there for. */

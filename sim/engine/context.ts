@@ -1,4 +1,5 @@
 import type { RoleName, Size } from "../conversation/conversation.ts";
+import type { Slot } from "./loss/recall.ts";
 import type { Messages } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
 
@@ -61,6 +62,9 @@ export interface Reach {
 
 /** What a model was given to write a note from, which is all that the note can hold. */
 export class Source {
+  /** The facts that it had room for, once `Recall` has worked them out. */
+  slots: readonly Slot[] | null = null;
+
   constructor(
     /** It stands for these notes, and for what `context` sent of the positions `from` up to `to`. */
     readonly notes: readonly Note[],

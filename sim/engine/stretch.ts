@@ -1,26 +1,44 @@
 import { Recent } from "../memo.ts";
-import { lastAtMost, lastWhere } from "../search.ts";
+import { lastAtMost } from "../search.ts";
 import type { Tape } from "./tape.ts";
-import { firstFrom, KEPT_VARIANTS, type Timeline } from "./timeline.ts";
+import { KEPT_VARIANTS, listOf, nextIn, type Timeline } from "./timeline.ts";
 
 /** What some of a stretch's requests add up to. */
 export interface Together {
   count: number;
   prompts: number;
-  /** The prompts of the requests just before each, and those of their answers that came back whole. */
+  /** The prompts of the requests just before each. */
   previous: number;
-  echoes: number;
   output: number;
 }
 
-/** The five sums of `Together` lie side by side, so that a total reads two places in memory. */
-const SUMS = 5;
+/** The requests that come after the cache of the one before has expired. They are few, and have prefix sums of their own. */
+class LateRequests {
+  readonly requests: number[] = [];
+  /** By request: how many late ones come before it. */
+  readonly before: Int32Array;
+  /** By late request: as in `Together`, and the echoes of the requests just before. */
+  readonly prompts = [0];
+  readonly previous = [0];
+  readonly echoes = [0];
+  readonly output = [0];
 
-/** Prefix sums over the requests that come before the cache of the one before has expired, and over those that do not. */
-interface Arrivals {
-  timeline: Timeline;
-  inTime: Float64Array;
-  late: Float64Array;
+  constructor(
+    track: Track,
+    readonly timeline: Timeline,
+    lifetime: number,
+  ) {
+    const { requests, prompts, previous, echoes, output } = this;
+    this.before = new Int32Array(timeline.requests + 1);
+    for (let request = 1; request < timeline.requests; this.before[++request] = requests.length) {
+      if (!timeline.followsGap(request, lifetime)) continue;
+      const count = requests.push(request) - 1;
+      prompts.push(prompts[count] + track.tokens[request]);
+      previous.push(previous[count] + track.tokens[request - 1]);
+      echoes.push(echoes[count] + track.echoOf(request - 1));
+      output.push(output[count] + track.output[request]);
+    }
+  }
 }
 
 /**
@@ -32,8 +50,12 @@ export class Track {
   readonly tokens: Int32Array | Float64Array;
   readonly positions: Int32Array;
   readonly output: Int32Array;
-  private readonly leaps = new Recent<number, Int32Array>(KEPT_VARIANTS);
-  private readonly arrivals = new Recent<number, Arrivals>(KEPT_VARIANTS);
+  /** Prefix sums over the requests. */
+  readonly tokenSums: Float64Array;
+  readonly outputSums: Float64Array;
+  private echoSums: Float64Array | null = null;
+  private readonly leaps = new Recent<number, number[]>(KEPT_VARIANTS);
+  private readonly late = new Recent<number, LateRequests>(KEPT_VARIANTS);
 
   constructor(tape: Tape, { requests, answers }: Timeline) {
     const tokens = tape.tokenColumn.sums;
@@ -41,45 +63,43 @@ export class Track {
     this.tokens = tokens.slice(0, requests);
     this.positions = new Int32Array(requests + 1);
     this.output = new Int32Array(requests);
+    this.tokenSums = new Float64Array(requests + 1);
+    this.outputSums = new Float64Array(requests + 1);
     for (let request = 0; request < requests; request++) {
-      this.tokens[request] = tokens[answers[request]];
-      this.positions[request] = positions[answers[request]];
-      this.output[request] = tape.outputOf(answers[request]);
+      const answer = answers[request];
+      this.tokens[request] = tokens[answer];
+      this.positions[request] = positions[answer];
+      this.output[request] = tape.outputOf(answer);
+      this.tokenSums[request + 1] = this.tokenSums[request] + tokens[answer];
+      this.outputSums[request + 1] = this.outputSums[request] + this.output[request];
     }
   }
 
-  arrivalsOn(timeline: Timeline, lifetime: number): Arrivals {
-    const known = this.arrivals.get(lifetime);
-    if (known?.timeline === timeline) return known;
-    const { tokens, output } = this;
-    const inTime = new Float64Array(SUMS * (timeline.requests + 1));
-    const late = new Float64Array(inTime.length);
-    for (let request = 1, at = SUMS; request < timeline.requests; request++, at += SUMS) {
-      for (let sum = at; sum < at + SUMS; sum++) {
-        inTime[sum + SUMS] = inTime[sum];
-        late[sum + SUMS] = late[sum];
-      }
-      const sums = timeline.followsGap(request, lifetime) ? late : inTime;
-      const echoes = tokens[request - 1] + output[request - 1] <= tokens[request];
-      sums[at + SUMS] += 1;
-      sums[at + SUMS + 1] += tokens[request];
-      sums[at + SUMS + 2] += tokens[request - 1];
-      sums[at + SUMS + 3] += echoes ? output[request - 1] : 0;
-      sums[at + SUMS + 4] += output[request];
-    }
-    return this.arrivals.keep(lifetime, { timeline, inTime, late });
+  /** A request's answer, if that comes back whole in the next prompt; 0 if not. */
+  echoOf(request: number): number {
+    return this.tokens[request] + this.output[request] <= this.tokens[request + 1] ? this.output[request] : 0;
   }
 
-  /** By request: the first from it on whose entry lies further back than the next request looks. */
-  leapsOver(lookback: number): Int32Array {
+  /** Only a cache that keeps answers asks for these. */
+  echoes(from: number, to: number): number {
+    if (!this.echoSums) {
+      this.echoSums = new Float64Array(this.output.length);
+      for (let request = 1; request < this.output.length; request++)
+        this.echoSums[request] = this.echoSums[request - 1] + this.echoOf(request - 1);
+    }
+    return this.echoSums[to] - this.echoSums[from];
+  }
+
+  lateOn(timeline: Timeline, lifetime: number): LateRequests {
+    const known = this.late.get(lifetime);
+    return known?.timeline === timeline ? known : this.late.keep(lifetime, new LateRequests(this, timeline, lifetime));
+  }
+
+  /** The first request from one on whose entry lies further back than the next request looks. */
+  nextLeap(from: number, lookback: number): number {
     const { leaps, positions } = this;
-    return (
-      leaps.get(lookback) ??
-      leaps.keep(
-        lookback,
-        firstFrom(positions.length - 1, (request) => positions[request + 1] - positions[request] >= lookback),
-      )
-    );
+    const isLeap = (request: number): boolean => positions[request + 1] - positions[request] >= lookback;
+    return nextIn(leaps.get(lookback) ?? leaps.keep(lookback, listOf(positions.length - 1, isLeap)), from);
   }
 }
 
@@ -128,26 +148,34 @@ export class Stretch {
     return lastAtMost(this.track.tokens, tokens - this.base, from, to - 1);
   }
 
-  /** Of the requests `from` up to `to`, those that come within `lifetime` of the one before, or else the rest. */
+  /** Of the requests `from` up to `to`, those that come more than `lifetime` after the one before, or else the rest. */
   together(from: number, to: number, lifetime: number, areLate: boolean): Together {
-    const arrivals = this.track.arrivalsOn(this.timeline, lifetime);
-    const sums = areLate ? arrivals.late : arrivals.inTime;
-    const start = SUMS * from;
-    const end = SUMS * to;
-    const count = sums[end] - sums[start];
-    return {
-      count,
-      prompts: count * this.base + sums[end + 1] - sums[start + 1],
-      previous: count * this.base + sums[end + 2] - sums[start + 2],
-      echoes: sums[end + 3] - sums[start + 3],
-      output: sums[end + 4] - sums[start + 4],
-    };
+    const { tokenSums, outputSums } = this.track;
+    const late = this.track.lateOn(this.timeline, lifetime);
+    const first = late.before[from];
+    const end = late.before[to];
+    let count = end - first;
+    let prompts = late.prompts[end] - late.prompts[first];
+    let previous = late.previous[end] - late.previous[first];
+    let output = late.output[end] - late.output[first];
+    if (!areLate) {
+      count = to - from - count;
+      prompts = tokenSums[to] - tokenSums[from] - prompts;
+      previous = tokenSums[to - 1] - tokenSums[from - 1] - previous;
+      output = outputSums[to] - outputSums[from] - output;
+    }
+    return { count, prompts: prompts + count * this.base, previous: previous + count * this.base, output };
   }
 
-  /** The last of those late requests; `null` if there is none. */
+  /** The answers that come back whole in those of them that are in time. */
+  echoesInTime(from: number, to: number, lifetime: number): number {
+    const { before, echoes } = this.track.lateOn(this.timeline, lifetime);
+    return this.track.echoes(from - 1, to - 1) - (echoes[before[to]] - echoes[before[from]]);
+  }
+
+  /** The last of them that is late; `null` if none is. */
   lastLate(from: number, to: number, lifetime: number): number | null {
-    const { late } = this.track.arrivalsOn(this.timeline, lifetime);
-    if (late[SUMS * to] === late[SUMS * from]) return null;
-    return lastWhere(from, to - 1, (request) => late[SUMS * request] < late[SUMS * to]);
+    const { before, requests } = this.track.lateOn(this.timeline, lifetime);
+    return before[to] > before[from] ? requests[before[to] - 1] : null;
   }
 }

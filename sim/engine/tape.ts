@@ -4,7 +4,7 @@ import { shortenedTokens } from "../conversation/estimate.ts";
 import { onceEach, Recent } from "../memo.ts";
 import type { Form } from "./context.ts";
 import type { Measure } from "./measures.ts";
-import { lookbackOf, TOKENS } from "./measures.ts";
+import { ESTIMATE, estimateOf, lookbackOf, TOKENS } from "./measures.ts";
 import { type Cap, Messages, Origin, withRoom } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
 import type { Track } from "./stretch.ts";
@@ -69,12 +69,19 @@ class Rows {
     this.origin = new Uint8Array(room);
     this.kind = new Uint8Array(room);
     this.chars = new Int32Array(room);
-    for (let message = 0; message < length; message++) {
-      const kept = isResult(kind[message]) ? cap.onArrival(conversation, message) : chars[message];
+    this.kind.set(kind.subarray(0, length));
+    this.chars.set(chars.subarray(0, length));
+    this.cutResults();
+  }
+
+  private cutResults(): void {
+    const { conversation, cap, source, kind, chars } = this;
+    for (let message = 0; message < conversation.length; message++) {
+      source[message] = message;
+      if (!isResult(kind[message])) continue;
+      const kept = cap.onArrival(conversation, message);
       if (kept < chars[message]) this.capped.push(message);
-      this.source[message] = message;
-      this.kind[message] = kind[message];
-      this.chars[message] = kept;
+      chars[message] = kept;
     }
   }
 
@@ -140,9 +147,12 @@ export class Column {
     let totals = withRoom(this.totals, length + 1, tape.rows.spare);
     let row = Math.max(0, this.filled - 1);
     for (let total = totals[row]; row < length; totals[++row] = total) {
-      total += form
-        ? measure(form.chars(tape, row), tokensInForm(form, tokens[row], tape, row, model), tape, row, form)
-        : measure(chars[row], tokens[row], tape, row, null);
+      // Every run asks for the first two, which so cost no call.
+      if (form)
+        total += measure(form.chars(tape, row), tokensInForm(form, tokens[row], tape, row, model), tape, row, form);
+      else if (measure === TOKENS) total += tokens[row];
+      else if (measure === ESTIMATE) total += estimateOf(chars[row]);
+      else total += measure(chars[row], tokens[row], tape, row, null);
       if (total > LARGEST_INT32 && totals instanceof Int32Array) totals = Float64Array.from(totals);
     }
     this.totals = totals;

@@ -1,6 +1,7 @@
 import type { Conversation, ConversationEvent } from "../conversation/conversation.ts";
 import { isResult, isUser, Kind } from "../conversation/conversation.ts";
 import { onceEach, Recent } from "../memo.ts";
+import { lastAtMost } from "../search.ts";
 
 /** What follows a message, once any results that it awaits are in. */
 export type Happening = { after: number } & (
@@ -15,13 +16,16 @@ const GOLDEN_RATIO = 0.6180339887498949;
 /** Whether the request for an answer finds the cache reset, where that happens to a share of all requests. */
 export const meetsReset = (answer: number, share: number): boolean => share > 0 && (answer * GOLDEN_RATIO) % 1 < share;
 
-/** For each of `count` requests, the first from it on that passes a test; `count` if none does. */
-export function firstFrom(count: number, passes: (request: number) => boolean): Int32Array {
-  const firsts = new Int32Array(count + 1).fill(count, count);
-  for (let request = count - 1; request >= 0; request--)
-    firsts[request] = passes(request) ? request : firsts[request + 1];
-  return firsts;
+/** Those of `count` requests that pass a test, between -1 and `count`, so that every request lies between two. */
+export function listOf(count: number, passes: (request: number) => boolean): number[] {
+  const list = [-1];
+  for (let request = 0; request < count; request++) if (passes(request)) list.push(request);
+  list.push(count);
+  return list;
 }
+
+/** The first in such a list from a request on. */
+export const nextIn = (list: readonly number[], from: number): number => list[lastAtMost(list, from - 1) + 1];
 
 export const KEPT_VARIANTS = 4;
 
@@ -38,53 +42,59 @@ export class Timeline {
   readonly happenings: Happening[] = [];
   /** Whether the user ever goes back to an earlier message. */
   readonly branches: boolean;
-  private readonly gaps = new Recent<number, Int32Array>(KEPT_VARIANTS);
-  private readonly resets = new Recent<number, Int32Array>(KEPT_VARIANTS);
+  private readonly gaps = new Recent<number, number[]>(KEPT_VARIANTS);
+  private readonly resets = new Recent<number, number[]>(KEPT_VARIANTS);
 
   constructor(
     private readonly conversation: Conversation,
     added: readonly ConversationEvent[],
   ) {
-    const { length, kind, seconds } = conversation;
-    this.requestsBefore = new Int32Array(length + 1);
+    const { length, kind } = conversation;
+    const requestsBefore = new Int32Array(length + 1);
     let requests = 0;
-    for (let message = 0; message < length; this.requestsBefore[++message] = requests)
-      if (kind[message] === Kind.Answer) requests++;
+    for (let message = 0; message < length; requestsBefore[++message] = requests)
+      requests += Number(kind[message] === Kind.Answer);
+    this.requestsBefore = requestsBefore;
     this.requests = requests;
     this.completeAt = new Float64Array(length);
-    this.answers = new Int32Array(requests + 1).fill(length, requests);
+    this.answers = new Int32Array(requests + 1);
     this.sentAt = new Float64Array(requests + 1);
-
     const events = [...conversation.events, ...added].sort((a, b) => a.after - b.after);
     this.branches = events.some(({ type }) => type === "branch");
-    let [time, paused, next] = [0, 0, 0];
-    const sitOut = (after: number): void => {
-      this.happenings.push({ after, event: null, until: time + paused });
-    };
-    for (let message = 0; message < length; message++) {
+    this.passTime(events, added);
+  }
+
+  private passTime(events: readonly ConversationEvent[], added: readonly ConversationEvent[]): void {
+    const { length, kind, seconds } = this.conversation;
+    const { answers, sentAt, completeAt, requestsBefore, happenings } = this;
+    let time = 0;
+    let paused = 0;
+    for (let message = 0, next = 0; message < length; message++) {
       // Before a user's message, a pause and the user's own gap are one absence.
       if (paused > 0 && !isUser(kind[message])) {
-        sitOut(message - 1);
-        [time, paused] = [time + paused, 0];
+        time += paused;
+        paused = 0;
+        happenings.push({ after: message - 1, event: null, until: time });
       }
-      if (kind[message] === Kind.Answer) {
-        this.answers[this.requestsBefore[message]] = message;
-        this.sentAt[this.requestsBefore[message]] = time;
-      }
+      // The last message to write here is the request's answer.
+      answers[requestsBefore[message]] = message;
+      sentAt[requestsBefore[message]] = time;
       time += seconds[message] + paused;
       paused = 0;
-      this.completeAt[message] = time;
+      completeAt[message] = time;
       for (; next < events.length && events[next].after <= message && !this.awaitsResults(message); next++) {
         const event = events[next];
         if (event.type === "pause") paused += event.seconds;
         else if (paused > 0) {
-          sitOut(message);
-          [time, paused] = [time + paused, 0];
+          time += paused;
+          paused = 0;
+          happenings.push({ after: message, event: null, until: time });
         }
-        this.happenings.push({ after: message, event, isAdded: added.includes(event) });
+        happenings.push({ after: message, event, isAdded: added.includes(event) });
       }
     }
-    this.sentAt[requests] = time;
+    answers[this.requests] = length;
+    sentAt[this.requests] = time;
   }
 
   awaitsResults(message: number): boolean {
@@ -110,28 +120,18 @@ export class Timeline {
     return this.sentAt[request] > this.sentAt[request - 1] + seconds;
   }
 
-  /** By request: the first from it on after which more than so many seconds pass without another. */
-  gapsOver(seconds: number): Int32Array {
+  /** The first request from one on after which more than so many seconds pass without another. */
+  nextGap(from: number, seconds: number): number {
     const { gaps, requests } = this;
-    return (
-      gaps.get(seconds) ??
-      gaps.keep(
-        seconds,
-        firstFrom(requests, (request) => this.followsGap(request + 1, seconds)),
-      )
-    );
+    const isGap = (request: number): boolean => this.followsGap(request + 1, seconds);
+    return nextIn(gaps.get(seconds) ?? gaps.keep(seconds, listOf(requests, isGap)), from);
   }
 
-  /** By request: the first from it on that meets a reset. */
-  resetsAt(share: number): Int32Array {
+  /** The first request from one on that meets a reset. */
+  nextReset(from: number, share: number): number {
     const { resets, requests, answers } = this;
-    return (
-      resets.get(share) ??
-      resets.keep(
-        share,
-        firstFrom(requests, (request) => meetsReset(answers[request], share)),
-      )
-    );
+    const isReset = (request: number): boolean => meetsReset(answers[request], share);
+    return nextIn(resets.get(share) ?? resets.keep(share, listOf(requests, isReset)), from);
   }
 }
 

@@ -21,20 +21,20 @@ export const usageMeter = defineBlock({
     estimates: flag("Estimate without a report", true, "Otherwise it reads nothing after a rejection, as Codex does."),
   },
   create({ output, newer, charsPerToken, estimates }): Meter {
-    const scaled = (estimate: number): number => Math.ceil((4 * estimate) / charsPerToken);
+    const most = Math.max(1, 4 / charsPerToken);
     // The most that a message can add to a reading: reported, as an answer's output, or estimated.
-    const growth = keyed(`usage at ${charsPerToken}`, (chars, tokens, { conversation, source }, position) => {
-      const estimate = estimateOf(chars);
-      return Math.max(tokens, conversation.outputTokens[source[position]], estimate, scaled(estimate));
-    });
+    const growth = keyed(`usage at ${charsPerToken}`, (chars, tokens, { conversation, source }, position) =>
+      Math.max(tokens, conversation.outputTokens[source[position]], Math.ceil(most * estimateOf(chars))),
+    );
     const read: Meter["read"] = ({ live, reported }) => {
       if (reported === null) return estimates ? live.promptEstimate : 0;
       const since = newer ? live.ledger.sum(ESTIMATE, null, reported.answerAt + 1, live.position(live.count)) : 0;
-      return reported.promptTokens + (output ? reported.output : 0) + scaled(since);
+      return reported.promptTokens + (output ? reported.output : 0) + Math.ceil((4 * since) / charsPerToken);
     };
     return {
       read,
-      alarmAt: (tokens, alarm, view) => alarm.after(growth, tokens - Math.max(read(view), view.promptTokens)),
+      // One token early, for the rounding of a division.
+      alarmAt: (tokens, alarm, view) => alarm.after(growth, tokens - 1 - Math.max(read(view), view.promptTokens)),
     };
   },
 });

@@ -11,7 +11,7 @@ import { luckOf, roomIn } from "./summarizing.ts";
 import { isSentInPlace, placeAfterCap, quotedIn } from "./verbatim.ts";
 
 /** A fact that a summary has room for. It is there only if every writer on its way was shown it. */
-interface Slot extends Candidate {
+export interface Slot extends Candidate {
   readonly wasShown: boolean;
 }
 
@@ -21,6 +21,8 @@ function timesOf(slots: readonly Slot[], fact: number): number {
     if (slots[index].fact === fact && slots[index].wasShown) return slots[index].times;
   return 0;
 }
+
+const isNotWorkedOut = ({ source }: Note): boolean => source?.slots === null;
 
 /** A later slot for a fact takes the place of an earlier one. */
 const lastOfEach = (slots: readonly Slot[]): Slot[] => [...new Map(slots.map((slot) => [slot.fact, slot])).values()];
@@ -38,12 +40,10 @@ export class Recall {
   private readonly conversation: Conversation;
   private readonly luck: ReturnType<typeof luckOf>;
   private readonly needs: readonly Need[];
-  private readonly slots = new Map<Note, readonly Slot[]>();
+  /** For the notes whose words are known. */
+  private readonly quotes = new Map<Note, readonly Slot[]>();
   /** The first fact after those of the last summary, where the next one nearly always starts. */
   private nextFact = 0;
-  /** The note that was last asked about, which is nearly always the next one too. */
-  private lastNote: Note | null = null;
-  private lastSlots: readonly Slot[] = [];
 
   constructor(
     private readonly session: Session,
@@ -100,25 +100,22 @@ export class Recall {
   }
 
   private slotsIn(note: Note): readonly Slot[] {
-    if (note !== this.lastNote) {
-      this.lastSlots = this.slots.get(note) ?? this.workOut(note);
-      this.lastNote = note;
-    }
-    return this.lastSlots;
+    if (note.source) return note.source.slots ?? this.workOut(note.source);
+    const slots = this.quotes.get(note) ?? this.quoted(note);
+    this.quotes.set(note, slots);
+    return slots;
   }
 
   /** A summary may rest on thousands of earlier ones, which is too deep to recurse. */
-  private workOut(note: Note): readonly Slot[] {
-    for (const pending = [note]; ; ) {
+  private workOut(source: Source): readonly Slot[] {
+    const pending = [source];
+    while (!source.slots) {
       const last = pending[pending.length - 1];
-      const earlier = last.source?.notes.find((each) => !this.slots.has(each));
+      const earlier = last.notes.find(isNotWorkedOut)?.source;
       if (earlier) pending.push(earlier);
-      else {
-        const slots = last.source ? this.fill(last.source) : this.quoted(last);
-        this.slots.set(pending.pop() as Note, slots);
-        if (pending.length === 0) return slots;
-      }
+      else (pending.pop() as Source).slots = this.fill(last);
     }
+    return source.slots;
   }
 
   /** Room is shared out as if the writer had seen everything, so that showing it less can never leave more. */

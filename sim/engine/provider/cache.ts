@@ -88,11 +88,11 @@ export class EntryCache implements PromptCache {
   steadyUntil(stretch: Stretch, last: number): number {
     const tokens = stretch.promptAt(last);
     const hasEntry = tokens >= this.model.minimum && tokens > this.systemTokens;
-    return 1 + (hasEntry ? stretch.track.leapsOver(this.model.lookback)[last] : last);
+    return 1 + (hasEntry ? stretch.track.nextLeap(last, this.model.lookback) : last);
   }
 
-  steadyReads({ previous, echoes }: Together): number {
-    return previous + (this.model.cachesOutput ? echoes : 0);
+  steadyReads({ previous }: Together, stretch: Stretch, from: number, to: number, lifetime: number): number {
+    return previous + (this.model.cachesOutput ? stretch.echoesInTime(from, to, lifetime) : 0);
   }
 
   storeSteady(stretch: Stretch, from: number, to: number, lifetime: number): void {

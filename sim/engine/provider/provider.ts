@@ -91,7 +91,7 @@ export class Provider {
     const { resetShare } = this.settings;
     const { tierAbove } = this.prices;
     let until = Math.min(end, this.cache.steadyUntil(stretch, last));
-    if (resetShare > 0) until = Math.min(until, timeline.resetsAt(resetShare)[last + 1]);
+    if (resetShare > 0) until = Math.min(until, timeline.nextReset(last + 1, resetShare));
     const crossesTier = stretch.promptAt(last) <= tierAbove && stretch.promptAt(until - 1) > tierAbove;
     return crossesTier ? stretch.lastWithin(tierAbove, last, until) + 1 : until;
   }
