@@ -18,13 +18,18 @@ const site: ViteUserConfig = {
     chunkSizeWarningLimit: 2500,
     modulePreload: { polyfill: false },
     // The first load lists every other file, so their names are short.
-    rolldownOptions: { output: { chunkFileNames: "assets/[hash].js", assetFileNames: "assets/[hash][extname]" } },
+    rolldownOptions: {
+      output: { hashCharacters: "hex", chunkFileNames: "assets/[hash].js", assetFileNames: "assets/[hash][extname]" },
+    },
   },
   test: {
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,
     // The main process is nearly idle, so it needs no core of its own.
     maxWorkers: "100%",
+    // Loading and warming up the library for each file would take as long as the tests.
+    isolate: false,
+    setupFiles: "test/setup.ts",
     // What is built is tested as Node runs it.
     server: { deps: { external: [/\/dist\/node\//] } },
   },

@@ -57,7 +57,7 @@ export class Account {
     private readonly onRequest: OnRequest | null,
   ) {
     this.provider = new Provider(conditions.model, conditions.cache, systemTokens, "first");
-    this.warmer = this.newWarmer();
+    this.warmer = this.#newWarmer();
     const { recording } = conditions.conversation;
     this.anchor = recording ? new Anchor(recording, conditions) : null;
     totals.otherCost = recording?.otherCost ?? 0;
@@ -74,8 +74,8 @@ export class Account {
     if (tokens > totals.peakPromptTokens) totals.peakPromptTokens = tokens;
     const rejection = tokens > provider.inputLimit ? "overflow" : unpaired;
     if (rejection === null) {
-      this.tell(kind, tokens, this.bill(kind, tokens, positions, output, at));
-      this.noteStart(tokens, positions);
+      this.#tell(kind, tokens, this.#bill(kind, tokens, positions, output, at));
+      this.#noteStart(tokens, positions);
     } else {
       totals.requests++;
       totals.rejected++;
@@ -91,7 +91,7 @@ export class Account {
     for (let request = from; request < to; ) {
       const tokens = stretch.promptAt(request);
       this.time = sentAt[request];
-      const receipt = this.bill(
+      const receipt = this.#bill(
         null,
         tokens,
         stretch.positionsAt(request),
@@ -102,12 +102,12 @@ export class Account {
       // A log has something to say of each of its requests.
       const until = this.anchor ? request + 1 : provider.steadyUntil(stretch, request, to);
       if (until > request + 1) {
-        this.billSteady(stretch, request + 1, until, false);
-        this.billSteady(stretch, request + 1, until, true);
+        this.#billSteady(stretch, request + 1, until, false);
+        this.#billSteady(stretch, request + 1, until, true);
         provider.storeSteady(stretch, request + 1, until);
         this.time = sentAt[until - 1];
       }
-      this.noteStart(stretch.promptAt(until - 1), stretch.positionsAt(until - 1));
+      this.#noteStart(stretch.promptAt(until - 1), stretch.positionsAt(until - 1));
       request = until;
     }
     totals.peakPromptTokens = Math.max(totals.peakPromptTokens, this.lastTokens);
@@ -151,7 +151,7 @@ export class Account {
 
   /** Lets time pass, warming the cache on the way if that is on. */
   waitUntil(time: number, idle: boolean): void {
-    while (this.warmer.dueAt < time) this.warm(idle);
+    while (this.warmer.dueAt < time) this.#warm(idle);
     this.time = time;
   }
 
@@ -175,38 +175,39 @@ export class Account {
     [this.provider, this.otherProvider] = [other, this.provider];
     this.anchor?.noteEdit();
     if (context.parent) other.changePrefix(system.tokens, "fork");
-    this.warmer = this.newWarmer();
+    this.warmer = this.#newWarmer();
   }
 
   switchModel({ context, system }: Live): void {
     this.provider = new Provider(context.model, this.conditions.cache, system.tokens, "model");
     this.otherProvider = null;
-    this.warmer = this.newWarmer();
+    this.warmer = this.#newWarmer();
   }
 
-  private warm(idle: boolean): void {
+  #warm(idle: boolean): void {
     this.time = this.warmer.dueAt;
     const { lastTokens, lastPositions } = this;
-    if (this.warmer.goesOn(idle)) this.tell("warming", lastTokens, this.bill("warming", lastTokens, lastPositions, 1));
+    if (this.warmer.goesOn(idle))
+      this.#tell("warming", lastTokens, this.#bill("warming", lastTokens, lastPositions, 1));
   }
 
-  private newWarmer(): Warmer {
+  #newWarmer(): Warmer {
     const { cache, conversation } = this.conditions;
     return new Warmer(this.provider, cache.warming, () => thinks(conversation));
   }
 
-  private noteStart(tokens: number, positions: number): void {
+  #noteStart(tokens: number, positions: number): void {
     this.lastStart = this.time;
     this.lastTokens = tokens;
     this.lastPositions = positions;
     this.warmer.start(tokens, this.time);
   }
 
-  private tell(kind: InsertedKind | null, tokens: number, receipt: Receipt): void {
+  #tell(kind: InsertedKind | null, tokens: number, receipt: Receipt): void {
     this.onRequest?.(kind, tokens, receipt, this.provider.prices.cost(receipt) * this.priceFactor, null);
   }
 
-  private billSteady(stretch: Stretch, from: number, to: number, areLate: boolean): void {
+  #billSteady(stretch: Stretch, from: number, to: number, areLate: boolean): void {
     const { provider } = this;
     const usage = provider.steadyUsage(stretch, from, to, areLate);
     if (usage.count === 0) return;
@@ -216,7 +217,7 @@ export class Account {
     this.totals.requests += usage.count;
   }
 
-  private bill(kind: InsertedKind | null, tokens: number, positions: number, output: number, at = -1): Receipt {
+  #bill(kind: InsertedKind | null, tokens: number, positions: number, output: number, at = -1): Receipt {
     const { provider, anchor } = this;
     if (kind !== "warming" && meetsReset(at, this.conditions.cache.resetShare)) provider.changePrefix(0, "reset");
     anchor?.prepare(provider, at);

@@ -117,7 +117,7 @@ export class Agent {
     const { conversation, model, events } = conditions;
     const timeline = timelineOf(conversation, events);
     const session = new SessionFile(tapeOf(conversation, policy.cap ?? NO_CAP, model), wordsAt);
-    const onRequest: OnRequest | null = journal && ((...request) => journal.addRequest(this.moment(), ...request));
+    const onRequest: OnRequest | null = journal && ((...request) => journal.addRequest(this.#moment(), ...request));
     this.timeline = timeline;
     this.prompt = new Prompt(session, model, timeline.branches);
     this.account = new Account(conditions, timeline, this.totals, this.prompt.tokens, onRequest);
@@ -130,14 +130,14 @@ export class Agent {
     const end = timeline.requestsBefore[to];
     const stretch = new Stretch(prompt.tape, timeline, from, prompt.tokens, prompt.positions);
     if (journal) {
-      const start = this.moment();
+      const start = this.#moment();
       const reported = this.reported && { ...this.reported };
       journal.addStretch({ stretch, from, to, start, ledger: prompt.ledger, provider: account.provider, reported });
     }
     if (first < end) {
       account.sendAll(stretch, first, end, journal);
       const answerAt = prompt.session.length + timeline.answers[end - 1] - from;
-      this.report(stretch.promptAt(end - 1), stretch.outputAt(end - 1), answerAt);
+      this.#report(stretch.promptAt(end - 1), stretch.outputAt(end - 1), answerAt);
     }
     this.store(from, to);
   }
@@ -161,11 +161,11 @@ export class Agent {
     const { prompt } = this;
     const rejection = this.account.send(prompt, this.at, kind, output);
     if (rejection) this.reported = null;
-    else this.report(prompt.tokens, output, prompt.session.length);
+    else this.#report(prompt.tokens, output, prompt.session.length);
     return rejection;
   }
 
-  private report(promptTokens: number, output: number, answerAt: number): void {
+  #report(promptTokens: number, output: number, answerAt: number): void {
     const { lastReport } = this;
     lastReport.promptTokens = promptTokens;
     lastReport.output = output;
@@ -183,16 +183,16 @@ export class Agent {
     const { prompt, account } = this;
     const { live, session } = prompt;
     checkEdit(edit, live);
-    if (edit.type === "replace") this.replace(edit);
+    if (edit.type === "replace") this.#replace(edit);
     else if (edit.type === "call") {
       const priced = account.call(edit.calls, edit.model ?? live.context.model, prompt.positions);
       this.calls = this.calls.length === 0 ? priced : this.calls.concat(priced);
     } else if (edit.type === "request") account.send(prompt, this.at, edit.kind, edit.output);
-    else if (edit.type === "fork") this.fork(edit.with, edit.why);
-    else if (edit.type === "join") this.join();
+    else if (edit.type === "fork") this.#fork(edit.with, edit.why);
+    else if (edit.type === "join") this.#join();
     else if (edit.type === "skip") {
       if (edit.cause !== "deferred") this.totals.skipped++;
-      this.recordSkip(edit.occasion, edit.cause, edit.overflow);
+      this.#recordSkip(edit.occasion, edit.cause, edit.overflow);
     } else if (edit.type === "store-attempt") {
       if (edit.hidden) session.marks.push({ type: "hidden-attempt", stored: session.length });
       else prompt.storeAttempt(this.at);
@@ -201,34 +201,34 @@ export class Agent {
 
   /** Calls that no compaction followed are at work in the background. */
   finishEdits(): void {
-    if (this.calls.length > 0) this.recordSkip(this.plainOccasion(), "deferred");
+    if (this.calls.length > 0) this.#recordSkip(this.#plainOccasion(), "deferred");
   }
 
   /** A pause's time is for the loop to pass. */
   undergo(event: Exclude<ConversationEvent, { type: "compact" }>, isAdded: boolean): void {
     const { prompt, account } = this;
     if (event.type === "cache-reset") account.resetCache(event.keepsSystem ? prompt.live.system.tokens : 0);
-    else if (event.type === "branch") this.branch(event.to);
+    else if (event.type === "branch") this.#branch(event.to);
     else if (event.type === "model") {
       prompt.takeUp(prompt.draft(prompt.live.context.segments, { model: this.conditions.findModel(event.model) }));
       account.switchModel(prompt.live);
     }
     if (isAdded) account.anchor?.noteEvent();
-    this.journal?.add({ type: "event", ...this.moment(), event });
+    this.journal?.add({ type: "event", ...this.#moment(), event });
   }
 
-  private replace(edit: Replace): void {
+  #replace(edit: Replace): void {
     const { prompt, totals } = this;
     const before = prompt.live;
     const cut = edit.cut ?? cutMadeBy(edit.with, before, this.midTurn);
     const madeBy = cut ? this.compactions.length : before.context.madeBy;
     const system = edit.system === undefined ? before.context.system : edit.system;
     const after = prompt.draft(edit.with, { system, madeBy, why: edit.why });
-    const occasion = edit.occasion ?? this.plainOccasion();
-    this.takeUp(after, cut ? "compaction" : "pruning");
+    const occasion = edit.occasion ?? this.#plainOccasion();
+    this.#takeUp(after, cut ? "compaction" : "pruning");
     if (!cut) return;
 
-    const compaction = compactionOf(this.attempt(occasion), before, prompt, cut, this.midTurn);
+    const compaction = compactionOf(this.#attempt(occasion), before, prompt, cut, this.midTurn);
     prompt.session.marks.push(compaction);
     this.compactions.push(compaction);
     this.journal?.add(compaction);
@@ -238,45 +238,45 @@ export class Agent {
   }
 
   /** Goes back to a message and its results, and to the context of that moment: what was cut since is sent again. */
-  private branch(message: number): void {
+  #branch(message: number): void {
     const { session } = this.prompt;
     const position = session.positionUpTo(message);
     if (position === null) return;
     const parent = session.endOfResults(position) - 1;
-    this.join();
-    this.takeUp(this.prompt.draftAsAt(parent), "branch");
+    this.#join();
+    this.#takeUp(this.prompt.draftAsAt(parent), "branch");
     session.marks.push({ type: "branch", stored: session.length, parent });
   }
 
-  private takeUp(live: Live, cause: MissCause): void {
+  #takeUp(live: Live, cause: MissCause): void {
     this.account.changePrompt(this.prompt, live, cause);
     this.prompt.takeUp(live);
     if (cause !== "pruning") this.reported = null;
   }
 
-  private fork(segments: readonly Segment[], why?: string): void {
-    this.swapTo(this.prompt.draft(segments, { parent: this.prompt.live.context, why }));
-    if (this.calls.length > 0) this.recordSkip(this.plainOccasion(), "forked");
+  #fork(segments: readonly Segment[], why?: string): void {
+    this.#swapTo(this.prompt.draft(segments, { parent: this.prompt.live.context, why }));
+    if (this.calls.length > 0) this.#recordSkip(this.#plainOccasion(), "forked");
   }
 
-  private join(): void {
+  #join(): void {
     const { parent } = this.prompt.live.context;
     if (!parent) return;
-    this.swapTo(this.prompt.draft(parent.segments, { system: parent.system, madeBy: parent.madeBy, parent: null }));
+    this.#swapTo(this.prompt.draft(parent.segments, { system: parent.system, madeBy: parent.madeBy, parent: null }));
   }
 
-  private swapTo(live: Live): void {
+  #swapTo(live: Live): void {
     this.account.swapCaches(live);
     this.prompt.takeUp(live);
     this.reported = null;
   }
 
-  private plainOccasion(): Occasion {
+  #plainOccasion(): Occasion {
     const { tokens } = this.prompt;
     return { reason: "threshold", why: "", tokensBefore: tokens, promptBefore: tokens, instructions: null };
   }
 
-  private moment(): Moment {
+  #moment(): Moment {
     const { context, session } = this.prompt.live;
     const { model } = context;
     const threshold = this.policy.threshold?.(model.window) ?? null;
@@ -284,18 +284,18 @@ export class Agent {
   }
 
   /** Waits for the calls that were made for a compaction or in place of one, and hands them over. */
-  private attempt({ reason, why, tokensBefore, promptBefore, instructions }: Occasion, waits = true): Attempt {
+  #attempt({ reason, why, tokensBefore, promptBefore, instructions }: Occasion, waits = true): Attempt {
     const { calls } = this;
     this.calls = NO_CALLS;
     const waitSeconds = waits ? this.account.waitForCalls() : 0;
-    const { time, at, stored, context, model, threshold } = this.moment();
+    const { time, at, stored, context, model, threshold } = this.#moment();
     const afterRequests = this.totals.requests;
     // biome-ignore format: a spread would be shorter, and several times slower
     return { time, at, stored, context, model, threshold, reason, why, tokensBefore, promptBefore, instructions, afterRequests, calls, waitSeconds };
   }
 
-  private recordSkip(occasion: Occasion, cause: SkipCause, overflow: Overflow | null = null): void {
-    const attempt = this.attempt(occasion, cause !== "deferred" && this.calls.length > 0);
+  #recordSkip(occasion: Occasion, cause: SkipCause, overflow: Overflow | null = null): void {
+    const attempt = this.#attempt(occasion, cause !== "deferred" && this.calls.length > 0);
     this.journal?.add({ type: "skip", ...attempt, cause, overflow });
   }
 }

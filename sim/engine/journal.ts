@@ -64,7 +64,7 @@ export class Journal {
   ): void {
     const { look, entries } = this;
     this.look = null;
-    if (rejection || this.wants(receipt, promptTokens, moment)) {
+    if (rejection || this.#wants(receipt, promptTokens, moment)) {
       const reading = look?.context === moment.context ? look.tokens : null;
       this.lastRequest = new Request(moment, kind, promptTokens, receipt, cost, rejection, reading);
       entries.push(this.lastRequest);
@@ -88,26 +88,26 @@ export class Journal {
   read(): { steps: Step[]; requests: Request[] } {
     for (const entry of this.entries) {
       if (entry === null) this.missedLook = null;
-      else if (entry.type === "stretch") this.workOut(entry);
-      else if (entry.type === "request") this.list(entry);
+      else if (entry.type === "stretch") this.#workOut(entry);
+      else if (entry.type === "request") this.#list(entry);
       else this.worked.steps.push(entry);
     }
     this.entries = [];
     return this.worked;
   }
 
-  private wants({ miss }: Receipt, promptTokens: number, { model }: Moment): boolean {
+  #wants({ miss }: Receipt, promptTokens: number, { model }: Moment): boolean {
     return !this.onlyTrouble || miss !== null || promptTokens > model.window;
   }
 
-  private list(request: Request): void {
+  #list(request: Request): void {
     if (this.missedLook?.context === request.context) request.meterTokens ??= this.missedLook.tokens;
     this.missedLook = null;
     this.worked.requests.push(request);
     this.worked.steps.push(request);
   }
 
-  private workOut({ stretch, from, to, start, ledger, provider, reported, look, receipts }: Played): void {
+  #workOut({ stretch, from, to, start, ledger, provider, reported, look, receipts }: Played): void {
     const { timeline } = stretch;
     const { context } = start;
     const shift = start.stored - from;
@@ -138,13 +138,13 @@ export class Journal {
       const receipt =
         billed?.receipt ??
         provider.steadyUsage(stretch, request, request + 1, timeline.followsGap(request, provider.lifetime));
-      if (this.wants(receipt, promptTokens, start)) {
+      if (this.#wants(receipt, promptTokens, start)) {
         if (!looks("beforeRequest", answer)) lookBack(looked, answer);
         moment.time = timeline.sentAt[request];
         moment.at = answer;
         moment.stored = answer + shift;
         const cost = provider.prices.cost(receipt) * (billed?.priceFactor ?? 1);
-        this.list(new Request(moment, null, promptTokens, receipt, cost, null, null));
+        this.#list(new Request(moment, null, promptTokens, receipt, cost, null, null));
       }
       this.missedLook = null;
       seen.reported = { promptTokens, output: stretch.outputAt(request), answerAt: answer + shift };

@@ -160,14 +160,14 @@ export class Ledger {
   /** A measure's total over the stored positions `from` up to `to`. */
   sum(measure: Measure, form: Form | null, from: number, to: number): number {
     if (from >= to) return 0;
-    if (isOnTape(measure, form)) return this.tapeTally(measure, form).between(from, to);
+    if (isOnTape(measure, form)) return this.#tapeTally(measure, form).between(from, to);
     if (to - from <= SHORT_RANGE) return this.walk(measure, form, from, to);
-    return this.ownTally(measure, form).between(from, to);
+    return this.#ownTally(measure, form).between(from, to);
   }
 
   /** Walking back from `to`, the position at which a measure's total reaches `budget`; before `from` if it never does. */
   reachBack(measure: Measure, form: Form | null, budget: number, from: number, to: number): number {
-    const tally = isOnTape(measure, form) ? this.tapeTally(measure, form) : this.ownTally(measure, form);
+    const tally = isOnTape(measure, form) ? this.#tapeTally(measure, form) : this.#ownTally(measure, form);
     return tally.reachBack(budget, from, to);
   }
 
@@ -179,7 +179,7 @@ export class Ledger {
     return total;
   }
 
-  private tapeTally(measure: Measure, form: Form | null): Tally {
+  #tapeTally(measure: Measure, form: Form | null): Tally {
     const { tapeTallies } = this;
     for (let index = 0; index < tapeTallies.length; index++)
       if (tapeTallies[index].measure === measure && tapeTallies[index].form === form) return tapeTallies[index];
@@ -188,7 +188,7 @@ export class Ledger {
     return tally;
   }
 
-  private ownTally(measure: Measure, form: Form | null): Tally {
+  #ownTally(measure: Measure, form: Form | null): Tally {
     this.ownTallies ??= new WeakMap();
     const byForm = this.ownTallies.get(measure) ?? new Map<Form | null, Tally>();
     const tally = byForm.get(form) ?? new OwnTally(this, measure, form);

@@ -54,7 +54,7 @@ export class Live {
   /** The stored position of a live message. `count` gives the position that the next message will take. */
   position(index: number): number {
     if (index >= this.openAt) return index + this.shift;
-    const range = this.rangeIndexOf(index);
+    const range = this.#rangeIndexOf(index);
     return this.context.ranges[range].from + index - this.starts[range];
   }
 
@@ -84,7 +84,7 @@ export class Live {
   }
 
   form(index: number): Form | null {
-    return index >= this.openAt ? null : this.context.ranges[this.rangeIndexOf(index)].form;
+    return index >= this.openAt ? null : this.context.ranges[this.#rangeIndexOf(index)].form;
   }
 
   /** What has been done to a message, such as "masked"; `null` if it is sent as it was stored. */
@@ -111,13 +111,13 @@ export class Live {
   sum(measure: Measure, from = 0, to = this.count): number {
     if (from >= to) return 0;
     if (from >= this.openAt) return this.ledger.sum(measure, null, this.shift + from, this.shift + to);
-    const first = this.rangeIndexOf(from);
-    const last = this.rangeIndexOf(to - 1);
-    if (first === last) return this.sumIn(first, measure, from, to);
+    const first = this.#rangeIndexOf(from);
+    const last = this.#rangeIndexOf(to - 1);
+    if (first === last) return this.#sumIn(first, measure, from, to);
     const ends =
-      this.sumIn(first, measure, from, this.starts[first + 1]) + this.sumIn(last, measure, this.starts[last], to);
+      this.#sumIn(first, measure, from, this.starts[first + 1]) + this.#sumIn(last, measure, this.starts[last], to);
     if (last === first + 1) return ends;
-    const totals = this.totalsBeforeRanges(measure);
+    const totals = this.#totalsBeforeRanges(measure);
     return ends + totals[last] - totals[first + 1];
   }
 
@@ -125,12 +125,12 @@ export class Live {
   reachBack(measure: Measure, budget: number, end = this.count): number | null {
     const { ranges } = this.context;
     let left = budget;
-    for (let index = end, range = end > 0 ? this.rangeIndexOf(end - 1) : 0; index > 0; range--) {
+    for (let index = end, range = end > 0 ? this.#rangeIndexOf(end - 1) : 0; index > 0; range--) {
       const { from, form } = ranges[range];
       const start = this.starts[range];
       const reached = this.ledger.reachBack(measure, form, left, from, from + index - start);
       if (reached >= from) return start + reached - from;
-      if (start > 0) left -= this.sumIn(range, measure, start, index);
+      if (start > 0) left -= this.#sumIn(range, measure, start, index);
       index = start;
     }
     return null;
@@ -167,7 +167,7 @@ export class Live {
     const start = this.position(from);
     const end = this.position(to - 1) + 1;
     const ranges: Range[] = [];
-    for (let range = this.rangeIndexOf(from), last = this.rangeIndexOf(to - 1); range <= last; range++)
+    for (let range = this.#rangeIndexOf(from), last = this.#rangeIndexOf(to - 1); range <= last; range++)
       ranges.push(clipped(this.context.ranges[range], start, end));
     return ranges;
   }
@@ -175,7 +175,7 @@ export class Live {
   /** The same for one message. */
   single(index: number): Range {
     const position = this.position(index);
-    return clipped(this.context.ranges[this.rangeIndexOf(index)], position, position + 1);
+    return clipped(this.context.ranges[this.#rangeIndexOf(index)], position, position + 1);
   }
 
   /** All the segments, notes included, with the messages `from` up to `to` in another form. */
@@ -205,7 +205,7 @@ export class Live {
     return new Live(this.ledger, new Context(segments, this.position(this.count), this.context), this.stored);
   }
 
-  private rangeIndexOf(index: number): number {
+  #rangeIndexOf(index: number): number {
     const { starts } = this;
     if (index >= this.openAt) return starts.length - 1;
     // Policies mostly walk message by message, so the range is usually the last one found or its neighbour.
@@ -217,13 +217,13 @@ export class Live {
     return this.lastRange;
   }
 
-  private sumIn(range: number, measure: Measure, from: number, to: number): number {
+  #sumIn(range: number, measure: Measure, from: number, to: number): number {
     const { from: position, form } = this.context.ranges[range];
     const shift = position - this.starts[range];
     return this.ledger.sum(measure, form, shift + from, shift + to);
   }
 
-  private totalsBeforeRanges(measure: Measure): number[] {
+  #totalsBeforeRanges(measure: Measure): number[] {
     this.totalsByMeasure ??= new WeakMap();
     let totals = this.totalsByMeasure.get(measure);
     if (!totals) {

@@ -56,32 +56,32 @@ export class Loop {
     const { kind } = this.conditions.conversation;
     let work: Work | undefined;
     while (this.next < end) {
-      const until = this.endOfStretch(end);
-      if (until > this.next) this.playUpTo(until);
+      const until = this.#endOfStretch(end);
+      if (until > this.next) this.#playUpTo(until);
       if (this.next === end) return;
 
       const message = this.next;
       agent.at = message;
       if (timeline.opensTurn(message)) {
         this.failed = agent.midTurn = false;
-        work = this.passIdleTime(timeline.completeAt[message]);
+        work = this.#passIdleTime(timeline.completeAt[message]);
         if (work) yield* work;
         agent.account.waitUntil(timeline.completeAt[message], true);
-        work = this.ask("turnStart");
+        work = this.#ask("turnStart");
         if (work) yield* work;
       } else if (kind[message] === Kind.Answer && !this.failed) {
         agent.midTurn = true;
-        work = this.ask("beforeRequest");
+        work = this.#ask("beforeRequest");
         if (work) yield* work;
-        work = this.meetNeeds(message);
+        work = this.#meetNeeds(message);
         if (work) yield* work;
-        work = this.send(null, agent.prompt.tape.outputOf(message));
+        work = this.#send(null, agent.prompt.tape.outputOf(message));
         if (work) yield* work;
       }
-      work = this.store(message);
+      work = this.#store(message);
       if (work) yield* work;
-      while (this.nextHappening <= message) {
-        work = this.undergo(timeline.happenings[this.happened++]);
+      while (this.#nextHappening <= message) {
+        work = this.#undergo(timeline.happenings[this.happened++]);
         if (work) yield* work;
       }
       this.next++;
@@ -91,17 +91,17 @@ export class Loop {
   /** The user who never returns still sets off an idle timer. */
   *finish(): Work {
     this.agent.midTurn = false;
-    yield* this.passIdleTime(Number.POSITIVE_INFINITY) ?? [];
+    yield* this.#passIdleTime(Number.POSITIVE_INFINITY) ?? [];
   }
 
   /** The first message from the next on at which the policy, the provider, the user or a need might change something. */
-  private endOfStretch(limit: number): number {
+  #endOfStretch(limit: number): number {
     const { agent, policy, end, next } = this;
     const { prompt, account } = agent;
     const { conversation } = this.conditions;
     if (!this.failed && (!policy.setAlarm || prompt.unpaired)) return next;
 
-    end.begin(prompt.tape, account.time, next, Math.min(limit, this.nextHappening));
+    end.begin(prompt.tape, account.time, next, Math.min(limit, this.#nextHappening));
     if (this.failed) {
       end.after(USER_MESSAGES, 1);
       end.afterSeconds(account.secondsToWarming);
@@ -115,7 +115,7 @@ export class Loop {
     return this.wants.follow(next, end.until, prompt.live.context);
   }
 
-  private playUpTo(end: number): void {
+  #playUpTo(end: number): void {
     const { agent, next } = this;
     if (!this.failed) agent.play(next, end);
     agent.at = end - 1;
@@ -123,12 +123,12 @@ export class Loop {
     this.next = end;
   }
 
-  private meetNeeds(answer: number): Work | undefined {
+  #meetNeeds(answer: number): Work | undefined {
     const wants = this.failed ? null : this.wants.before(answer, this.agent.prompt.live.context);
-    return wants ? this.makeUpFor(wants) : undefined;
+    return wants ? this.#makeUpFor(wants) : undefined;
   }
 
-  private store(message: number): Work | undefined {
+  #store(message: number): Work | undefined {
     const { agent, failed } = this;
     const { kind, recording } = this.conditions.conversation;
     agent.account.waitUntil(this.timeline.completeAt[message], failed || isUser(kind[message]));
@@ -137,28 +137,28 @@ export class Loop {
     const logged = recording?.requests[message + 1];
     if (logged?.dropped) agent.drop(logged);
     const point = this.timeline.pointAfter(message);
-    return point ? this.ask(point) : undefined;
+    return point ? this.#ask(point) : undefined;
   }
 
-  private get nextHappening(): number {
+  get #nextHappening(): number {
     const { happenings } = this.timeline;
     return this.happened < happenings.length ? happenings[this.happened].after : MAX_MESSAGES;
   }
 
-  private undergo(happening: Happening): Work | undefined {
-    if (happening.event === null) return this.sitOutPause(happening.until);
+  #undergo(happening: Happening): Work | undefined {
+    if (happening.event === null) return this.#sitOutPause(happening.until);
     const { event, isAdded } = happening;
     if (event.type !== "compact") return void this.agent.undergo(event, isAdded);
-    return this.failed ? undefined : this.ask({ instructions: event.instructions ?? null });
+    return this.failed ? undefined : this.#ask({ instructions: event.instructions ?? null });
   }
 
-  private *sitOutPause(until: number): Work {
-    if (!this.failed) yield* this.passIdleTime(until) ?? [];
+  *#sitOutPause(until: number): Work {
+    if (!this.failed) yield* this.#passIdleTime(until) ?? [];
     this.agent.account.waitUntil(until, true);
   }
 
   /** A policy with an idle timer is asked if that runs out before the user returns. */
-  private passIdleTime(userReturns: number): Work | undefined {
+  #passIdleTime(userReturns: number): Work | undefined {
     const { account, totals } = this.agent;
     const { idleSeconds } = this.policy;
     if (idleSeconds === undefined || totals.requests === 0) return;
@@ -166,70 +166,70 @@ export class Loop {
     if (timer >= userReturns) return;
     account.waitUntil(timer, true);
     account.userAwayUntil = userReturns;
-    return this.ask("idle");
+    return this.#ask("idle");
   }
 
-  private send(kind: InsertedKind | null, output: number): Work | undefined {
+  #send(kind: InsertedKind | null, output: number): Work | undefined {
     const rejection = this.failed ? null : this.agent.send(kind, output);
-    return rejection ? this.recover(rejection, kind, output) : undefined;
+    return rejection ? this.#recover(rejection, kind, output) : undefined;
   }
 
-  private *recover(first: Rejection, kind: InsertedKind | null, output: number): Work {
+  *#recover(first: Rejection, kind: InsertedKind | null, output: number): Work {
     const { agent } = this;
     let rejection: Rejection | null = first;
     for (let retries = 0; rejection !== null; retries++) {
       if (retries > MAX_RETRIES)
         throw new PolicyError(`The policy retries one request more than ${MAX_RETRIES} times.`);
       const rejected = agent.journal?.lastRequest;
-      yield* this.ask({ rejection, retries }) ?? [];
+      yield* this.#ask({ rejection, retries }) ?? [];
       if (this.retries && !this.failed) rejection = agent.send(kind, output);
       else {
         if (rejected) rejected.failedTurn = true;
-        return this.failTurn();
+        return this.#failTurn();
       }
     }
   }
 
   /** Does at once what the policy answers with a list, and leaves the rest as work. */
-  private ask(point: Point): Work | undefined {
+  #ask(point: Point): Work | undefined {
     this.point = point;
     this.retries = false;
     const answer = this.policy.at(point, this.agent.view);
     if (answer === undefined) return undefined;
-    if (!Array.isArray(answer) || answer.some(isPromise)) return this.applyInTime(answer);
-    for (let index = 0; index < answer.length; index++) this.apply(answer[index]);
+    if (!Array.isArray(answer) || answer.some(isPromise)) return this.#applyInTime(answer);
+    for (let index = 0; index < answer.length; index++) this.#apply(answer[index]);
     return void this.agent.finishEdits();
   }
 
-  private *applyInTime(answer: MaybeAsync<Edits | undefined>): Work {
+  *#applyInTime(answer: MaybeAsync<Edits | undefined>): Work {
     const edits = (isPromise(answer) ? yield* awaited(answer) : answer) ?? [];
     if (!(Symbol.iterator in Object(edits)))
       throw new PolicyError(`The policy must return a list of edits, not ${quote(edits)}.`);
     for (const edit of edits as Edits) {
       if (edit instanceof Promise) yield edit;
-      else this.apply(edit);
+      else this.#apply(edit);
     }
     this.agent.finishEdits();
   }
 
-  private apply(edit: Edit): void {
+  #apply(edit: Edit): void {
     this.agent.apply(edit);
     if (edit.type === "retry") this.retries = true;
-    if (edit.type === "fail-turn" && this.agent.midTurn) this.failTurn();
+    if (edit.type === "fail-turn" && this.agent.midTurn) this.#failTurn();
   }
 
-  private failTurn(): void {
+  #failTurn(): void {
     if (!this.failed) this.agent.totals.failedSpans++;
     this.failed = true;
   }
 
   /** What the agent lacks, it reads again if it can. The rest is lost. */
-  private *makeUpFor(lacking: readonly Want[]): Work {
+  *#makeUpFor(lacking: readonly Want[]): Work {
     const { prompt, totals } = this.agent;
     for (const want of lacking) {
       // Reading one thing again may bring the next back, or set off a compaction that takes it away.
       if (want !== lacking[0] && this.wants.isMet(want, prompt.live.context)) continue;
-      const isFound = this.wants.canFetch(want, prompt.live.context) && (yield* this.reread(want));
+      const isFound = this.wants.canFetch(want, prompt.live.context) && (yield* this.#reread(want));
       if (this.failed) return;
       if (!isFound) totals.lostNeeds++;
       if (!isFound && want.need.kind === "result") totals.lostResults++;
@@ -237,7 +237,7 @@ export class Loop {
   }
 
   /** Reads page after page until the passage shows, and returns whether it did. Uncharged reads are only counted. */
-  private *reread(want: Want): Work<boolean> {
+  *#reread(want: Want): Work<boolean> {
     const { prompt, totals } = this.agent;
     const { session } = prompt;
     const { need } = want;
@@ -247,13 +247,13 @@ export class Loop {
       const copyAt = session.length + 1;
       let page = this.wants.pageFor(want, prompt.live.context);
       if (this.conditions.assume.rereads) {
-        let work: Work | undefined = this.send("reread", REREAD_CALL.tokens);
+        let work: Work | undefined = this.#send("reread", REREAD_CALL.tokens);
         if (work) yield* work;
         if (this.failed) return false;
         prompt.storeReread(need.kind === "fact" ? shown : need.subject, shown);
-        work = this.ask("afterStep");
+        work = this.#ask("afterStep");
         if (work) yield* work;
-        work = this.failed ? undefined : this.ask("beforeRequest");
+        work = this.failed ? undefined : this.#ask("beforeRequest");
         if (work) yield* work;
         if (this.failed) return false;
         page = charsSent(session, prompt.live.context, copyAt);

@@ -140,14 +140,14 @@ export class SessionFile extends Messages {
     const own = lastStarted(this.ownFirsts, message);
     const piece = this.ownPieces[own];
     const position = this.starts[piece] + message - this.firstRows[piece];
-    if (position < this.endOf(piece)) return position;
+    if (position < this.#endOf(piece)) return position;
     return own + 1 < this.ownPieces.length ? this.starts[this.ownPieces[own + 1]] : this.length;
   }
 
   /** The position of the last one at or before `message`, whose own turn may have failed. */
   positionUpTo(message: number): number | null {
     const piece = this.ownPieces[lastStarted(this.ownFirsts, message)];
-    const position = Math.min(this.starts[piece] + message - this.firstRows[piece], this.endOf(piece) - 1);
+    const position = Math.min(this.starts[piece] + message - this.firstRows[piece], this.#endOf(piece) - 1);
     return position < 0 ? null : position;
   }
 
@@ -155,7 +155,7 @@ export class SessionFile extends Messages {
   positionOf(message: number): number | null {
     const piece = this.ownPieces[lastStarted(this.ownFirsts, message)];
     const position = this.starts[piece] + message - this.firstRows[piece];
-    return position < this.endOf(piece) ? position : null;
+    return position < this.#endOf(piece) ? position : null;
   }
 
   /** The position after the results that follow a message. */
@@ -167,30 +167,30 @@ export class SessionFile extends Messages {
 
   // For code that reads every message. The columns are copied out of the tape only when they are asked for.
   get source(): Int32Array {
-    return this.columns().source;
+    return this.#columns().source;
   }
   get origin(): Uint8Array {
-    return this.columns().origin;
+    return this.#columns().origin;
   }
   get kind(): Uint8Array {
-    return this.columns().kind;
+    return this.#columns().kind;
   }
   get chars(): Int32Array {
-    return this.columns().chars;
+    return this.#columns().chars;
   }
   get tokens(): Int32Array {
-    return this.columns().tokens;
+    return this.#columns().tokens;
   }
 
-  private endOf(piece: number): number {
+  #endOf(piece: number): number {
     return piece + 1 < this.starts.length ? this.starts[piece + 1] : this.length;
   }
 
-  private columns(): Columns {
-    return this.copy && this.copied === this.length ? this.copy : this.copyOut();
+  #columns(): Columns {
+    return this.copy && this.copied === this.length ? this.copy : this.#copyOut();
   }
 
-  private copyOut(): Columns {
+  #copyOut(): Columns {
     const { length } = this;
     const [bytes, numbers] = [NO_BYTES, NO_NUMBERS];
     this.copy ??= { source: numbers, origin: bytes, kind: bytes, chars: numbers, tokens: numbers };

@@ -71,10 +71,10 @@ class Rows {
     this.chars = new Int32Array(room);
     this.kind.set(kind.subarray(0, length));
     this.chars.set(chars.subarray(0, length));
-    this.cutResults();
+    this.#cutResults();
   }
 
-  private cutResults(): void {
+  #cutResults(): void {
     const { conversation, cap, source, kind, chars } = this;
     for (let message = 0; message < conversation.length; message++) {
       source[message] = message;
@@ -93,19 +93,19 @@ class Rows {
     // Only a written file is shown by another message than its result: the call that wrote it.
     const key = shown === source ? source : ~source;
     if (!this.rereads.has(key)) {
-      this.rereads.set(key, this.insert(source, Origin.RereadCall, Kind.Answer, REREAD_CALL.chars, null));
-      this.insert(source, Origin.RereadResult, Kind.FileRead, this.chars[shown], shown);
+      this.rereads.set(key, this.#insert(source, Origin.RereadCall, Kind.Answer, REREAD_CALL.chars, null));
+      this.#insert(source, Origin.RereadResult, Kind.FileRead, this.chars[shown], shown);
     }
     return this.rereads.get(key) as number;
   }
 
   attempt(source: number): number {
     if (!this.attempts.has(source))
-      this.attempts.set(source, this.insert(source, Origin.FailedAttempt, Kind.Aborted, 0, null));
+      this.attempts.set(source, this.#insert(source, Origin.FailedAttempt, Kind.Aborted, 0, null));
     return this.attempts.get(source) as number;
   }
 
-  private insert(source: number, origin: Origin, kind: number, chars: number, shows: number | null): number {
+  #insert(source: number, origin: Origin, kind: number, chars: number, shows: number | null): number {
     const row = this.length++;
     const { length, spare } = this;
     this.source = withRoom(this.source, length, spare);
@@ -137,11 +137,11 @@ export class Column {
 
   /** Element `row` is the total over the rows before it. */
   get sums(): Int32Array | Float64Array {
-    if (this.filled <= this.tape.rows.length) this.fill();
+    if (this.filled <= this.tape.rows.length) this.#fill();
     return this.totals;
   }
 
-  private fill(): void {
+  #fill(): void {
     const { tape, measure, form } = this;
     const { length, chars, tokens, model } = tape;
     let totals = withRoom(this.totals, length + 1, tape.rows.spare);
@@ -199,7 +199,7 @@ export class Tape extends Messages {
     return this.rows.chars;
   }
   get tokens(): Int32Array {
-    if (this.counted < this.rows.length) this.count();
+    if (this.counted < this.rows.length) this.#count();
     return this.counts;
   }
 
@@ -219,7 +219,7 @@ export class Tape extends Messages {
     return this.conversation.outputTokens[answer] || this.tokens[answer];
   }
 
-  private count(): void {
+  #count(): void {
     const { conversation, model, rows } = this;
     const { length, chars, shows, origin } = rows;
     const counts = withRoom(this.counts, length, rows.spare);

@@ -61,10 +61,10 @@ export class Timeline {
     this.sentAt = new Float64Array(requests + 1);
     const events = [...conversation.events, ...added].sort((a, b) => a.after - b.after);
     this.branches = events.some(({ type }) => type === "branch");
-    this.passTime(events, added);
+    this.#passTime(events, added);
   }
 
-  private passTime(events: readonly ConversationEvent[], added: readonly ConversationEvent[]): void {
+  #passTime(events: readonly ConversationEvent[], added: readonly ConversationEvent[]): void {
     const { length, kind, seconds } = this.conversation;
     const { answers, sentAt, completeAt, requestsBefore, happenings } = this;
     let time = 0;

@@ -59,29 +59,29 @@ export class ComposedPolicy implements Policy {
 
   at(point: Point, view: View): Answer {
     const first = this.strategy.before?.(point, view);
-    return first ? inTurn(first, () => this.ownEdits(point, view)) : this.ownEdits(point, view);
+    return first ? inTurn(first, () => this.#ownEdits(point, view)) : this.#ownEdits(point, view);
   }
 
-  private ownEdits(point: Point, view: View): Answer {
+  #ownEdits(point: Point, view: View): Answer {
     if (typeof point !== "string") {
-      if ("rejection" in point) return this.recover(point.rejection, point.retries, view);
-      return this.compact(view, occasionOf(this.compactor, view, "manual", "", point.instructions));
+      if ("rejection" in point) return this.#recover(point.rejection, point.retries, view);
+      return this.#compact(view, occasionOf(this.compactor, view, "manual", "", point.instructions));
     }
     if (this.owesCompaction && point === "turnStart") {
       this.owesCompaction = false;
       const occasion = occasionOf(this.compactor, view, "overflow");
-      return inTurn(this.compact(view, occasion), () => this.check(point, view));
+      return inTurn(this.#compact(view, occasion), () => this.#check(point, view));
     }
     const { mask, timing } = this.blocks;
-    if (mask?.point !== point) return this.check(point, view);
+    if (mask?.point !== point) return this.#check(point, view);
     const masking = (): Answer => {
       const masked = mask.masked(view);
       return masked ? [{ type: "replace", with: masked }] : undefined;
     };
     if (!checksAt(timing, point, view)) return masking();
     return timing.maskFirst
-      ? inTurn(masking(), () => this.check(point, view))
-      : inTurn(this.check(point, view), masking);
+      ? inTurn(masking(), () => this.#check(point, view))
+      : inTurn(this.#check(point, view), masking);
   }
 
   threshold(window: number): number | null {
@@ -104,7 +104,7 @@ export class ComposedPolicy implements Policy {
   }
 
   /** Pi's `shouldCompact`. */
-  private check(point: CheckPoint, view: View): Answer {
+  #check(point: CheckPoint, view: View): Answer {
     const { meter, trigger, timing } = this.blocks;
     if (!checksAt(timing, point, view)) return undefined;
     this.shown ??= new TriggerCheck(view, this.compactor);
@@ -112,10 +112,10 @@ export class ComposedPolicy implements Policy {
     check.point = point;
     check.tokens = meter.read(view);
     const fires = trigger.fires(check);
-    return isPromise(fires) ? fires.then((due) => this.decide(due, check, view)) : this.decide(fires, check, view);
+    return isPromise(fires) ? fires.then((due) => this.#decide(due, check, view)) : this.#decide(fires, check, view);
   }
 
-  private decide(fires: boolean, check: Check, view: View): Answer {
+  #decide(fires: boolean, check: Check, view: View): Answer {
     if (!fires) return void view.noteReading(check.tokens);
     const { compactor } = this;
     const { trigger, guard, layout } = this.blocks;
@@ -133,32 +133,34 @@ export class ComposedPolicy implements Policy {
       return layout.continues && !view.midTurn ? CONTINUE : null;
     };
     const own = this.strategy.compact?.(view, occasion);
-    return own ? this.compactAsStrategySays(own, view, occasion, afterwards) : this.compact(view, occasion, afterwards);
+    return own
+      ? this.#compactAsStrategySays(own, view, occasion, afterwards)
+      : this.#compact(view, occasion, afterwards);
   }
 
-  private *compactAsStrategySays(
+  *#compactAsStrategySays(
     own: Editing<boolean | null>,
     view: View,
     occasion: Occasion,
     afterwards: () => Edit | null,
   ): Editing {
     const compacted = yield* own;
-    if (compacted === null) return yield* (yield* awaited(this.compact(view, occasion, afterwards))) ?? [];
+    if (compacted === null) return yield* (yield* awaited(this.#compact(view, occasion, afterwards))) ?? [];
     const last = compacted && afterwards();
     if (last) yield last;
   }
 
-  private recover(rejection: Rejection, retries: number, view: View): Answer {
+  #recover(rejection: Rejection, retries: number, view: View): Answer {
     const { guard } = this.blocks;
     const recovers = rejection === "overflow" && guard.onOverflow === "retry";
     this.owesCompaction = rejection === "overflow" && guard.onOverflow === "next-turn";
     const stored = [storeAttempt(recovers && retries === guard.retries)];
     if (!recovers || retries >= guard.retries) return stored;
-    return inTurn(stored, () => this.compact(view, occasionOf(this.compactor, view, "overflow"), () => RETRY));
+    return inTurn(stored, () => this.#compact(view, occasionOf(this.compactor, view, "overflow"), () => RETRY));
   }
 
   /** Trims old results, compacts, and if that came off makes one more edit. */
-  private compact(view: View, occasion: Occasion, afterwards?: () => Edit | null): Answer {
+  #compact(view: View, occasion: Occasion, afterwards?: () => Edit | null): Answer {
     const cutting = (): Answer =>
       andThen(compact(this.compactor, view, occasion), ({ edits, compacted }) => {
         const last = compacted && afterwards?.();

@@ -95,14 +95,14 @@ export class Simulation {
 
   /** Handles the next `messages` messages of the conversation. */
   advance(messages = 1): void {
-    if (this.work(messages).next().done) return;
+    if (this.#work(messages).next().done) return;
     this.error =
       "The policy is async, which needs runScenario or advanceAsync, and cannot be mixed with a policy's code.";
     throw new InputError(this.error);
   }
 
   async advanceAsync(messages = 1): Promise<void> {
-    for (const promise of this.work(messages)) await promise;
+    for (const promise of this.#work(messages)) await promise;
   }
 
   /** The run so far. */
@@ -124,7 +124,7 @@ export class Simulation {
     });
   }
 
-  private *work(messages: number): Work {
+  *#work(messages: number): Work {
     const { loop, agent } = this;
     if (this.done) return;
     try {

@@ -10,11 +10,12 @@ import type { PolicySpec } from "../policy/spec.ts";
 import { SLOT_NAMES, withCode } from "../policy/spec.ts";
 import { quote } from "../settings/names.ts";
 import { readValue } from "../settings/read-values.ts";
+import { withFix } from "./difference.ts";
 import { thresholdOf } from "./fitted.ts";
 import { findPolicy } from "./policies.ts";
 import type { Scenario } from "./scenario.ts";
 import { withOtherModels } from "./scenario.ts";
-import { findSettings, withFix } from "./settings.ts";
+import { findSettings } from "./settings.ts";
 
 export interface Applied {
   scenario: Scenario;

@@ -1,7 +1,9 @@
 import { formatCount, formatList, plural } from "../format.ts";
+import type { Fix } from "../settings/param.ts";
 import { isWhole, tidy } from "../settings/param.ts";
+import { SLOTS } from "./policies.ts";
 import type { Scenario } from "./scenario.ts";
-import { type Setting, settingsOf } from "./settings.ts";
+import { type Setting, settingsOf, withSetting } from "./settings.ts";
 
 const MOST_NAMED = 2;
 
@@ -39,4 +41,12 @@ export function describeEdit(before: Scenario, after: Scenario): string {
   if (after.policies.some(({ code }, index) => code !== before.policies[index]?.code)) clauses.push("Code changed");
   const rest = clauses.length - MOST_NAMED;
   return formatList(rest > 1 ? [...clauses.slice(0, MOST_NAMED), plural(rest, "more change")] : clauses);
+}
+
+/** The scenario with the settings that a warning suggests for one of its policies. */
+export function withFix(scenario: Scenario, policyIndex: number, fix: Fix): Scenario {
+  return Object.entries(fix).reduce((changed, [name, value]) => {
+    const path = name.split(".")[0] in SLOTS ? `policies.${policyIndex}.${name}` : name;
+    return withSetting(changed, path, value);
+  }, scenario);
 }

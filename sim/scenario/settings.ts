@@ -6,7 +6,6 @@ import { onceEach } from "../memo.ts";
 import type { PolicySpec } from "../policy/spec.ts";
 import { SLOT_NAMES, type SlotName, withCode } from "../policy/spec.ts";
 import { unknownName } from "../settings/names.ts";
-import type { Fix } from "../settings/param.ts";
 import { choice, type Param, type Params, type ParamValue } from "../settings/param.ts";
 import { readValue } from "../settings/read-values.ts";
 import { findBlock, findPolicy, POLICIES, readBlock, SLOTS } from "./policies.ts";
@@ -155,12 +154,4 @@ export function withControl(scenario: Scenario, name: string, value: unknown): S
     (changed, { param, apply }) => apply(changed, readValue(param, value, param.label), param.label),
     scenario,
   );
-}
-
-/** The scenario with the settings that a warning suggests for one of its policies. */
-export function withFix(scenario: Scenario, policyIndex: number, fix: Fix): Scenario {
-  return Object.entries(fix).reduce((changed, [name, value]) => {
-    const path = name.split(".")[0] in SLOTS ? `policies.${policyIndex}.${name}` : name;
-    return withSetting(changed, path, value);
-  }, scenario);
 }

@@ -1,15 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { afterAll, vi } from "vitest";
+import { vi } from "vitest";
+import { scratch } from "../scratch.ts";
 
 /** The built command, as users run it. */
 export const CLI = resolve("dist/node/cli.js");
 const { main } = await import(join(dirname(CLI), "program.js"));
 
-export const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cutpoint-test-")));
-afterAll(() => rmSync(scratch, { recursive: true }));
+export { scratch };
 
 /** `tune` and `report` look for the agents' files in the home folder. */
 const homeAt = (home) => ({ HOME: home, USERPROFILE: home });

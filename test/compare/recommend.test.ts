@@ -5,10 +5,11 @@ import { fromDefaults, planSearch } from "../../sim/compare/advice/search.ts";
 import { isThrashing } from "../../sim/figures/soundness.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { withAgentSettings } from "../../sim/scenario/agent-settings.ts";
+import { withFix } from "../../sim/scenario/difference.ts";
 import { thresholdOf } from "../../sim/scenario/fitted.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
-import { settingsOf, withFix } from "../../sim/scenario/settings.ts";
+import { settingsOf } from "../../sim/scenario/settings.ts";
 import { answer, repeat, scenarioWith, traceOf, user } from "../support.ts";
 
 const tune = (settings, options = {}) =>

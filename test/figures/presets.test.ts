@@ -3,10 +3,11 @@ import { expect, test } from "vitest";
 import { MODELS } from "../../sim/engine/provider/catalog.ts";
 import { factsKept } from "../../sim/figures/facts.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
+import { withFix } from "../../sim/scenario/difference.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
-import { withFix, withSetting } from "../../sim/scenario/settings.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
 import { scenarioWith } from "../support.ts";
 
 const codes = (run) => warningsOf(run).map(({ code }) => code);

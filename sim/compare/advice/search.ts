@@ -4,10 +4,11 @@ import { dialectOf } from "../../agents/settings-file.ts";
 import { type Conversation, Kind } from "../../conversation/conversation.ts";
 import { InputError } from "../../input-error.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
+import { withFix } from "../../scenario/difference.ts";
 import { fitted } from "../../scenario/fitted.ts";
 import { findPolicy } from "../../scenario/policies.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
-import { findSettings, withFix, withSetting } from "../../scenario/settings.ts";
+import { findSettings, withSetting } from "../../scenario/settings.ts";
 import { planSweep, type Sweep, withOnlyPolicy } from "../sweep/plan.ts";
 import { type Limits, readLimits } from "./limits.ts";
 

@@ -61,7 +61,7 @@ export class Recall {
     // An edit must match the file letter for letter, which no summary is good for.
     for (let index = 0; position !== null && need.kind !== "file" && index < context.notes.length; index++) {
       const note = context.notes[index];
-      const times = note.source ? this.timesIn(note, note.source, need, position) : 0;
+      const times = note.source ? this.#timesIn(note, note.source, need, position) : 0;
       if (times > 0) return { state: "summarized", times };
     }
     const quoting = quotedIn(session, context, position, need);
@@ -72,13 +72,13 @@ export class Recall {
   /** Whether a need is for a fact that a model has written into one of a context's notes. */
   isInSummary({ notes }: Context, need: Need): boolean {
     for (let index = 0; need.kind === "fact" && index < notes.length; index++)
-      if (notes[index].source && timesOf(this.slotsIn(notes[index]), need.subject) > 0) return true;
+      if (notes[index].source && timesOf(this.#slotsIn(notes[index]), need.subject) > 0) return true;
     return false;
   }
 
   /** The facts that a model's note holds. */
   factsIn(note: Note): Candidate[] {
-    return this.slotsIn(note).filter(({ wasShown }) => wasShown);
+    return this.#slotsIn(note).filter(({ wasShown }) => wasShown);
   }
 
   /** Whether the writer of a note saw a need in its own message. */
@@ -89,8 +89,8 @@ export class Recall {
     return reach.resultChars === null || !isResult(session.kindAt(position)) || end <= reach.resultChars;
   }
 
-  private timesIn(note: Note, source: Source, need: Need, position: number): number {
-    const slots = this.slotsIn(note);
+  #timesIn(note: Note, source: Source, need: Need, position: number): number {
+    const slots = this.#slotsIn(note);
     if (need.kind === "fact") return timesOf(slots, need.subject);
     const hasRoom = slots.length < roomIn(source.tokens, this.assume);
     const isFaded = draw(this.conversation, need.subject, Purpose.Fades) < this.assume.fade;
@@ -99,31 +99,31 @@ export class Recall {
     );
   }
 
-  private slotsIn(note: Note): readonly Slot[] {
-    if (note.source) return note.source.slots ?? this.workOut(note.source);
-    const slots = this.quotes.get(note) ?? this.quoted(note);
+  #slotsIn(note: Note): readonly Slot[] {
+    if (note.source) return note.source.slots ?? this.#workOut(note.source);
+    const slots = this.quotes.get(note) ?? this.#quoted(note);
     this.quotes.set(note, slots);
     return slots;
   }
 
   /** A summary may rest on thousands of earlier ones, which is too deep to recurse. */
-  private workOut(source: Source): readonly Slot[] {
+  #workOut(source: Source): readonly Slot[] {
     const pending = [source];
     while (!source.slots) {
       const last = pending[pending.length - 1];
       const earlier = last.notes.find(isNotWorkedOut)?.source;
       if (earlier) pending.push(earlier);
-      else (pending.pop() as Source).slots = this.fill(last);
+      else (pending.pop() as Source).slots = this.#fill(last);
     }
     return source.slots;
   }
 
   /** Room is shared out as if the writer had seen everything, so that showing it less can never leave more. */
-  private fill(source: Source): readonly Slot[] {
+  #fill(source: Source): readonly Slot[] {
     const { session, needs, assume } = this;
     const { reach, notes } = source;
     const { ranges } = source.context;
-    const earlier = notes.length === 1 ? this.slotsIn(notes[0]) : notes.flatMap((note) => this.slotsIn(note));
+    const earlier = notes.length === 1 ? this.#slotsIn(notes[0]) : notes.flatMap((note) => this.#slotsIn(note));
     const carried = reach.keepsPrevious ? earlier : [];
     const candidates = reach.keepsPrevious ? [] : notes.length > 1 ? lastOfEach(earlier) : earlier.slice();
     for (let index = 0; reach.from > 0 && index < candidates.length; index++)
@@ -133,10 +133,10 @@ export class Recall {
     const offered = candidates.length;
     let range = 0;
     let fact = this.nextFact;
-    if (fact > 0 && this.placeOf(fact - 1) >= source.from)
-      fact = lastWhere(0, fact, (count) => count === 0 || this.placeOf(count - 1) < source.from);
+    if (fact > 0 && this.#placeOf(fact - 1) >= source.from)
+      fact = lastWhere(0, fact, (count) => count === 0 || this.#placeOf(count - 1) < source.from);
     for (; fact < needs.length; fact++) {
-      const position = this.placeOf(fact);
+      const position = this.#placeOf(fact);
       if (position >= source.to) break;
       if (position < source.from) continue;
       while (ranges[range].to <= position) range++;
@@ -161,12 +161,12 @@ export class Recall {
   }
 
   /** Where a fact's message is stored, or the next one if a failed turn skipped it; -1 for the system prompt. */
-  private placeOf(fact: number): number {
+  #placeOf(fact: number): number {
     const { message } = this.needs[fact];
     return message === null ? -1 : this.session.positionFrom(message);
   }
 
-  private quoted({ text }: Note): Slot[] {
+  #quoted({ text }: Note): Slot[] {
     if (!text) return [];
     return this.conversation.facts.flatMap((each, fact) =>
       text.includes(each.text) ? { fact, times: 1, wasShown: true } : [],

@@ -61,7 +61,7 @@ class Luck {
   }
 
   fades(fact: number, times: number, fade: number, instructions: string | null): boolean {
-    return this.fadeDraw(fact, times) < fade && !this.isProtected(fact, instructions);
+    return this.fadeDraw(fact, times) < fade && !this.#isProtected(fact, instructions);
   }
 
   /** The facts that a model writes down: those that do not fade, as far as there is room. It is the same for any caller. */
@@ -75,22 +75,22 @@ class Luck {
     const kept: Each[] = [];
     for (let index = 0; room > 0 && index < candidates.length; index++) {
       const candidate = candidates[index];
-      const rank = this.rankOf(candidate, instructions);
-      if (kept.length === room && this.rankOf(kept[room - 1], instructions) <= rank) continue;
+      const rank = this.#rankOf(candidate, instructions);
+      if (kept.length === room && this.#rankOf(kept[room - 1], instructions) <= rank) continue;
       if (this.fades(candidate.fact, candidate.times, fade, instructions)) continue;
       if (kept.length < room) kept.push(candidate);
       let place = kept.length - 1;
-      for (; place > 0 && this.rankOf(kept[place - 1], instructions) > rank; place--) kept[place] = kept[place - 1];
+      for (; place > 0 && this.#rankOf(kept[place - 1], instructions) > rank; place--) kept[place] = kept[place - 1];
       kept[place] = candidate;
     }
     return kept;
   }
 
-  private rankOf({ fact }: Candidate, instructions: string | null): number {
-    return this.ranks[fact] - (this.isProtected(fact, instructions) ? 1 : 0);
+  #rankOf({ fact }: Candidate, instructions: string | null): number {
+    return this.ranks[fact] - (this.#isProtected(fact, instructions) ? 1 : 0);
   }
 
-  private isProtected(fact: number, instructions: string | null): boolean {
+  #isProtected(fact: number, instructions: string | null): boolean {
     return instructions !== null && protects(instructions, this.conversation.facts[fact].category);
   }
 }

@@ -74,7 +74,7 @@ export class Wants {
    * `to`. Returns that end, up to which the stretch must then be played.
    */
   follow(from: number, to: number, context: Context): number {
-    const until = this.firstStop(from, to, context);
+    const until = this.#firstStop(from, to, context);
     const { requestsBefore, answers } = this.timeline;
     const { spoilt } = this.doubts;
     if (requestsBefore[from] === requestsBefore[until]) return until;
@@ -84,14 +84,14 @@ export class Wants {
     return until;
   }
 
-  private firstStop(from: number, to: number, context: Context): number {
+  #firstStop(from: number, to: number, context: Context): number {
     const { session, later } = this;
     const { dues, metBy, spoilt } = this.doubts;
     const wholeAt = context.ranges[context.ranges.length - 1].from;
     if (from === to || wholeAt > this.checked || this.stepsUnsent > 0) return from;
     let until = to;
     for (let index = this.nextSpoilt; index < spoilt.length && spoilt[index] < until; index++)
-      if (this.isNeeded(spoilt[index])) until = Math.max(from, spoilt[index]);
+      if (this.#isNeeded(spoilt[index])) until = Math.max(from, spoilt[index]);
 
     // From this message on, all that was stored is sent whole.
     const wholeFrom = (wholeAt < session.length ? session.messageAt(wholeAt) : null) ?? from;
@@ -99,8 +99,8 @@ export class Wants {
       if (metBy[this.next] >= wholeFrom || dues[this.next] < from) continue;
       const { need, due } = later[this.next];
       if (need.message !== null && need.message >= from) return due;
-      if (this.hasCopy(need, context) || this.recall.isInSummary(context, need)) continue;
-      const want = this.wantOf(need);
+      if (this.#hasCopy(need, context) || this.recall.isInSummary(context, need)) continue;
+      const want = this.#wantOf(need);
       if (!want || this.recall.sightOf(context, need, want.position)) continue;
       // A fact that cannot be fetched is lost without any request, so there is nothing to stop for.
       if (this.canFetch(want, context)) return due;
@@ -121,10 +121,10 @@ export class Wants {
       this.stepsUnsent = isNewestWhole || holds(context, session.length - 1) ? 0 : this.stepsUnsent + 1;
     if (isNewestWhole && (this.next === later.length || later[this.next].due > answer)) return null;
 
-    const wants = isNewestWhole ? [] : this.inNewResults(checked);
+    const wants = isNewestWhole ? [] : this.#inNewResults(checked);
     for (; this.next < later.length && later[this.next].due <= answer; this.next++) {
       // A failed turn has no needs.
-      const want = later[this.next].due === answer && this.wantOf(later[this.next].need);
+      const want = later[this.next].due === answer && this.#wantOf(later[this.next].need);
       if (want) wants.push(want);
     }
     for (let index = 0; index < wants.length; index++)
@@ -133,7 +133,7 @@ export class Wants {
   }
 
   isMet({ need, position }: Want, context: Context): boolean {
-    return this.recall.sightOf(context, need, position) !== null || this.hasCopy(need, context);
+    return this.recall.sightOf(context, need, position) !== null || this.#hasCopy(need, context);
   }
 
   /** Files can be read again and the last command run again. Anything else can be had only from a store that a stub names. */
@@ -160,18 +160,18 @@ export class Wants {
     if (page >= this.session.conversation.chars[need.message ?? 0]) this.copies.set(need.message, copyAt);
   }
 
-  private isNeeded(result: number): boolean {
+  #isNeeded(result: number): boolean {
     return needIn(this.session.conversation, result, this.recall.assume.neededResults) !== null;
   }
 
   /** `null` if a failed turn skipped the message: nothing of it is then needed. */
-  private wantOf(need: Need): Want | null {
+  #wantOf(need: Need): Want | null {
     if (need.message === null) return { need, position: null };
     const position = this.session.positionOf(need.message);
     return position === null ? null : { need, position };
   }
 
-  private hasCopy({ message }: Need, context: Context): boolean {
+  #hasCopy({ message }: Need, context: Context): boolean {
     const { session } = this;
     const position = this.copies.get(message);
     const range = position === undefined ? null : rangeAt(context, position);
@@ -182,7 +182,7 @@ export class Wants {
     return range.form?.leaves !== "placeholder" && range.form?.leaves !== "stub";
   }
 
-  private inNewResults(from: number): Want[] {
+  #inNewResults(from: number): Want[] {
     const { session } = this;
     const wants: Want[] = [];
     for (let position = from; position < session.length; position++) {

@@ -70,7 +70,7 @@ export class EntryCache implements PromptCache {
     if (promptTokens < minimum) return 0;
     if (read > this.systemTokens) this.expiries[this.size - 1] = expiry;
     if (this.systemTokens >= minimum && (this.renewsSystem || read <= this.systemTokens)) this.systemExpiry = expiry;
-    this.pushPrompt(promptTokens, positions, expiry, output);
+    this.#pushPrompt(promptTokens, positions, expiry, output);
     return cacheWrite === 0 ? 0 : promptTokens - read;
   }
 
@@ -79,7 +79,7 @@ export class EntryCache implements PromptCache {
       const top = this.size - 1;
       const layers = this.layers[top];
       if (this.tokens[top] > sharedTokens) this.size--;
-      else if (layers) this.uncover(layers, sharedTokens);
+      else if (layers) this.#uncover(layers, sharedTokens);
       else break;
     }
     if (sharedTokens < this.systemTokens) this.systemExpiry = Number.NEGATIVE_INFINITY;
@@ -99,20 +99,25 @@ export class EntryCache implements PromptCache {
     const last = to - 1;
     // The entries of the request before them become the first of the layers.
     this.size -= this.model.cachesOutput ? 2 : 1;
-    this.push(stretch.promptAt(from - 1), 0, 0, { stretch, from: from - 1, to: last, lifetime });
+    this.#push(stretch.promptAt(from - 1), 0, 0, { stretch, from: from - 1, to: last, lifetime });
     const { sentAt } = stretch.timeline;
     const renewal = this.renewsSystem ? last : stretch.lastLate(from, to, lifetime);
     if (renewal !== null && this.systemTokens >= this.model.minimum) this.systemExpiry = sentAt[renewal] + lifetime;
-    this.pushPrompt(stretch.promptAt(last), stretch.positionsAt(last), sentAt[last] + lifetime, stretch.outputAt(last));
+    this.#pushPrompt(
+      stretch.promptAt(last),
+      stretch.positionsAt(last),
+      sentAt[last] + lifetime,
+      stretch.outputAt(last),
+    );
   }
 
-  private pushPrompt(tokens: number, positions: number, expiry: number, output: number): void {
-    this.push(tokens, positions, expiry);
-    if (this.model.cachesOutput) this.push(tokens + output, positions, expiry);
+  #pushPrompt(tokens: number, positions: number, expiry: number, output: number): void {
+    this.#push(tokens, positions, expiry);
+    if (this.model.cachesOutput) this.#push(tokens + output, positions, expiry);
   }
 
   /** Lays out the entries of the last request among the top layers that lies within a prefix, and drops later ones. */
-  private uncover(layers: Layers, sharedTokens: number): void {
+  #uncover(layers: Layers, sharedTokens: number): void {
     const { stretch, from, to, lifetime } = layers;
     const request = stretch.lastWithin(sharedTokens, from, to);
     layers.to = request;
@@ -124,11 +129,11 @@ export class EntryCache implements PromptCache {
     const isEchoed = this.model.cachesOutput && tokens + output <= stretch.promptAt(request + 1);
     // The next request renewed the longest entry that it could read.
     const renewedAt = sentAt[stretch.timeline.followsGap(request + 1, lifetime) ? request : request + 1];
-    this.push(tokens, positions, (isEchoed ? sentAt[request] : renewedAt) + lifetime);
-    if (isEchoed) this.push(tokens + output, positions, renewedAt + lifetime);
+    this.#push(tokens, positions, (isEchoed ? sentAt[request] : renewedAt) + lifetime);
+    if (isEchoed) this.#push(tokens + output, positions, renewedAt + lifetime);
   }
 
-  private push(tokens: number, positions: number, expiry: number, layers: Layers | null = null): void {
+  #push(tokens: number, positions: number, expiry: number, layers: Layers | null = null): void {
     const slot = this.size++;
     this.tokens[slot] = tokens;
     this.positions[slot] = positions;
@@ -145,7 +150,7 @@ export class BlockCache implements PromptCache {
   constructor(private readonly model: Model) {}
 
   lookup(promptTokens: number, _positions: number, time: number): number {
-    return time > this.expiry ? 0 : this.readOf(this.storedTokens, promptTokens);
+    return time > this.expiry ? 0 : this.#readOf(this.storedTokens, promptTokens);
   }
 
   store(promptTokens: number, _positions: number, expiry: number, _read: number, output: number): number {
@@ -170,7 +175,7 @@ export class BlockCache implements PromptCache {
     for (let before = from - 1; before < to - 1; before++) {
       if (stretch.timeline.followsGap(before + 1, lifetime)) continue;
       const stored = stretch.promptAt(before) + (cachesOutput ? stretch.outputAt(before) : 0);
-      total += this.readOf(stored, stretch.promptAt(before + 1));
+      total += this.#readOf(stored, stretch.promptAt(before + 1));
     }
     return total;
   }
@@ -179,7 +184,7 @@ export class BlockCache implements PromptCache {
     this.store(stretch.promptAt(to - 1), 0, stretch.timeline.sentAt[to - 1] + lifetime, 0, stretch.outputAt(to - 1));
   }
 
-  private readOf(storedTokens: number, promptTokens: number): number {
+  #readOf(storedTokens: number, promptTokens: number): number {
     const { blockSize, minimum } = this.model;
     // The last token is always computed, to have something to sample from.
     const shared = Math.min(storedTokens, Math.max(0, promptTokens - 1));

@@ -62,7 +62,7 @@ export class Provider {
     this.prices = priceListOf(model, settings.retention);
     this.inputLimit = inputLimit(model);
     this.lifetime = lifetimeOf(model, settings.retention);
-    this.cache = this.emptyCache(systemTokens);
+    this.cache = this.#emptyCache(systemTokens);
   }
 
   request(promptTokens: number, positions: number, time: number, output: number): Receipt {
@@ -75,7 +75,7 @@ export class Provider {
     receipt.input = promptTokens - read - written;
     receipt.output = output;
     receipt.sharedTokens = this.sharedTokens;
-    receipt.miss = this.change === null && read >= this.sharedTokens ? null : this.missCause(read, time);
+    receipt.miss = this.change === null && read >= this.sharedTokens ? null : this.#missCause(read, time);
     this.sharedTokens = promptTokens;
     this.expiry = time + this.lifetime;
     this.change = null;
@@ -140,7 +140,7 @@ export class Provider {
   /** The system prompt is now another, so nothing cached is of use. */
   changeSystem(tokens: number, cause: MissCause): void {
     this.changePrefix(0, cause);
-    this.cache = this.emptyCache(tokens);
+    this.cache = this.#emptyCache(tokens);
   }
 
   /** The prompt now differs from the last one after `sharedTokens`. */
@@ -151,13 +151,13 @@ export class Provider {
     if (this.change === null || this.change === "pruning") this.change = cause;
   }
 
-  private emptyCache(systemTokens: number): PromptCache {
+  #emptyCache(systemTokens: number): PromptCache {
     const { model } = this;
     if (model.cache === "entry") return new EntryCache(model, systemTokens, this.settings.renewsSystem);
     return model.cache === "block" ? new BlockCache(model) : noCache;
   }
 
-  private missCause(read: number, time: number): MissCause | null {
+  #missCause(read: number, time: number): MissCause | null {
     const { model, change } = this;
     if (model.cache === "none") return "no-cache";
     if (change === "first" || change === "model") return change;

@@ -1,3 +1,4 @@
+import "./findings.css";
 import { useMemo } from "preact/hooks";
 import { effectOfChange } from "../../../sim/compare/words.ts";
 import { describeEdit } from "../../../sim/scenario/difference.ts";

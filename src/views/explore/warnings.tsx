@@ -1,6 +1,7 @@
+import "./findings.css";
 import { useMemo } from "preact/hooks";
 import { warningsOf } from "../../../sim/figures/warnings/warnings.ts";
-import { withFix } from "../../../sim/scenario/settings.ts";
+import { withFix } from "../../../sim/scenario/difference.ts";
 import { names } from "../../store/locks.ts";
 import { edit } from "../../store/scenario.ts";
 import { focusedRun, getState, setFields, useStore } from "../../store/store.ts";
