@@ -1,4 +1,5 @@
-/** Resolves when a pointer comes over the page or a key is pressed. Code that only answers those is fetched then. */
+/** Resolves when a pointer moves or is pressed, or a key is. Code that only answers those is fetched then. */
 export const firstInput = new Promise((resolve) => {
-  for (const type of ["pointerover", "keydown"]) addEventListener(type, resolve, { capture: true, once: true });
+  for (const type of ["pointermove", "pointerdown", "keydown"])
+    addEventListener(type, resolve, { capture: true, once: true });
 });

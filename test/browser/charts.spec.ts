@@ -4,7 +4,7 @@ import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { scenarioWith } from "../support.ts";
 import { firstLoadKilobytes, MOST_KILOBYTES } from "./first-load.ts";
-import { button, control, expectShown, open, playhead, saved, test, type } from "./page.ts";
+import { builtFrom, button, control, expectShown, open, playhead, saved, test, type } from "./page.ts";
 
 const plot = (page) => page.locator("[data-chart=context] .pointer");
 const xTicks = (page) => page.locator(".chart .axis").last();
@@ -166,7 +166,7 @@ test("a saved picture has both axes", async ({ page }) => {
 test("a compaction is played unless motion is reduced, and ends as it is drawn at rest", async ({ page }) => {
   await open(page);
   const cut = page.locator(".strips .cut");
-  await Promise.all([page.waitForResponse(/motion/), page.keyboard.press("n")]);
+  await Promise.all([page.waitForResponse(builtFrom("src/strips/motion.ts")), page.keyboard.press("n")]);
   await page.keyboard.press("n");
   expect(await cut.evaluate(({ style }) => style.opacity)).toBe("");
   await page.emulateMedia({ reducedMotion: "no-preference" });

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, expectAccessible, expectShown, linkOf, open, playhead, test, type } from "./page.ts";
+import { builtFrom, button, expectAccessible, expectShown, linkOf, open, playhead, test, type } from "./page.ts";
 
 const editor = (page) => page.getByRole("textbox", { name: "Code", exact: true });
 const status = (page) => page.locator(".editor").getByRole("status");
@@ -23,12 +23,14 @@ test("the editor and the sandbox load only when they are needed", async ({ page 
   const loaded = [];
   page.on("request", (request) => loaded.push(request.url()));
   await open(page);
-  expect(loaded.join()).not.toMatch(/editor|sandbox/);
+  const parts = ["src/editor/editor.tsx", "sim/sandbox/sandbox.ts"].map(builtFrom);
+  const loadedParts = () => loaded.flatMap((address) => parts.filter((part) => part.test(address)));
+  expect(loadedParts()).toEqual([]);
   await rules(page).click();
   await fold(page).click();
   await editor(page).fill("console.log(1)");
   await expect(page.getByLabel("Output", { exact: true })).toHaveValue("1");
-  expect(loaded.join()).toMatch(/editor.*sandbox/);
+  expect(loadedParts()).toEqual(parts);
 });
 
 test("each example gives what Node computes, and travels in the link", async ({ page, context }) => {
@@ -225,7 +227,7 @@ async function holdSandbox(page) {
   const released = new Promise((resolve) => {
     release = resolve;
   });
-  await page.route(/sandbox/, (route) => released.then(() => route.continue()));
+  await page.route(builtFrom("sim/sandbox/sandbox.ts"), (route) => released.then(() => route.continue()));
   return release;
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
@@ -130,4 +131,10 @@ export function pixelsOf(page, bytes, type = "image/png") {
 export async function scan(page) {
   const { data, width, height } = await pixelsOf(page, await page.getByRole("img", { name: "QR code" }).screenshot());
   return jsQR(data, width, height)?.data;
+}
+
+/** The built file that a lazily loaded source file is in, as a pattern for its address. */
+export function builtFrom(source) {
+  const manifest = JSON.parse(readFileSync("dist/site/.vite/manifest.json", "utf8"));
+  return new RegExp(manifest[source].file);
 }
