@@ -35,6 +35,23 @@ const site: ViteUserConfig = {
   },
 };
 
+/** Built apart from the page, whose first load would grow if the two shared their files. */
+const figure: ViteUserConfig = {
+  ...page,
+  build: {
+    outDir: "dist/site",
+    emptyOutDir: false,
+    chunkSizeWarningLimit: 2500,
+    // Either would add to the host's document. A figure carries its styles in its script.
+    modulePreload: false,
+    cssCodeSplit: false,
+    rolldownOptions: {
+      input: "src/figure.ts",
+      output: { entryFileNames: "figure.js", hashCharacters: "hex", chunkFileNames: "assets/[hash].js" },
+    },
+  },
+};
+
 const offline: ViteUserConfig = {
   ...page,
   plugins: [
@@ -86,4 +103,4 @@ const node: ViteUserConfig = {
   },
 };
 
-export default defineConfig(({ mode }) => ({ offline, node })[mode] ?? site);
+export default defineConfig(({ mode }) => ({ figure, offline, node })[mode] ?? site);

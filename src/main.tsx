@@ -1,19 +1,24 @@
 import "./theme.css";
 import { render } from "preact";
-import { followChanges } from "./store/changes.ts";
-import { openFirst } from "./store/scenario.ts";
-import { followStage } from "./store/stage.ts";
-import { report } from "./store/store.ts";
+import { isEmbed, openFirst, report, work } from "./app/app.ts";
+import { followChanges } from "./app/changes.ts";
+import { followPlayhead } from "./stage/zoom.ts";
 import { App } from "./views/shell/app.tsx";
 
 /** Links take a compressor and its dictionaries, which a first visit needs only once it has been drawn. */
-const followAddress = () => import("./store/history.ts").then((history) => history.followAddress(), report);
+const followAddress = () => import("./app/history.ts").then((history) => history.followAddress(), report);
 
-followChanges();
-followStage();
-if (location.hash.length > 1) followAddress();
-else {
-  openFirst();
-  requestAnimationFrame(() => setTimeout(followAddress));
+function startApp(root: HTMLElement): void {
+  followPlayhead(work);
+  followChanges();
+  if (location.hash.length > 1) followAddress();
+  else {
+    openFirst();
+    requestAnimationFrame(() => setTimeout(followAddress));
+  }
+  render(<App />, root);
 }
-render(<App />, document.getElementById("app") as HTMLElement);
+
+const root = document.getElementById("app") as HTMLElement;
+if (isEmbed(location.hash)) import("./views/figure/frame.ts").then(({ fillFrame }) => fillFrame(root));
+else startApp(root);

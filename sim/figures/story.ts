@@ -8,7 +8,8 @@ import { usesTrimmer } from "../sandbox/report.ts";
 import { wayOffResult } from "./explain.ts";
 import { cachedShare } from "./headline.ts";
 
-export type BeatName = "fill" | "trigger" | "walk" | "cut" | "summary" | "cache";
+export const BEAT_NAMES = ["fill", "trigger", "walk", "cut", "summary", "cache"] as const;
+export type BeatName = (typeof BEAT_NAMES)[number];
 
 /** One stage in the story of a compaction. */
 export interface Beat {

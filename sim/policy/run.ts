@@ -138,3 +138,7 @@ export class Simulation {
     }
   }
 }
+
+/** The largest that the context ever was, which may be just before a compaction and so never sent. */
+export const peakOf = (run: Run): number =>
+  run.compactions.reduce((peak, { promptBefore }) => Math.max(peak, promptBefore), run.totals.peakPromptTokens);

@@ -2,7 +2,7 @@ import { axisBottom, axisLeft, min, pairs, range, select } from "d3";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../sim/format.ts";
 import { LINE_HEIGHT, textWidth } from "./screen.ts";
-import type { Drawing, Frame, Scale } from "./spec.ts";
+import type { Area, Drawing, Frame, Scale } from "./spec.ts";
 import type { Axis } from "./timeline.ts";
 
 /** d3's time scale is a calendar's, and these are lengths of time. */
@@ -13,7 +13,7 @@ export type Tick = [value: number, text: string];
 interface TicksProps {
   scale: Scale;
   ticks: Tick[];
-  area: Pick<Frame, "left" | "right" | "bottom">;
+  area: Omit<Area, "top">;
   /** The left axis rules lines across the area. */
   side: "left" | "bottom";
 }

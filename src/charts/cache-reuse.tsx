@@ -6,7 +6,7 @@ import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, type Point, policyLines, type Shape, Shapes, Stack, yScale } from "./marks.tsx";
-import { policyLabel, policyStyle } from "./policy-style.ts";
+import { policyLabel } from "./policy-style.ts";
 import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { columnsOf, heldToEnd, stepsWhere, type Timeline } from "./timeline.ts";
 
@@ -125,19 +125,21 @@ const cacheChart = (withIdeal: boolean): ChartSpec => ({
     const marks = (
       <>
         {withIdeal && <Line points={rows[0].map((row) => [row.x, y(row.ideal)])} {...ideal} width={1} stepped />}
-        {!alone && policyLines(rows.map(lineOf), true)}
+        {!alone && policyLines(frame, rows.map(lineOf), true)}
         {timelines.map((timeline, index) => (
           <Misses
             key={index}
             timeline={timeline}
             frame={frame}
             y={y}
-            color={alone ? "var(--ink)" : policyStyle(index).color}
+            color={alone ? "var(--ink)" : frame.pens[index].color}
           />
         ))}
       </>
     );
-    const labels = alone ? layers : timelines.map(({ run }, index) => policyLabel(run, index, frame.top + index));
+    const labels = alone
+      ? layers
+      : timelines.map(({ run }, index) => policyLabel(frame, run, index, frame.top + index));
     if (withIdeal) labels.push({ text: "Ideal reuse", y: 0, ...ideal });
     return withGhost(
       { y, formatY: formatPercent, areas, marks, labels, keys },

@@ -1,4 +1,4 @@
-import { cacheReuse } from "./cache-reuse.tsx";
+import { cacheReuse, idealCacheReuse } from "./cache-reuse.tsx";
 import { contextSize } from "./context-size.tsx";
 import { cost } from "./cost.tsx";
 import type { ChartSpec } from "./spec.ts";
@@ -10,5 +10,8 @@ const CHARTS: ChartSpec[] = [contextSize, cacheReuse, splitTurns, cost, survival
 
 export const CHART_TITLES: Record<string, string> = Object.fromEntries(CHARTS.map(({ name, title }) => [name, title]));
 
-export const chartNamed = (name: string | undefined): ChartSpec =>
-  CHARTS.find((chart) => chart.name === name) ?? CHARTS[0];
+/** `reuse` is a link's field of that name. */
+export function chartNamed(name: string | undefined, reuse?: string): ChartSpec {
+  const chart = CHARTS.find((each) => each.name === name) ?? CHARTS[0];
+  return chart === cacheReuse && reuse === "ideal" ? idealCacheReuse : chart;
+}

@@ -1,18 +1,15 @@
 import "./chart.css";
 
 import { scaleLinear } from "d3";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, Ref } from "preact";
 import { useId, useMemo } from "preact/hooks";
-import { formatCount } from "../../sim/format.ts";
 import type { Run } from "../../sim/policy/run.ts";
-import { focusedRun, getState, ghostOf, useStore } from "../store/store.ts";
 import { XAxis, YAxis } from "./axes.tsx";
 import { Keys, Labels, labelsThatFit, NAME_INDENT } from "./labels.tsx";
-import { Pointer } from "./pointer.tsx";
+import { pensOf } from "./policy-style.ts";
 import { textWidth, useSize } from "./screen.ts";
 import type { ChartSpec, Frame } from "./spec.ts";
-import { timelineOf } from "./timeline.ts";
-import { axisOf, wholeAxis } from "./zoom.ts";
+import { type Axis, extentOf, timelineOf } from "./timeline.ts";
 
 /** Narrower than this, a chart has no margin for labels. */
 const NARROW = 560;
@@ -25,38 +22,69 @@ function rightMargin(runs: readonly Run[], width: number): number {
   return Math.max(MARGIN.right, ...names.filter((name) => name <= width / 4));
 }
 
+interface ChartBoxProps {
+  name: string;
+  heading: ComponentChildren;
+  /** How to read it, and what its marks mean. */
+  notes: ComponentChildren;
+  tools?: ComponentChildren;
+  /** It then asks for more height. */
+  hasAxis?: boolean;
+  /** From `useSize`, which measures the room for the plot. */
+  canvas: Ref<HTMLDivElement>;
+  children: ComponentChildren;
+  /** What stands under the plot. */
+  after?: ComponentChildren;
+  onPointerLeave?(): void;
+}
+
+/** The frame of every chart, of runs or of a sweep. It fills the height that its parent gives it. */
+export function ChartBox({ name, heading, notes, tools, hasAxis = true, canvas, ...rest }: ChartBoxProps) {
+  return (
+    <figure class="chart" data-chart={name} onPointerLeave={rest.onPointerLeave}>
+      <figcaption>
+        {heading}
+        <span class="notes">{notes}</span>
+        {tools}
+      </figcaption>
+      <div class={hasAxis ? "canvas with-axis" : "canvas"} ref={canvas}>
+        {rest.children}
+      </div>
+      {rest.after}
+    </figure>
+  );
+}
+
 export interface ChartProps {
   spec: ChartSpec;
+  runs: readonly Run[];
+  /** The run before the last change, to be drawn faintly. */
+  before?: Run | null;
+  axis: Axis;
+  zoom: [from: number, to: number] | null;
+  /** A link's `colors` field. */
+  colors?: string;
   /** In a stack of charts, only the last shows the shared axis. */
   showAxis?: boolean;
   /** Stands in place of the title. */
   heading?: ComponentChildren;
   tools?: ComponentChildren;
+  /** Lies over the notes. */
+  readout?: ComponentChildren;
+  /** Lies over the plot. */
+  overlay?(frame: Frame): ComponentChildren;
 }
 
-function Readout({ spec, runs }: { spec: ChartSpec; runs: readonly Run[] }) {
-  const run = useStore(focusedRun);
-  const hover = useStore((state) => state.hover);
-  if (hover === null || !run.steps[hover]) return null;
-  return (
-    <span class="readout">{`${runs.length > 1 ? `${run.setup.policy.title}, step` : "Step"} ${formatCount(hover + 1)} · ${spec.readout(run, hover)}`}</span>
-  );
-}
-
-/** A chart of the runs on screen. It fills the height that its parent gives it. */
-export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
-  const runs = useStore((state) => state.runs);
-  const before = useStore(ghostOf);
-  const axis = useStore(axisOf);
-  const zoom = useStore((state) => state.zoom);
+/** A chart of some runs. */
+export function Chart({ spec, runs, before, axis, zoom, colors, showAxis = true, ...parts }: ChartProps) {
   const { ref, width, height } = useSize<HTMLDivElement>();
   const clip = useId();
   const drawn = useMemo(() => {
     if (width === 0) return null;
     const right = width - rightMargin(runs, width);
-    const x = scaleLinear(zoom ?? wholeAxis(getState()), [MARGIN.left, right]);
+    const x = scaleLinear(zoom ?? extentOf(runs.concat(before ?? []), axis), [MARGIN.left, right]);
     const bottom = Math.max(MARGIN.top + 1, height - (showAxis ? MARGIN.axis : MARGIN.bottom));
-    const frame: Frame = { x, left: MARGIN.left, right, top: MARGIN.top, bottom };
+    const frame: Frame = { x, left: MARGIN.left, right, top: MARGIN.top, bottom, pens: pensOf(colors) };
     const drawing = spec.draw(
       runs.map((run) => timelineOf(run, axis)),
       frame,
@@ -85,23 +113,20 @@ export function Chart({ spec, showAxis = true, heading, tools }: ChartProps) {
     );
     const keys = [...drawing.labels.filter((label) => !labels.includes(label)), ...(drawing.keys ?? [])];
     return { frame, picture, keys };
-  }, [spec, runs, before, axis, zoom, width, height, showAxis, clip]);
+  }, [spec, runs, before, axis, zoom, colors, width, height, showAxis, clip]);
 
+  const notes = (
+    <>
+      <span class="hint">{spec.hint(runs)}</span>
+      <Keys keys={drawn?.keys ?? []} />
+      {parts.readout}
+    </>
+  );
+  const heading = parts.heading ?? <h2>{spec.title}</h2>;
   return (
-    <figure class="chart" data-chart={spec.name}>
-      <figcaption>
-        {heading ?? <h2>{spec.title}</h2>}
-        <span class="notes">
-          <span class="hint">{spec.hint(runs)}</span>
-          <Keys keys={drawn?.keys ?? []} />
-          <Readout spec={spec} runs={runs} />
-        </span>
-        {tools}
-      </figcaption>
-      <div class={showAxis ? "canvas with-axis" : "canvas"} ref={ref}>
-        {drawn?.picture}
-        {drawn && <Pointer frame={drawn.frame} />}
-      </div>
-    </figure>
+    <ChartBox name={spec.name} heading={heading} notes={notes} tools={parts.tools} hasAxis={showAxis} canvas={ref}>
+      {drawn?.picture}
+      {drawn && parts.overlay?.(drawn.frame)}
+    </ChartBox>
   );
 }

@@ -2,10 +2,10 @@ import { inputLimit } from "../../sim/engine/provider/provider.ts";
 import type { Moment, Step } from "../../sim/engine/steps.ts";
 import { CONTENT_LABELS, CONTENTS, compositionOf } from "../../sim/figures/composition.ts";
 import { formatCount, formatPercent, formatTokens, plural } from "../../sim/format.ts";
-import { liveAt, type Run } from "../../sim/policy/run.ts";
+import { liveAt, peakOf } from "../../sim/policy/run.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, type Point, policyLines, Shapes, Stack, stackLabels, yScale } from "./marks.tsx";
-import { policyLabel, policyStyle } from "./policy-style.ts";
+import { policyLabel } from "./policy-style.ts";
 import type { ChartSpec, Frame, Label, Scale } from "./spec.ts";
 import { columnsOf, heldToEnd, stepsWhere, type Timeline } from "./timeline.ts";
 
@@ -48,9 +48,6 @@ function samplesOf(timeline: Timeline, frame: Frame): Sample[] {
   for (const sample of samples) sample.x = x(sample.x);
   return heldToEnd(samples, timeline, frame);
 }
-
-const peakOf = (run: Run): number =>
-  run.compactions.reduce((peak, { promptBefore }) => Math.max(peak, promptBefore), run.totals.peakPromptTokens);
 
 /** A limit drawn across the chart. It changes if the model does. */
 interface Level {
@@ -138,7 +135,7 @@ export const contextSize: ChartSpec = {
     });
     const labels = alone
       ? layerLabels(rows, y)
-      : timelines.map(({ run }, index) => policyLabel(run, index, y(samples[index].at(-1)?.tokens ?? 0)));
+      : timelines.map(({ run }, index) => policyLabel(frame, run, index, y(samples[index].at(-1)?.tokens ?? 0)));
     const keys: Omit<Label, "y">[] = [];
     if (timelines.some(({ run }) => run.totals.compactions > 0))
       keys.push({ text: "compaction", color: "var(--ink)", shape: "down" });
@@ -151,15 +148,15 @@ export const contextSize: ChartSpec = {
     ].flatMap((level) => drawLevel(level, first, frame, y));
     const marks = (
       <>
-        {!alone && policyLines(samples.map(lineOf))}
+        {!alone && policyLines(frame, samples.map(lineOf))}
         {levels.map(({ line }) => line)}
         {timelines.map((timeline, index) => (
           <Moments
-            key={policyStyle(index).color}
+            key={frame.pens[index].color}
             frame={frame}
             y={y}
             timeline={timeline}
-            color={alone ? "var(--ink)" : policyStyle(index).color}
+            color={alone ? "var(--ink)" : frame.pens[index].color}
           />
         ))}
       </>

@@ -51,8 +51,8 @@ export const cost: ChartSpec = {
     const ends = rows.map((own) => own.at(-1)?.values ?? []);
     const formatY = AXIS_FORMATS[unitOf(run)];
     if (timelines.length > 1) {
-      const marks = policyLines(rows.map(lineOf));
-      const labels = timelines.map((own, index) => policyLabel(own.run, index, y(sum(ends[index]))));
+      const marks = policyLines(frame, rows.map(lineOf));
+      const labels = timelines.map((own, index) => policyLabel(frame, own.run, index, y(sum(ends[index]))));
       return withGhost({ y, formatY, marks, labels }, ghost);
     }
     const layers = ends[0].map((value, part) => ({

@@ -24,14 +24,24 @@ const Name = memo(({ text, x, y, ...mark }: Label & { x: number }) => (
   </g>
 ));
 
+/** Where things of some sizes start, in their order, so that none overlaps another and each is near where it would. */
+export function spreadApart(wanted: number[], sizes: number[], [first, last]: [number, number]): number[] {
+  const starts = [...wanted];
+  for (let index = 0; index < starts.length; index++)
+    starts[index] = Math.max(starts[index], index ? starts[index - 1] + sizes[index - 1] : first);
+  for (let index = starts.length - 1; index >= 0; index--)
+    starts[index] = Math.min(starts[index], (starts[index + 1] ?? last) - sizes[index]);
+  return starts;
+}
+
 /** Names in the right margin, each as near to its line as the others allow. */
 export function Labels({ frame, labels }: { frame: Frame; labels: Label[] }) {
   const sorted = labels.toSorted((a, b) => a.y - b.y);
-  const ys = sorted.map(({ y }) => y);
-  for (let index = 0; index < ys.length; index++)
-    ys[index] = Math.max(ys[index], index ? ys[index - 1] + LINE_HEIGHT : HIGHEST);
-  for (let index = ys.length - 1; index >= 0; index--)
-    ys[index] = Math.min(ys[index], index < ys.length - 1 ? ys[index + 1] - LINE_HEIGHT : frame.bottom);
+  const ys = spreadApart(
+    sorted.map(({ y }) => y),
+    sorted.map(() => LINE_HEIGHT),
+    [HIGHEST, frame.bottom + LINE_HEIGHT],
+  );
   return (
     <g>
       {sorted.map((label, index) => (

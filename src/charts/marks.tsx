@@ -1,6 +1,5 @@
 import { scaleLinear } from "d3";
 import { memo } from "preact/compat";
-import { policyStyle } from "./policy-style.ts";
 import { pixelText, tenthsOf, tenthsText } from "./screen.ts";
 import type { Frame, Label, Scale } from "./spec.ts";
 
@@ -120,5 +119,5 @@ export const InlineKey = memo((label: Omit<Label, "y" | "text">) => (
 ));
 
 /** A line for each compared policy, in its own colour and dashes. */
-export const policyLines = (series: Point[][], stepped = false) =>
-  series.map((points, index) => <Line key={index} points={points} stepped={stepped} {...policyStyle(index)} />);
+export const policyLines = ({ pens }: Frame, series: Point[][], stepped = false) =>
+  series.map((points, index) => <Line key={index} points={points} stepped={stepped} {...pens[index]} />);

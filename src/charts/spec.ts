@@ -7,12 +7,22 @@ import type { Timeline } from "./timeline.ts";
 export type Scale = ScaleLinear<number, number>;
 
 /** The plot area, in pixels. */
-export interface Frame {
-  x: Scale;
+export interface Area {
   left: number;
   right: number;
   top: number;
   bottom: number;
+}
+
+export interface Pen {
+  color: string;
+  dash: string;
+}
+
+/** What runs are drawn in: the area, the shared axis, and a pen for each. */
+export interface Frame extends Area {
+  x: Scale;
+  pens: readonly Pen[];
 }
 
 /** A name at the end of a line or a layer. Labels are moved apart if they would collide. */

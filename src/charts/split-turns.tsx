@@ -169,7 +169,9 @@ function drawSeveral(timelines: readonly Timeline[], frame: Frame, ghost?: Timel
     const cuts = cutsOf(timeline, frame);
     const last = cuts.at(-1);
     const label =
-      index < timelines.length ? policyLabel(timeline.run, index, level) : { text: "Before", y: level, ...GHOST };
+      index < timelines.length
+        ? policyLabel(frame, timeline.run, index, level)
+        : { text: "Before", y: level, ...GHOST };
     const { color } = label;
     labels.push({ ...label, text: `${label.text}: ${last ? percentOf(last) : "no cuts"}` });
     return (

@@ -3,7 +3,7 @@ import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } 
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
 import { withGhost } from "./ghost.tsx";
 import { Line, Stack, stackLabels, yScale } from "./marks.tsx";
-import { policyLabel, policyStyle } from "./policy-style.ts";
+import { policyLabel } from "./policy-style.ts";
 import type { ChartSpec, Drawing, Frame } from "./spec.ts";
 import { columnsOf, heldToEnd, type Timeline } from "./timeline.ts";
 
@@ -79,12 +79,12 @@ function drawCompared(timelines: readonly Timeline[], frame: Frame, ghost?: Time
     .curve(curveStepAfter)
     .digits(1);
   const marks = series.map((rows, index) => (
-    <g key={policyStyle(index).color}>
-      <path d={band(rows) ?? ""} fill={policyStyle(index).color} opacity="0.16" />
-      <Line points={rows.map(({ x, exact }) => [x, exact])} stepped {...policyStyle(index)} />
+    <g key={frame.pens[index].color}>
+      <path d={band(rows) ?? ""} fill={frame.pens[index].color} opacity="0.16" />
+      <Line points={rows.map(({ x, exact }) => [x, exact])} stepped {...frame.pens[index]} />
     </g>
   ));
-  const labels = timelines.map(({ run }, index) => policyLabel(run, index, series[index].at(-1)?.exact ?? y(1)));
+  const labels = timelines.map(({ run }, index) => policyLabel(frame, run, index, series[index].at(-1)?.exact ?? y(1)));
   return withGhost(
     { y, formatY: formatPercent, marks, labels },
     ghost && seriesOf(ghost).map(({ x, exact }) => [x, exact]),

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer, type Server } from "node:http";
+import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
 import { fileURLToPath } from "node:url";
@@ -49,7 +49,9 @@ async function serve(options: ServeOptions): Promise<void> {
 
   // It lists the site's files once, and answers for those alone.
   const { default: sirv } = await import("sirv");
-  const server = createServer(sirv(site, { etag: true, maxAge: 0 }));
+  // Pages elsewhere load figure.js, which as a module needs this leave. The files are the same for everyone.
+  const setHeaders = (response: ServerResponse) => response.setHeader("Access-Control-Allow-Origin", "*");
+  const server = createServer(sirv(site, { etag: true, maxAge: 0, setHeaders }));
   try {
     await listen(server, port, host).catch((error) =>
       options.port === undefined ? listen(server, 0, host) : Promise.reject(error),

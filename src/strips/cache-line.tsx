@@ -1,15 +1,14 @@
 import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount } from "../../sim/format.ts";
 import type { Run } from "../../sim/policy/run.ts";
-import { type Piece, xOfTokens } from "./layout.ts";
+import { liveAt } from "../../sim/policy/run.ts";
 
 interface CacheLineProps {
   run: Run;
   step: number;
-  sent: readonly Piece[];
+  /** Pixels a token. */
+  scale: number;
   top: number;
-  /** Where the cached prefix ended before this step, to collapse from on a miss. */
-  wasCachedTo?: number;
 }
 
 /** What the cache does with the prompt, as stretches of tokens from its start. */
@@ -38,19 +37,27 @@ export function cacheParts({ steps }: Run, index: number): { name: string; token
   ].filter(({ tokens }, place) => tokens > 0 || place === 0);
 }
 
-/** The line under a prompt that shows how much of it was cached. */
-export function CacheLine({ run, step, sent, top, wasCachedTo }: CacheLineProps) {
-  let tokens = 0;
-  const lines = cacheParts(run, step).map(({ name, tokens: size }) => {
-    const from = xOfTokens(sent, tokens);
-    tokens += size;
-    const to = Math.max(xOfTokens(sent, tokens), size > 0 ? from + 2 : 0);
+/** How much was cached before a request that misses. */
+function cachedBefore(run: Run, index: number): number | null {
+  const [step, previous] = [run.steps[index], run.steps[index - 1]];
+  if (step.type !== "request" || step.miss === null || !previous) return null;
+  return previous.type === "compaction" ? previous.promptBefore : liveAt(run, previous).promptTokens;
+}
+
+/** The line under a prompt that shows how much of it was cached. On a miss, the old line collapses into it. */
+export function CacheLine({ run, step, scale, top }: CacheLineProps) {
+  let end = 0;
+  const lines = cacheParts(run, step).map(({ name, tokens }) => {
+    const from = end;
+    end += tokens * scale;
+    const to = Math.max(end, tokens > 0 ? from + 1 : 0);
     return <line key={name} class={`cache-line ${name}`} x1={from} x2={to} y1={top} y2={top} />;
   });
+  const lost = cachedBefore(run, step);
   return (
     <g>
-      <g class={wasCachedTo === undefined ? undefined : "after-collapse"}>{lines}</g>
-      {wasCachedTo !== undefined && <rect class="collapse" y={top - 2.5} width={wasCachedTo} height={5} />}
+      <g class={lost === null ? undefined : "after-collapse"}>{lines}</g>
+      {lost !== null && <rect class="collapse" y={top - 2.5} width={lost * scale} height={5} />}
     </g>
   );
 }

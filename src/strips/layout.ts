@@ -1,19 +1,23 @@
-import { scaleLinear, sum } from "d3";
+// Where things lie in a strip. Length is tokens: nothing is padded or squeezed, and strips that are compared share a ruler.
 import type { Note, Range } from "../../sim/engine/context.ts";
-import { isRange, rangesOf, wholeSession } from "../../sim/engine/context.ts";
+import { isRange, wholeSession } from "../../sim/engine/context.ts";
 import type { Live } from "../../sim/engine/live.ts";
 import { TOKENS } from "../../sim/engine/measures.ts";
 import type { Step } from "../../sim/engine/steps.ts";
-import { onceEach } from "../../sim/memo.ts";
-import { liveAt, type Run } from "../../sim/policy/run.ts";
+import { liveAt, peakOf, type Run } from "../../sim/policy/run.ts";
 import { lastWhere } from "../../sim/search.ts";
-import type { Item } from "../store/store.ts";
 
-const NAME_PIXELS = 52;
-const NAMES_SHARE = 0.7;
-/** Shares of the Stored strip: the least for what is no longer sent, and for the tail at a compaction. */
-const HISTORY_SHARE = 0.14;
-const TAIL_SHARE = 0.3;
+/** The ruler takes in the whole file, or the window, if that is at most this many times the prompt. */
+const FILE_WITHIN = 1.6;
+const WINDOW_WITHIN = 1.5;
+/** A loupe that magnifies less would only repeat its strip. */
+const LEAST_MAGNIFIED = 2;
+/** Away from a cut, a loupe shows this share of the ruler. */
+const NEWEST_SHARE = 1 / 6;
+export const LOUPE_MARGIN = 8;
+
+/** Something in a strip: a stored message by its position, the system prompt, or a note such as the summary. */
+export type Item = number | "system" | Note;
 
 type Positions = Pick<Range, "from" | "to">;
 
@@ -22,13 +26,14 @@ export interface Span {
   x1: number;
 }
 
-/** The messages `from` up to `to` of a view, side by side. Each is as wide as its tokens plus `pad`. */
+/** The messages `from` up to `to` of a view, side by side. */
 export interface Band extends Span, Positions {
   live: Live;
-  pad: number;
+  /** Pixels a token. */
+  scale: number;
 }
 
-interface Block extends Span {
+export interface Block extends Span {
   item: "system" | Note;
   tokens: number;
 }
@@ -36,56 +41,52 @@ interface Block extends Span {
 export type Piece = Band | Block;
 export const isBand = (piece: Piece): piece is Band => "live" in piece;
 
-/** How tokens become pixels. It is the same at every step, so that one sees a prompt grow and shrink. */
 export interface Ruler {
   width: number;
-  /** The prompt that fills the width. */
+  /** So many fill the width. */
   tokens: number;
-  pad: number;
-  /** Pixels added to the system prompt and the summary, which would often be too thin to see. */
-  blockPad: number;
 }
 
-/** With `named`, it leaves room for the names of that many messages, however small they are. */
-export function rulerOf(runs: readonly Run[], width: number, named = 0): Ruler {
-  const { model } = runs[0].setup;
-  const peak = Math.min(1.1 * model.window, Math.max(1, ...runs.map((run) => run.totals.peakPromptTokens)));
-  const blockPad = width > 600 ? NAME_PIXELS : 6;
-  const room = width - 2 * blockPad;
-  const forNames = Math.min(NAME_PIXELS * named, NAMES_SHARE * room);
-  const tokens = (peak * room) / (room - forNames);
-  // Never 0, so that an empty message still has a place of its own.
-  return { width, tokens, pad: named > 0 ? (tokens - peak) / named : 0.001, blockPad };
+const fileAt = (run: Run, { model, stored }: Step): Live => liveAt(run, { context: wholeSession(model), stored });
+
+/** For prompts alone, at any step of some runs. */
+export const rulerOf = (runs: readonly Run[], width: number): Ruler => ({
+  width,
+  tokens: Math.max(1, ...runs.map(peakOf)),
+});
+
+/** For a file and its prompt. Fitted to the "run", it stays the same at every step, so that one sees them grow. */
+export function rulerAt(run: Run, step: Step, width: number, fit: "run" | "step"): Ruler {
+  const newest = step.stored > 0 ? fileAt(run, step).tokens(step.stored - 1) : 0;
+  const here = Math.max(1, newest, liveAt(run, step).promptTokens, step.type === "compaction" ? step.promptBefore : 0);
+  const prompt = fit === "run" ? Math.max(here, peakOf(run)) : here;
+  const file = fileAt(run, fit === "run" ? run.steps[run.steps.length - 1] : step).promptTokens;
+  const within = (tokens: number, times: number): number => (tokens <= times * prompt ? tokens : 0);
+  return { width, tokens: Math.max(prompt, within(file, FILE_WITHIN), within(step.model.window, WINDOW_WITHIN)) };
 }
 
-const weigh = (live: Live, pad: number, from: number, to: number): number =>
-  live.sum(TOKENS, from, to) + pad * (to - from);
-
-/** From the weight of a placed band's first so many messages to where they end. */
-const scaleOf = onceEach(({ live, pad, from, to, x0, x1 }: Band) =>
-  scaleLinear([0, weigh(live, pad, from, to)], [x0, x1]),
-);
+function bandAt(x0: number, live: Live, from: number, to: number, scale: number): Band {
+  return { live, from, to, scale, x0, x1: x0 + scale * live.sum(TOKENS, from, to) };
+}
 
 /** Where a message of a band starts. */
-export const xIn = (band: Band, index: number): number => scaleOf(band)(weigh(band.live, band.pad, band.from, index));
+export const xIn = ({ live, from, scale, x0 }: Band, index: number): number =>
+  x0 + scale * live.sum(TOKENS, from, index);
 
-export function indexIn(band: Band, x: number): number {
-  const { live, pad, from, to } = band;
-  const weight = scaleOf(band).invert(x);
-  return lastWhere(from, to - 1, (index) => weigh(live, pad, from, index) <= weight);
+export const indexIn = (band: Band, x: number): number =>
+  lastWhere(band.from, band.to - 1, (index) => xIn(band, index) <= x);
+
+/** The part of a band that holds the stored positions of a range; `null` if none does. */
+export function partOf(band: Band, { from, to }: Positions): Band | null {
+  const first = Math.max(band.from, band.live.indexAt(from));
+  const end = Math.min(band.to, band.live.indexAt(to));
+  return first < end ? bandAt(xIn(band, first), band.live, first, end, band.scale) : null;
 }
 
 /** Where the stored positions of a range are drawn; `null` if none of them is. */
-export function spanOf(pieces: readonly Piece[], { from, to }: Positions): Span | null {
-  let span: Span | null = null;
-  for (const band of pieces.filter(isBand)) {
-    const first = Math.max(band.from, band.live.indexAt(from));
-    const end = Math.min(band.to, band.live.indexAt(to));
-    if (first >= end) continue;
-    span ??= { x0: xIn(band, first), x1: 0 };
-    span.x1 = xIn(band, end);
-  }
-  return span;
+export function spanOf(pieces: readonly Piece[], positions: Positions): Span | null {
+  const parts = pieces.filter(isBand).flatMap((band) => partOf(band, positions) ?? []);
+  return parts.length > 0 ? { x0: parts[0].x0, x1: parts[parts.length - 1].x1 } : null;
 }
 
 export function spanOfItem(pieces: readonly Piece[], item: Item): Span | null {
@@ -99,60 +100,29 @@ export function itemAt(pieces: readonly Piece[], x: number): Item | null {
   return isBand(piece) ? piece.live.position(indexIn(piece, x)) : piece.item;
 }
 
-/** Where a prompt's first so many tokens end. */
-export function xOfTokens(pieces: readonly Piece[], tokens: number): number {
-  let left = tokens;
-  for (const piece of pieces) {
-    const size = isBand(piece) ? piece.live.sum(TOKENS, piece.from, piece.to) : piece.tokens;
-    if (left <= size) {
-      if (!isBand(piece)) return scaleLinear([0, size || 1], [piece.x0, piece.x1])(left);
-      const { live, from, to } = piece;
-      const index = lastWhere(from, to - 1, (candidate) => live.sum(TOKENS, from, candidate) <= left);
-      const within = scaleLinear([0, live.tokens(index) || 1], [xIn(piece, index), xIn(piece, index + 1)]);
-      return within(left - live.sum(TOKENS, from, index));
-    }
-    left -= size;
-  }
-  return pieces[pieces.length - 1].x1;
-}
-
-const pixelsPerToken = ({ width, blockPad, tokens }: Ruler): number => (width - 2 * blockPad) / tokens;
-
-/** Sets pieces whose `x1` is the width they want side by side, squeezed if they do not fit. */
-function place<Placed extends Span>(pieces: Placed[], { width }: Ruler): Placed[] {
-  const squeeze = Math.min(1, width / sum(pieces, (piece) => piece.x1));
-  let x = 0;
-  for (const piece of pieces) {
-    piece.x0 = x;
-    x += piece.x1 * squeeze;
-    piece.x1 = x;
-  }
-  return pieces;
-}
-
 /** A prompt in the order sent: the system prompt, then messages and notes. */
-export function sentLayout(live: Live, ruler: Ruler): Piece[] {
-  const { pad, blockPad } = ruler;
-  const scale = pixelsPerToken(ruler);
+export function sentLayout(live: Live, { width, tokens: whole }: Ruler): Piece[] {
+  const scale = width / whole;
   const pieces: Piece[] = [];
+  const end = (): number => pieces.at(-1)?.x1 ?? 0;
   let from = 0;
-  const addBlock = (item: Block["item"], tokens: number, extra: number) =>
-    pieces.push({ item, tokens, x0: 0, x1: tokens * scale + extra });
+  const addBlock = (item: Block["item"], tokens: number) =>
+    pieces.push({ item, tokens, x0: end(), x1: end() + tokens * scale });
   const addBand = (to: number) => {
-    if (to > from) pieces.push({ live, pad, from, to, x0: 0, x1: weigh(live, pad, from, to) * scale });
+    if (to > from) pieces.push(bandAt(end(), live, from, to, scale));
     from = to;
   };
-  addBlock("system", live.system.tokens, blockPad);
+  addBlock("system", live.system.tokens);
   let passed = 0;
   for (const segment of live.context.segments) {
     if (isRange(segment)) passed = segment.to;
     else {
       addBand(live.indexAt(passed));
-      addBlock(segment, segment.tokens, segment.kind === "summary" ? blockPad : 3);
+      addBlock(segment, segment.tokens);
     }
   }
   addBand(live.count);
-  return place(pieces, ruler);
+  return pieces;
 }
 
 /** The positions below `stored` that some ranges leave out. */
@@ -162,35 +132,27 @@ export function gapsOf(ranges: readonly Positions[], stored: number): Positions[
     .filter(({ from, to }) => to > from);
 }
 
-/**
- * The session file. What is still sent is drawn to the ruler, and older history is squeezed into the room left.
- * At a compaction the tail is magnified, so that one can see single messages where the cut is found.
- */
-export function storedLayout(run: Run, step: Step, ruler: Ruler): { bands: Band[]; magnified: number } {
-  const { stored } = step;
-  const { pad, width } = ruler;
-  const live = liveAt(run, { context: wholeSession(step.model), stored });
-  const sent = rangesOf(step.type === "compaction" ? step.before : step.context, stored);
-  const tailFrom = step.type === "compaction" ? Math.min(step.firstKeptAt, step.reachedAt ?? stored) : stored;
-  const bandsOf = (ranges: Positions[]): Band[] =>
-    ranges
-      .map(({ from, to }) => ({ from, to: Math.min(to, tailFrom) }))
-      .filter(({ from, to }) => to > from)
-      .map(({ from, to }) => ({ live, pad, from, to, x0: 0, x1: weigh(live, pad, from, to) }));
-  const scaleToFit = (bands: Band[], room: number): number => {
-    const scale = Math.min(pixelsPerToken(ruler), room / sum(bands, (band) => band.x1));
-    for (const band of bands) band.x1 *= scale;
-    return scale;
-  };
-  const history = bandsOf(gapsOf(sent, stored));
-  const current = bandsOf(sent);
-  const room = width * (history.length > 0 ? 1 - HISTORY_SHARE : 1);
-  const tailWeight = weigh(live, pad, tailFrom, stored);
-  const natural = room * (tailWeight / Math.max(ruler.tokens, tailWeight + sum(current, (band) => band.x1)));
-  const tailWidth = tailFrom < stored ? Math.max(natural, TAIL_SHARE * width) : 0;
-  const scale = scaleToFit(current, room - tailWidth);
-  scaleToFit(history, width - tailWidth - sum(current, (band) => band.x1));
-  const tail = tailFrom < stored ? [{ live, pad, from: tailFrom, to: stored, x0: 0, x1: tailWidth }] : [];
-  const bands = [...history, ...current, ...tail].sort((a, b) => a.from - b.from);
-  return { bands: place(bands, ruler), magnified: tailWidth && scale ? tailWidth / tailWeight / scale : 1 };
+/** The oldest of the newest messages that hold at most so many tokens together. */
+const newestWithin = (live: Live, tokens: number): number =>
+  live.count - lastWhere(0, live.count, (count) => live.sum(TOKENS, live.count - count) <= tokens);
+
+/** The session file, or as much of its end as the ruler holds. */
+export function storedLayout(run: Run, step: Step, { width, tokens }: Ruler): Band {
+  const live = fileAt(run, step);
+  const scale = width / tokens;
+  const from = newestWithin(live, tokens);
+  return bandAt(from > 0 ? width - scale * live.sum(TOKENS, from) : 0, live, from, live.count, scale);
+}
+
+/** The end of the file, magnified a whole number of times: from a little before the cut, or else the newest messages. */
+export function loupeLayout(file: Band, step: Step, { width, tokens }: Ruler): Band | null {
+  const { live, to } = file;
+  const walked = step.type === "compaction" ? Math.min(step.firstKeptAt, step.reachedAt ?? to) : to;
+  const wanted = walked < to ? 1.3 * live.sum(TOKENS, walked) : NEWEST_SHARE * tokens;
+  const from = Math.max(file.from, Math.min(to - 1, newestWithin(live, wanted)));
+  const size = file.x1 - xIn(file, from);
+  const times = Math.min(Math.floor((width - 2 * LOUPE_MARGIN) / size), walked < to ? 40 : 1 / NEWEST_SHARE);
+  if (from >= to || times < LEAST_MAGNIFIED) return null;
+  const start = Math.max(LOUPE_MARGIN, Math.min(width - LOUPE_MARGIN - times * size, file.x1 - (times * size) / 2));
+  return bandAt(start, live, from, to, times * file.scale);
 }

@@ -9,6 +9,7 @@ const APPEAR: Change = ["opacity", String];
 const WALK_BACK: Change = ["clip-path", (t) => `inset(-2px -2px -2px ${100 * (1 - t)}%)`];
 const SETTLE: Change = ["transform", (t) => `translateX(calc(var(--from) * ${1 - t}))`];
 const POUR: Change = ["clip-path", (t) => `inset(0 0 ${100 * (1 - t)}%)`];
+const VANISH: Change = ["opacity", (t) => String(1 - t)];
 const SHRINK: Change = ["transform", (t) => `scaleX(calc(1 + (var(--shrink) - 1) * ${t}))`];
 
 /** A compaction is the walk back, the cut settling and the fold. On a miss, what was cached collapses. */
@@ -25,9 +26,11 @@ const MOVES: Partial<Record<BeatName, Move[]>> = {
   summary: [
     [".compacting .veil", 1350, 600, ["fill-opacity", String]],
     [".compacting .ribbons", 1350, 600, POUR, easeCubicIn],
-    [".old-prompt", 1350, 800, SHRINK],
-    [".old-prompt", 1950, 200, ["opacity", (t) => String(1 - t)]],
-    [".compacting :is(.prompt, .freed)", 1850, 350, APPEAR],
+    [".to-summary", 1350, 700, APPEAR],
+    [".shrinking", 1550, 1000, SHRINK],
+    [".compacting .slides", 1550, 1000, SETTLE],
+    [".shrinking", 2550, 150, VANISH],
+    [".compacting :is(.settled, .freed)", 2450, 300, APPEAR],
   ],
   cache: [
     [".collapse", 100, 700, ["transform", (t) => `scaleX(${1 - t})`]],
@@ -35,13 +38,18 @@ const MOVES: Partial<Record<BeatName, Move[]>> = {
   ],
 };
 
-/** Plays a step that has just been drawn, or one beat of its story. Each move ends where the style sheet has it. */
-export function play(scene: SVGSVGElement, beat: BeatName | null): void {
+/**
+ * Plays a step that has just been drawn, or one beat of its story. Each move ends where the style sheet has it, and so
+ * do all when the function returned is called.
+ */
+export function play(scene: SVGSVGElement, beat: BeatName | null): () => void {
   const moves = beat ? (MOVES[beat] ?? []) : Object.values(MOVES).flat();
   const start = Math.min(...moves.map(([, delay]) => delay));
+  const ends: (() => void)[] = [];
   for (const [selector, delay, milliseconds, [style, at], ease = easeCubicInOut] of moves) {
     const marks = select(scene).selectAll<SVGElement, unknown>(selector);
     if (marks.empty()) continue;
+    ends.push(() => marks.interrupt(style).style(style, null));
     // Only naming `transition` brings its module into the bundle: a selection's method alone does not.
     marks
       .style(style, at(0))
@@ -56,4 +64,7 @@ export function play(scene: SVGSVGElement, beat: BeatName | null): void {
         this.style.removeProperty(style);
       });
   }
+  return () => {
+    for (const end of ends) end();
+  };
 }

@@ -1,7 +1,7 @@
 import { isAssistant, isResult, Kind } from "../../sim/conversation/conversation.ts";
 import type { Session } from "../../sim/engine/session.ts";
 import { type Content, contentOf } from "../../sim/figures/composition.ts";
-import type { Item } from "../store/store.ts";
+import type { Item } from "./layout.ts";
 
 const NOTE_NAMES: Record<string, string> = {
   reinjected: "reinjected files",
@@ -25,8 +25,8 @@ export function nameOf(session: Session, item: Item): string {
 
 const CHARACTER_PIXELS = 6.2;
 
-const textWidth = (text: string): number => text.length * CHARACTER_PIXELS;
+export const widthOf = (text: string): number => text.length * CHARACTER_PIXELS;
 
 /** The first of some wordings that fits a width; "" if none does. */
 export const fitting = (width: number, ...wordings: string[]): string =>
-  wordings.find((text) => textWidth(text) + 4 <= width) ?? "";
+  wordings.find((text) => widthOf(text) + 4 <= width) ?? "";

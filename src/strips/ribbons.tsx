@@ -1,4 +1,4 @@
-import { rangesOf } from "../../sim/engine/context.ts";
+import { type Context, rangesOf } from "../../sim/engine/context.ts";
 import type { Step } from "../../sim/engine/steps.ts";
 import { formatCount, plural } from "../../sim/format.ts";
 import { type Band, gapsOf, isBand, type Piece, type Span, spanOf } from "./layout.ts";
@@ -8,15 +8,20 @@ import { fitting } from "./names.ts";
 const MOST_RIBBONS = 30;
 
 interface RibbonsProps {
-  step: Step;
-  stored: readonly Band[];
+  /** `null` for a compaction that has not changed the prompt yet. */
+  step: Step | null;
+  context: Context;
+  file: Band;
   sent: readonly Piece[];
   top: number;
   bottom: number;
+  /** A refused cut has the first line under the file. */
+  isCrowded: boolean;
 }
 
 /** What leads from the file to the prompt: messages as they are, and the fold of the rest into the summary. */
-export function Ribbons({ step, stored, sent, top, bottom }: RibbonsProps) {
+export function Ribbons({ step, context, file, sent, top, bottom, isCrowded }: RibbonsProps) {
+  const stored = [file];
   const middle = (top + bottom) / 2;
   const ribbon = (name: string, from: Span | null, to: Span | null | undefined) =>
     from &&
@@ -28,12 +33,12 @@ export function Ribbons({ step, stored, sent, top, bottom }: RibbonsProps) {
     );
   const caption = (span: Span | null, ...wordings: string[]) =>
     span && (
-      <text class="note" x={(span.x0 + span.x1) / 2} y={top + 13} text-anchor="middle">
+      <text class="note" x={(span.x0 + span.x1) / 2} y={top + (isCrowded ? 25 : 13)} text-anchor="middle">
         {fitting(span.x1 - span.x0, ...wordings)}
       </text>
     );
-  const ranges = rangesOf(step.context, step.stored);
-  const gaps = gapsOf(ranges, step.stored);
+  const ranges = rangesOf(context, file.to);
+  const gaps = gapsOf(ranges, file.to);
   const old = gaps.length > 0 ? spanOf(stored, { from: gaps[0].from, to: gaps[gaps.length - 1].to }) : null;
   const summaries = sent.flatMap((piece) =>
     !isBand(piece) && piece.item !== "system" && piece.item.source ? { ...piece, source: piece.item.source } : [],
@@ -46,7 +51,7 @@ export function Ribbons({ step, stored, sent, top, bottom }: RibbonsProps) {
     const from = source.notes.length > 0 ? (summaries[index - 1]?.source.to ?? 0) : source.from;
     return ribbon("fold", spanOf(stored, { from, to: source.to }), span);
   });
-  const isCut = step.type === "compaction";
+  const isCut = step?.type === "compaction";
   const gone = isCut ? plural(step.summarized + step.turnPrefix, "message") : "";
   const kept = isCut ? formatCount(step.stored - step.firstKeptAt) : "";
   const isWhole = isCut && step.context.ranges.every(({ form, to }) => !form || to <= step.firstKeptAt);

@@ -13,19 +13,17 @@ const STYLES: Record<Mark["type"], { shape: Shape; color: string; name: string }
 };
 
 /** The file's entries that are not messages, over the places where they were stored. */
-export function SessionMarks({ run, step, bands, y }: { run: Run; step: Step; bands: readonly Band[]; y: number }) {
+export function SessionMarks({ run, step, band, y }: { run: Run; step: Step; band: Band; y: number }) {
   const { marks } = run.ledger.session;
   const drawn = Object.entries(STYLES).map(([type, { name, ...style }]) => {
     const at: Point[] = [];
-    let band = 0;
-    let free = 0;
+    let free = band.from;
     for (const { type: own, stored } of marks) {
       if (stored >= step.stored) break;
       if (own !== type || stored < free) continue;
-      while (bands[band].to <= stored) band++;
-      const x = xIn(bands[band], stored);
+      const x = xIn(band, stored);
       at.push([x, y]);
-      free = indexIn(bands[band], x + APART_PIXELS) + 1;
+      free = indexIn(band, x + APART_PIXELS) + 1;
     }
     return (
       <g key={type}>

@@ -1,5 +1,5 @@
 import { createRef } from "preact";
-import { openFiles, openFolder } from "../store/files.ts";
+import { openFiles, openFolder } from "../app/files.ts";
 
 const chooser = createRef<HTMLInputElement>();
 

@@ -1,7 +1,7 @@
 import "./modal.css";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { openDialog } from "../store/store.ts";
+import { openDialog } from "../app/app.ts";
 import { IconButton } from "./icon.tsx";
 
 interface ModalProps {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { hasEvent, whyNever, withEvent } from "../../sim/scenario/event-list.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
-import { checkLocks } from "../../src/store/locks.ts";
+import { checkLocks } from "../../src/stage/locks.ts";
 import { answer, call, result, runOn, traceOf, user } from "../support.ts";
 
 const conversation = traceOf(100, [user(10), call(10), result(10), answer(10)]);

@@ -3,7 +3,7 @@ import { findPolicy } from "../../sim/scenario/policies.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { checkLocks } from "../../src/store/locks.ts";
+import { checkLocks } from "../../src/stage/locks.ts";
 
 const before = findPreset();
 const [policy] = before.policies;

@@ -134,6 +134,7 @@ export const FIGURE_GROUPS: Record<string, Group> = {
     turnPrefix: (cut) => cut.turnPrefix,
     midTurn: (cut) => Number(cut.midTurn),
     summary: (cut) => cut.summary?.tokens ?? 0,
+    replaced: (cut) => cut.promptBefore - cut.promptAfter + (cut.summary?.tokens ?? 0),
     cost: [(cut) => cut.calls.reduce((total, call) => total + call.cost, 0), formatDollars],
     payback,
   }),

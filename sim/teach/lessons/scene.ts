@@ -40,7 +40,7 @@ function changesOf({ controls }: Challenge, values: Values): Change[] {
 }
 
 /** Later changes win. A `conversation` is changed field by field, and every other field is replaced whole. */
-export function scenarioWith(lesson: Lesson, changes: readonly Change[]): Scenario {
+export function scenarioWith(lesson: Pick<Lesson, "title" | "scenario">, changes: readonly Change[]): Scenario {
   const written: Record<string, unknown> = { title: lesson.title };
   for (const { scenario = {} } of [lesson, ...changes]) {
     const [old, added] = [written, scenario].map(({ conversation }) => readObject(conversation ?? {}, "conversation"));

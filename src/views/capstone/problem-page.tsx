@@ -5,10 +5,12 @@ import { SHOWN } from "../../../sim/teach/capstone/figures.ts";
 import { describeGoal, objectionsTo } from "../../../sim/teach/capstone/judge.ts";
 import { KINDS } from "../../../sim/teach/capstone/kinds.ts";
 import { drawProblem, runMend, SET_SIZE, withMend } from "../../../sim/teach/capstone/problem.ts";
-import type { Part } from "../../../sim/teach/lessons/lesson.ts";
-import { openActivity, showOnStage } from "../../store/activity.ts";
-import { type Answer, answerTo, capstoneAnswers, openProblem, saveAnswer } from "../../store/capstone.ts";
-import { useStore } from "../../store/store.ts";
+import type { Part, Values } from "../../../sim/teach/lessons/lesson.ts";
+import { type Answer, keepAnswer, useAnswers } from "../../app/answers.ts";
+import { useApp } from "../../app/app.ts";
+import { openActivity, showOnStage } from "../../app/learn.ts";
+import { openProblem } from "../../app/progress.ts";
+import { useShown } from "../../stage/stage.ts";
 import { Heading, Trail } from "../learn/frame.tsx";
 import { LessonStage } from "../learn/lesson-stage.tsx";
 import { StepButton } from "../learn/step-button.tsx";
@@ -25,13 +27,20 @@ function tellingStep({ steps }: Run): number {
   return [rejection, compaction].find((step) => step >= 0) ?? steps.length - 1;
 }
 
+/** An answer that has named a cause. */
+type Diagnosed = Answer & { picked: Cause; values: Values };
+
+const isDiagnosed = (answer?: Answer): answer is Diagnosed =>
+  answer?.values !== undefined && CAUSE_NAMES.some((cause) => cause === answer.picked);
+
 export function ProblemPage({ seed, index }: { seed: string; index: number }) {
   const problem = useMemo(() => drawProblem(seed, index), [seed, index]);
-  const saved = answerTo(capstoneAnswers.use(), seed, index);
+  const sheet = { activity: "capstone", name: seed } as const;
+  const saved = useAnswers(sheet).at(index);
   // What a clicker reveals is nobody's answer, so it is neither saved nor scored.
-  const [revealed, setRevealed] = useState<Answer | null>(null);
-  const answer = revealed ?? saved;
-  const save = revealed ? setRevealed : saveAnswer;
+  const [revealed, setRevealed] = useState<Diagnosed | null>(null);
+  const answer = revealed ?? (isDiagnosed(saved) ? saved : undefined);
+  const save = revealed ? setRevealed : (given: Diagnosed) => keepAnswer(sheet, index, given);
   const [picked, setPicked] = useState<Cause | null>(null);
   const isChanged = Object.keys(answer?.values ?? {}).length > 0;
   const { scenario, run } = useMemo(
@@ -41,28 +50,28 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         : { scenario: problem.scenario, run: problem.broken },
     [problem, answer?.values],
   );
-  const placed = useStore(({ fields }) => fields.step);
-  const isShown = useStore(({ runs }) => runs[0] === run);
-  const isStaged = useStore(({ runs }) => runs[0]?.setup.conversation === run.setup.conversation);
+  const placed = useApp(({ learn }) => learn?.step);
+  const isShown = useShown(({ runs }) => runs[0] === run);
+  const isStaged = useShown(({ runs }) => runs[0]?.setup.conversation === run.setup.conversation);
   useEffect(() => {
     if (!isShown || placed) showOnStage({ scenario, runs: [run], step: tellingStep(run) }, false);
   }, [run, isShown, placed]);
 
   // Each button goes once it is pressed, so the focus moves to what it brought.
   const verdict = useRef<HTMLDivElement>(null);
-  const commit = (given: Answer, keep = save) => {
+  const commit = (given: Diagnosed, keep = save) => {
     keep(given);
     requestAnimationFrame(() => verdict.current?.focus());
   };
-  const change = (values: Answer["values"]) => answer && save({ ...answer, values });
+  const change = (values: Values) => answer && save({ ...answer, values });
   const isSubmitted = answer?.mended !== undefined;
   const canName = picked !== null && !answer;
-  const goOn = () => (canName ? commit({ seed, index, named: picked, values: {} }) : openProblem(seed, index + 1));
+  const goOn = () => (canName ? commit({ picked, values: {} }) : openProblem(seed, index + 1));
   useClicker(
     () => {
       if (canName || isSubmitted) goOn();
       else if (answer) commit({ ...answer, values: problem.mend, mended: true }, setRevealed);
-      else commit({ seed, index, named: problem.cause, values: {} }, setRevealed);
+      else commit({ picked: problem.cause, values: {} }, setRevealed);
     },
     () => (revealed ? setRevealed(null) : index > 0 ? openProblem(seed, index - 1) : openActivity()),
   );
@@ -82,7 +91,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
           <Readings runs={isChanged ? [problem.broken, run] : [run]} />
           {answer ? (
             <div tabIndex={-1} ref={isSubmitted ? undefined : verdict}>
-              <Diagnosis problem={problem} named={answer.named} />
+              <Diagnosis problem={problem} named={answer.picked} />
             </div>
           ) : (
             <fieldset class="question">

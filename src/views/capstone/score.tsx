@@ -1,20 +1,21 @@
 import { CAUSES } from "../../../sim/teach/capstone/causes.ts";
 import { causesFor, SET_SIZE } from "../../../sim/teach/capstone/problem.ts";
-import { openActivity } from "../../store/activity.ts";
-import { answerTo, capstoneAnswers, forgetSet, openProblem } from "../../store/capstone.ts";
+import { setAnswers, useAnswers } from "../../app/answers.ts";
+import { openActivity } from "../../app/learn.ts";
+import { openProblem } from "../../app/progress.ts";
 import { Heading } from "../learn/frame.tsx";
 import { Stop } from "../learn/stop.tsx";
 import { useClicker } from "./use-clicker.ts";
 
 export function Score({ seed }: { seed: string }) {
-  const answers = capstoneAnswers.use();
+  const answers = useAnswers({ activity: "capstone", name: seed });
   const rows = causesFor(seed).map((cause, index) => {
-    const answer = answerTo(answers, seed, index);
-    return { cause, answer, named: answer?.named === cause, mended: answer?.mended === true };
+    const answer = answers[index]?.picked ? answers[index] : undefined;
+    return { cause, answer, named: answer?.picked === cause, mended: answer?.mended === true };
   });
   const count = (counts: (row: (typeof rows)[number]) => boolean) => `${rows.filter(counts).length} of ${SET_SIZE}`;
   const startAgain = () => {
-    forgetSet(seed);
+    setAnswers({ activity: "capstone", name: seed }, []);
     openProblem(seed, 0);
   };
   useClicker(

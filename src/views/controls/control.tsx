@@ -3,7 +3,7 @@ import { useId, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { isWhole, type NumberParam, type Param, type ParamValue, tidy } from "../../../sim/settings/param.ts";
 import { parseNumber } from "../../../sim/settings/read-values.ts";
-import { getState, setState } from "../../store/store.ts";
+import { useStage } from "../../stage/stage.ts";
 
 const UNITS = { tokens: "tokens", chars: "chars", count: "", seconds: "s", share: "%", times: "×", price: "$/M" };
 const NOTCHES = 200;
@@ -27,12 +27,14 @@ interface FieldProps {
 }
 
 /** Not every correction is an edit, which would clear an error: the old value typed again is none. */
-function dismissError(): void {
-  if (getState().notice?.tone === "error") setState({ notice: null });
+function useDismissal(): () => void {
+  const { notices } = useStage();
+  return () => notices.getState().notice?.tone === "error" && notices.setState({ notice: null });
 }
 
 /** Takes what is typed on Enter or on leaving, so that half a number never runs. */
 export function TypedField({ id, text, disabled, placeholder, onCommit }: FieldProps) {
+  const dismissError = useDismissal();
   const [draft, setDraft] = useState<string | null>(null);
   const commit = () => {
     if (draft !== null && draft !== text) onCommit(draft);
@@ -117,6 +119,7 @@ const breakable = (label: string) =>
 
 /** The control for any declared parameter. */
 export function Control(props: ControlProps) {
+  const dismissError = useDismissal();
   const { param, value, locked, name } = props;
   const onChange: ControlProps["onChange"] = (changed, continues) => {
     dismissError();

@@ -5,19 +5,19 @@ import { useEffect, useState } from "preact/hooks";
 import { onceEach } from "../../../sim/memo.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
-import { isSame } from "../../store/is-same.ts";
-import { hasLocks, names } from "../../store/locks.ts";
-import { setSetting } from "../../store/scenario.ts";
-import { useStore } from "../../store/store.ts";
-import { useNewestScenario } from "../../store/wanted.ts";
+import { useWork, work } from "../../app/app.ts";
+import { isSame } from "../../stage/is-same.ts";
+import { hasLocks, names } from "../../stage/locks.ts";
+import { setSetting } from "../../stage/scenario.ts";
+import { newestScenario } from "../../stage/stage.ts";
 import { Control } from "./control.tsx";
 
 const settingsIn = onceEach((scenario: Scenario) => settingsOf(scenario));
 
 /** The scenario's settings, without those that the address's `hide` field names. */
 export function useSettings(): Setting[] {
-  const settings = settingsIn(useNewestScenario());
-  const hidden = useStore((state) => state.fields.hide);
+  const settings = settingsIn(useWork(newestScenario));
+  const hidden = useWork((state) => state.fields.hide);
 
   return hidden ? settings.filter(({ path }) => !names(hidden, path)) : settings;
 }
@@ -29,7 +29,7 @@ const SettingControl = memo(
     <Control
       {...shown}
       name={path}
-      onChange={(value, continues) => setSetting(path, value, { undoable: !continues })}
+      onChange={(value, continues) => setSetting(work, path, value, { undoable: !continues })}
     />
   ),
   // A menu's declaration is made afresh for each scenario, and redrawing its options would slow every slider.
@@ -39,7 +39,7 @@ const SettingControl = memo(
 
 /** Controls that edit the scenario on screen. Those that the address's `lock` field names are shown but fixed. */
 export function SettingList({ settings }: { settings: readonly Setting[] }) {
-  const locked = useStore((state) => state.fields.lock);
+  const locked = useWork((state) => state.fields.lock);
   return (
     <>
       {settings.map(({ path, param, value }) => (
@@ -72,7 +72,7 @@ export function Fold({ title, isWanted = false, children }: FoldProps) {
 
 /** All that a panel keeps from the first screen. A link that hides settings has already chosen which to show. */
 export function PanelFold(props: FoldProps) {
-  const isChosen = useStore(({ fields }) => hasLocks(fields));
+  const isChosen = useWork(({ fields }) => hasLocks(fields));
   return <Fold {...props} isWanted={props.isWanted || isChosen} />;
 }
 

@@ -5,11 +5,11 @@ import { plural } from "../../../sim/format.ts";
 import { pack } from "../../../sim/scenario/packing.ts";
 import { KINDS } from "../../../sim/teach/questions/ask.ts";
 import { type Exercise, MOST_LINE_CHARS, MOST_QUESTIONS, NEW_EXERCISE } from "../../../sim/teach/questions/exercise.ts";
-import { attempt } from "../../store/attempt.ts";
-import { earlierExercises, editExercise, openExercise, ownExercise } from "../../store/exercise.ts";
-import { saveJson } from "../../store/save.ts";
-import { isLearning } from "../../store/stage.ts";
-import { getState, openDialog, report } from "../../store/store.ts";
+import { OUTSIDE_LEARN } from "../../app/address.ts";
+import { openDialog, report, useApp, work } from "../../app/app.ts";
+import { earlierExercises, editExercise, openExercise, ownExercise } from "../../app/exercise.ts";
+import { saveJson } from "../../app/save.ts";
+import { attempt } from "../../stage/attempt.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { IconButton } from "../icon.tsx";
 import { Modal } from "../modal.tsx";
@@ -75,7 +75,7 @@ function QuestionList({ questions }: Exercise) {
 function HandOut({ exercise }: { exercise: Exercise }) {
   const { draft, change } = useDraft();
   const { value: link, mistake } = attempt(() =>
-    linkOf({ ...getState(), fields: { view: "learn", lesson: pack(exercise) } }, { ...draft, hide: "", lock: "" }),
+    linkOf(work.getState(), { ...OUTSIDE_LEARN, learn: { lesson: pack(exercise) } }, draft),
   );
   const preview = () =>
     openExercise(exercise).catch((error) => {
@@ -123,7 +123,7 @@ export function ExerciseDialog() {
   const { title, questions } = exercise;
   return (
     <Modal title="Your exercise" class="exercise">
-      {isLearning(getState().fields) ? (
+      {useApp.getState().learn ? (
         <p>
           To add a question, move the playhead in Explore, press <b>Add here</b>, and choose <b>Make this a question</b>
           .

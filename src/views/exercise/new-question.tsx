@@ -3,14 +3,15 @@ import { fillIn } from "../../../sim/teach/lessons/expression.ts";
 import { ask, KIND_NAMES, KINDS, type Kind } from "../../../sim/teach/questions/ask.ts";
 import { type Exercise, MOST_LINE_CHARS, scenarioToAsk } from "../../../sim/teach/questions/exercise.ts";
 import { factsAtStake } from "../../../sim/teach/questions/fact.ts";
-import { attempt } from "../../store/attempt.ts";
-import { focusedPolicy, focusedRun, getState } from "../../store/store.ts";
+import { work } from "../../app/app.ts";
+import { attempt } from "../../stage/attempt.ts";
+import { focusedPolicy, focusedRun } from "../../stage/stage.ts";
 
 const MOST_FACTS_OFFERED = 100;
 
 /** Asks about the step at the playhead, of the policy in focus. */
 export function NewQuestion({ add }: { add(question: Exercise["questions"][number]): void }) {
-  const [state] = useState(getState);
+  const [state] = useState(work.getState);
   const [chosen, setKind] = useState<Kind>();
   const [chosenFact, setFact] = useState<number>();
   const [text, setText] = useState("");

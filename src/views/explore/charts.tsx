@@ -1,31 +1,31 @@
 import { useEffect, useState } from "preact/hooks";
+import { report, setFields, useWork, work } from "../../app/app.ts";
 import { cacheReuse, idealCacheReuse } from "../../charts/cache-reuse.tsx";
-import { Chart } from "../../charts/chart.tsx";
 import { contextSize } from "../../charts/context-size.tsx";
 import type { ChartSpec } from "../../charts/spec.ts";
 import { splitTurns } from "../../charts/split-turns.tsx";
-import { axisOf, setAxis } from "../../charts/zoom.ts";
-import { readAtPlayhead } from "../../store/playback.ts";
-import { report, setFields, setState, useStore } from "../../store/store.ts";
+import { readAtPlayhead } from "../../stage/playback.ts";
+import { axisOf } from "../../stage/zoom.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 import { Segmented } from "../segmented.tsx";
+import { StageChart } from "../stage/stage-chart.tsx";
 
 /** The charts that take turns in the third place. The address's `chart` field names the one shown. */
 const THIRD = [splitTurns, { name: "cost", title: "Cost" }, { name: "survival", title: "Facts" }];
 
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
-const SplitRates = lazy(async () => (await import("../../charts/split-rates.tsx")).SplitRates);
+const SplitRates = lazy(async () => (await import("./split-rates.tsx")).SplitRates);
 
 function ViewTools() {
-  const axis = useStore(axisOf);
-  const isZoomed = useStore((state) => state.zoom !== null);
-  const isIdeal = useStore((state) => state.fields.reuse === "ideal");
+  const axis = useWork(axisOf);
+  const isZoomed = useWork((state) => state.zoom !== null);
+  const isIdeal = useWork((state) => state.fields.reuse === "ideal");
   return (
     <>
       {isZoomed && (
-        <button type="button" class="quiet" onClick={() => setState({ zoom: null })}>
+        <button type="button" class="quiet" onClick={() => work.setState({ zoom: null })}>
           Show all
         </button>
       )}
@@ -36,7 +36,7 @@ function ViewTools() {
             label="Horizontal axis"
             options={{ request: "By request", time: "By time" }}
             value={axis}
-            onChange={setAxis}
+            onChange={(name) => setFields({ axis: name === "time" ? name : null })}
           />
         </div>
         <div class="choice-row">
@@ -48,7 +48,7 @@ function ViewTools() {
             onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
           />
         </div>
-        <button type="button" onClick={readAtPlayhead}>
+        <button type="button" onClick={() => readAtPlayhead(work)}>
           Read the messages here
         </button>
         <p class="hint">Click a chart to move the playhead there. Drag across it to zoom.</p>
@@ -67,11 +67,11 @@ function useThirdSpec(name: string): ChartSpec {
 }
 
 export function Charts() {
-  const third = useStore((state) => THIRD.find(({ name }) => name === state.fields.chart) ?? THIRD[0]);
+  const third = useWork((state) => THIRD.find(({ name }) => name === state.fields.chart) ?? THIRD[0]);
   const thirdSpec = useThirdSpec(third.name);
-  const isIdeal = useStore((state) => state.fields.reuse === "ideal");
-  const isCrowded = useStore((state) => state.runs.length > 4);
-  const showsRates = useStore((state) => state.fields.rates === "1");
+  const isIdeal = useWork((state) => state.fields.reuse === "ideal");
+  const isCrowded = useWork((state) => state.runs.length > 4);
+  const showsRates = useWork((state) => state.fields.rates === "1");
   const rates = third === splitTurns && (
     <button
       type="button"
@@ -93,9 +93,9 @@ export function Charts() {
   return (
     <div class="charts-row">
       <div class={isCrowded ? "charts crowded" : "charts"}>
-        <Chart spec={contextSize} showAxis={false} tools={<ViewTools />} />
-        <Chart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} />
-        <Chart spec={thirdSpec} heading={tabs} tools={rates} />
+        <StageChart spec={contextSize} showAxis={false} tools={<ViewTools />} />
+        <StageChart spec={isIdeal ? idealCacheReuse : cacheReuse} showAxis={false} />
+        <StageChart spec={thirdSpec} heading={tabs} tools={rates} />
       </div>
       {third.name === "survival" && <FactsPanel />}
       {rates && showsRates && <SplitRates />}

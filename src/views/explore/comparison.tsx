@@ -9,15 +9,16 @@ import { useMemo } from "preact/hooks";
 import { warningsOf } from "../../../sim/figures/warnings/warnings.ts";
 import { plural } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";
+import { useWork, work } from "../../app/app.ts";
 import { InlineKey } from "../../charts/marks.tsx";
-import { policyStyle } from "../../charts/policy-style.ts";
 import { useSize } from "../../charts/screen.ts";
-import { focusPolicy } from "../../store/playback.ts";
-import { stepAtMessage } from "../../store/steps.ts";
-import { currentStep, useStore } from "../../store/store.ts";
+import { focusPolicy } from "../../stage/playback.ts";
+import { currentStep } from "../../stage/stage.ts";
+import { stepAtMessage } from "../../stage/steps.ts";
 import { type Ruler, rulerOf } from "../../strips/layout.ts";
 import { SentStrip } from "../../strips/sent-strip.tsx";
 import { PolicyBadge } from "../sidebar/policy-panel.tsx";
+import { usePens } from "../stage/stage-chart.tsx";
 
 /** A run's price and its difference from the first. Undone work has no price to compare. */
 function Price({ run, first }: { run: Run; first: Run }) {
@@ -61,15 +62,16 @@ function WarningCount({ run }: { run: Run }) {
 }
 
 function StripAtPlayhead({ run, isFocus, ruler }: { run: Run; isFocus: boolean; ruler: Ruler }) {
-  const step = useStore((state) => (isFocus ? state.step : stepAtMessage(run, currentStep(state)?.at ?? 0)));
+  const step = useWork((state) => (isFocus ? state.step : stepAtMessage(run, currentStep(state)?.at ?? 0)));
   return <SentStrip run={run} step={step} ruler={ruler} />;
 }
 
 /** Every policy's prompt at the playhead, and its cost, loss and waiting. */
 export function Comparison() {
-  const policies = useStore((state) => state.scenario.policies);
-  const runs = useStore((state) => state.runs);
-  const focus = useStore((state) => state.focus);
+  const policies = useWork((state) => state.scenario.policies);
+  const runs = useWork((state) => state.runs);
+  const pens = usePens();
+  const focus = useWork((state) => state.focus);
   const { ref, width } = useSize<HTMLDivElement>();
 
   const ruler = useMemo(() => rulerOf(runs, width), [runs, width]);
@@ -101,10 +103,10 @@ export function Comparison() {
         </thead>
         <tbody>
           {rows.map(({ run, index }) => (
-            <tr key={policyStyle(index).color}>
+            <tr key={pens[index].color}>
               <th scope="row">
-                <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
-                  <InlineKey {...policyStyle(index)} /> {run.setup.policy.title}
+                <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(work, index)}>
+                  <InlineKey {...pens[index]} /> {run.setup.policy.title}
                 </button>{" "}
                 {run.recorded ? <span class="tag">from the log</span> : <PolicyBadge policy={policies[index]} />}{" "}
                 <WarningCount run={run} />

@@ -1,14 +1,16 @@
 import "./explore.css";
-import { useStore } from "../../store/store.ts";
-import { Strips } from "../../strips/strips.tsx";
+import { useApp, useWork } from "../../app/app.ts";
 import { lazy } from "../lazy.tsx";
+import { Menu } from "../menu.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
+import { Explanation, Playback } from "../stage/playback.tsx";
+import { StageStrips } from "../stage/stage-strips.tsx";
 import { Charts } from "./charts.tsx";
 import { Headline } from "./headline.tsx";
-import { Intro, isArriving } from "./intro.tsx";
-import { Explanation, Playback } from "./playback.tsx";
+import { Intro, useIntro } from "./intro.tsx";
 import { Question } from "./question.tsx";
 
+const AddEvent = lazy(async () => (await import("../sidebar/add-event.tsx")).AddEvent);
 const Comparison = lazy(async () => (await import("./comparison.tsx")).Comparison);
 const OneChart = lazy(async () => (await import("./one-chart.tsx")).OneChart);
 const Inspector = lazy(async () => (await import("./inspector.tsx")).Inspector);
@@ -18,29 +20,33 @@ const Warnings = lazy(async () => (await import("./warnings.tsx")).Warnings);
 
 /** The playhead and all that it shows: the buttons, the step in words, the strips and the message opened. */
 function Stage({ isInStory }: { isInStory: boolean }) {
-  const isCompared = useStore((state) => state.runs.length > 1);
-  const inspected = useStore((state) => state.inspected);
+  const inspected = useWork((state) => state.inspected);
   return (
     <div class="stage">
-      {!isInStory && (
+      {isInStory ? (
+        <Story />
+      ) : (
         <>
-          <Playback canAdd />
-          {isCompared && <Comparison />}
+          <Playback>
+            <Menu label="Add here" title="Make something happen at the playhead: a /compact, a pause, another model">
+              <AddEvent />
+            </Menu>
+          </Playback>
           <Explanation />
         </>
       )}
-
-      <Strips />
+      <StageStrips />
       {inspected !== null && <Inspector item={inspected} />}
     </div>
   );
 }
 
 export function Explore() {
-  const isPresenting = useStore((state) => Boolean(state.fields.present));
-  const isNew = useStore(isArriving);
-  const hasChanged = useStore((state) => state.previous !== null);
-  const beat = useStore((state) => state.beat);
+  const isPresenting = useApp((app) => app.isPresenting);
+  const isNew = useIntro();
+  const isCompared = useWork((state) => state.runs.length > 1);
+  const hasChanged = useWork((state) => state.previous !== null);
+  const beat = useWork((state) => state.beat);
   return (
     <div class="explore">
       <main data-beat={beat}>
@@ -49,8 +55,8 @@ export function Explore() {
         <Headline />
         {hasChanged && <LastChange />}
         <Warnings />
+        {isCompared && !beat && <Comparison />}
         {isPresenting ? <OneChart /> : <Charts />}
-        {beat && <Story />}
         <Stage isInStory={beat !== null} />
       </main>
       <Sidebar />

@@ -1,6 +1,7 @@
+import "./headline.css";
 import { headlineOf } from "../../../sim/figures/headline.ts";
 import { isTextless, traceCaveat } from "../../../sim/scenario/tools.ts";
-import { useStore } from "../../store/store.ts";
+import { useShown } from "../../stage/stage.ts";
 import { AwaitsLog } from "../awaits-log.tsx";
 import { Figures } from "../figures.tsx";
 import { lazy } from "../lazy.tsx";
@@ -9,24 +10,25 @@ const ReplayHeadline = lazy(async () => (await import("../replay/replay-headline
 const TradeOff = lazy(async () => (await import("./why.tsx")).TradeOff);
 const Why = lazy(async () => (await import("./why.tsx")).Why);
 
-/** What happened, in a sentence; with several policies, how they trade. */
-export function Headline() {
-  const runs = useStore((state) => state.runs);
-  const replay = useStore((state) => state.log?.replay);
-  const caveat = useStore(({ log, scenario }) => log && isTextless(log.replay) && traceCaveat(scenario));
+/** What happened, in a sentence; with several policies, how they trade. In someone else's page it is no heading. */
+export function Headline({ isEmbedded = false }: { isEmbedded?: boolean }) {
+  const Sentence = isEmbedded ? "p" : "h1";
+  const runs = useShown((state) => state.runs);
+  const replay = useShown((state) => state.log?.replay);
+  const caveat = useShown(({ log, scenario }) => log && isTextless(log.replay) && traceCaveat(scenario));
   const recorded = runs.find((run) => run.recorded);
 
   return (
     <>
-      <AwaitsLog />
+      <AwaitsLog takesFiles={!isEmbedded} />
       {caveat && <p class="caution">{caveat}</p>}
       {recorded && replay ? (
-        <ReplayHeadline recorded={recorded} replay={replay} />
+        <ReplayHeadline recorded={recorded} replay={replay} Sentence={Sentence} />
       ) : (
         <>
-          <h1 class="headline">
+          <Sentence class="headline">
             {runs.length > 1 ? <TradeOff runs={runs} /> : <Figures>{headlineOf(runs[0])}</Figures>}
-          </h1>
+          </Sentence>
           <Why />
         </>
       )}

@@ -9,12 +9,12 @@ import type { Step } from "../../../sim/engine/steps.ts";
 import { messageFate } from "../../../sim/figures/story.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";
+import { addAtPlayhead } from "../../app/events.ts";
 import { InlineKey } from "../../charts/marks.tsx";
-import { addAtPlayhead } from "../../store/events.ts";
-import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
+import { currentStep, focusedRun, useShown, useStage } from "../../stage/stage.ts";
+import type { Item } from "../../strips/layout.ts";
 import { contentAt, nameOf } from "../../strips/names.ts";
 import { Handoff } from "../facts/handoff.tsx";
-import { useMarkedFact } from "../facts/marked.ts";
 import { MarkedText } from "../facts/marked-text.tsx";
 import { IconButton } from "../icon.tsx";
 
@@ -60,7 +60,7 @@ function detailsOf(run: Run, step: Step, item: Item): Details {
 }
 
 function Words({ words: { thinking, text, calls, filler } }: { words: MessageText }) {
-  const fact = useMarkedFact((state) => state.fact);
+  const fact = useShown((state) => state.marked);
   if (filler) return <p class="hint">Only its size is known, not its text.</p>;
   const parts = [
     thinking && `[thinking] ${thinking}`,
@@ -82,8 +82,9 @@ interface InspectorProps {
 
 /** One message of the strips: its text, its two counts, and what becomes of it. */
 export function Inspector({ item, inLesson, hidesFate }: InspectorProps) {
-  const run = useStore(focusedRun);
-  const step = useStore(currentStep);
+  const stage = useStage();
+  const run = useShown(focusedRun);
+  const step = useShown(currentStep);
   const ref = useBorrowedFocus<HTMLDialogElement>();
   if (!step) return null;
 
@@ -92,9 +93,9 @@ export function Inspector({ item, inLesson, hidesFate }: InspectorProps) {
   const go = (direction: number) => {
     const place = (typeof item === "number" ? leading.length + item : leading.indexOf(item)) + direction;
     if (place >= 0 && place < leading.length + step.stored)
-      setState({ inspected: leading[place] ?? place - leading.length });
+      stage.setState({ inspected: leading[place] ?? place - leading.length });
   };
-  const close = () => setState({ inspected: null });
+  const close = () => stage.setState({ inspected: null });
   const keys: Record<string, () => void> = { ArrowLeft: () => go(-1), ArrowRight: () => go(1), Escape: close };
   return (
     <dialog open class="inspector" aria-label="Message" tabIndex={-1} ref={ref} onKeyDown={({ key }) => keys[key]?.()}>

@@ -1,14 +1,19 @@
-import { focusedRun, type State, setState, useStore } from "../../store/store.ts";
+import { useApp, useWork, work } from "../../app/app.ts";
+import { focusedRun, type State } from "../../stage/stage.ts";
 import { Icon } from "../icon.tsx";
 
 /** Someone who has changed a setting or opened a log has arrived, and the charts can have the room. */
-export const isArriving = ({ log, past, future, fields }: State): boolean =>
-  log === null && past.length + future.length === 0 && !fields.present;
+const isArriving = ({ log, past, future }: State): boolean => log === null && past.length + future.length === 0;
+
+export function useIntro(): boolean {
+  const isNew = useWork(isArriving);
+  return useApp(({ isPresenting }) => !isPresenting) && isNew;
+}
 
 /** What the page is. */
 export function Intro() {
-  const hasPi = useStore(({ scenario }) => scenario.policies.some(({ name }) => name === "pi"));
-  const isCompared = useStore(({ runs }) => runs.length > 1);
+  const hasPi = useWork(({ scenario }) => scenario.policies.some(({ name }) => name === "pi"));
+  const isCompared = useWork(({ runs }) => runs.length > 1);
   const who = hasPi ? `Pi, an open-source coding agent${isCompared ? ", and others" : ""},` : "";
   return (
     <section class="intro" aria-label="About this page">
@@ -23,10 +28,10 @@ export function Intro() {
 }
 
 export function WatchButton({ class: style }: { class: string }) {
-  const compacts = useStore((state) => focusedRun(state).compactions.length > 0);
+  const compacts = useWork((state) => focusedRun(state).compactions.length > 0);
   if (!compacts) return null;
   return (
-    <button type="button" class={style} onClick={() => setState({ beat: "fill", playing: false })}>
+    <button type="button" class={style} onClick={() => work.setState({ beat: "fill", playing: false })}>
       <Icon name="play" /> Watch a compaction
     </button>
   );

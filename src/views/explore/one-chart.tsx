@@ -1,13 +1,13 @@
+import { setFields, useWork } from "../../app/app.ts";
 import { CHART_TITLES, chartNamed } from "../../charts/catalog.ts";
-import { Chart } from "../../charts/chart.tsx";
-import { setFields, useStore } from "../../store/store.ts";
 import { Segmented } from "../segmented.tsx";
+import { StageChart } from "../stage/stage-chart.tsx";
 
 /** A projector has room for one legible chart, so they take turns. */
 export function OneChart() {
-  const spec = useStore((state) => chartNamed(state.fields.chart));
+  const spec = useWork((state) => chartNamed(state.fields.chart, state.fields.reuse));
   const tabs = (
     <Segmented label="Chart" options={CHART_TITLES} value={spec.name} onChange={(chart) => setFields({ chart })} />
   );
-  return <Chart spec={spec} heading={tabs} />;
+  return <StageChart spec={spec} heading={tabs} />;
 }

@@ -1,20 +1,19 @@
 import { useMemo } from "preact/hooks";
 import { findPreset, PRESETS } from "../../../sim/scenario/presets.ts";
-import { redo, undo } from "../../store/changes.ts";
-import { isSame } from "../../store/is-same.ts";
-import { hasLocks } from "../../store/locks.ts";
-import { openPreset } from "../../store/scenario.ts";
-import { openDialog, useStore } from "../../store/store.ts";
+import { openDialog, openPreset, useWork } from "../../app/app.ts";
+import { redo, undo } from "../../app/changes.ts";
+import { isSame } from "../../stage/is-same.ts";
+import { hasLocks } from "../../stage/locks.ts";
 import { IconButton } from "../icon.tsx";
 import { type Keys, useKeys } from "../keys.ts";
-import { isArriving, WatchButton } from "./intro.tsx";
+import { useIntro, WatchButton } from "./intro.tsx";
 
 const REDO = { does: "Redo", act: redo };
 const UNDO_KEYS: Keys = { "Ctrl+z": { does: "Undo", act: undo }, "Ctrl+Shift+z": REDO, "Ctrl+y": REDO };
 
 function UndoButtons() {
-  const canUndo = useStore(({ past }) => past.length > 0);
-  const canRedo = useStore(({ future }) => future.length > 0);
+  const canUndo = useWork(({ past }) => past.length > 0);
+  const canRedo = useWork(({ future }) => future.length > 0);
   useKeys(UNDO_KEYS);
   if (!canUndo && !canRedo) return null;
   return (
@@ -27,10 +26,10 @@ function UndoButtons() {
 
 /** The question that the scenario answers, the way to the others, and the ways back from a change. */
 export function Question() {
-  const scenario = useStore((state) => state.scenario);
-  const log = useStore((state) => state.log);
-  const hasIntro = useStore(isArriving);
-  const isLocked = useStore(({ fields }) => hasLocks(fields));
+  const scenario = useWork((state) => state.scenario);
+  const log = useWork((state) => state.log);
+  const hasIntro = useIntro();
+  const isLocked = useWork(({ fields }) => hasLocks(fields));
   const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
   const original = useMemo(() => preset && findPreset(preset.name), [preset]);
   const isEdited = preset && !isSame(original, scenario);

@@ -2,9 +2,10 @@ import "./story.css";
 import { interpolateRound, timer } from "d3";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Beat, storyOf } from "../../../sim/figures/story.ts";
-import { openActivity } from "../../store/activity.ts";
-import { seek } from "../../store/playback.ts";
-import { focusedRun, getState, setState, useStore } from "../../store/store.ts";
+import { work } from "../../app/app.ts";
+import { openActivity } from "../../app/learn.ts";
+import { seek } from "../../stage/playback.ts";
+import { focusedRun } from "../../stage/stage.ts";
 import { Figures } from "../figures.tsx";
 import { IconButton } from "../icon.tsx";
 import { type Keys, useKeys } from "../keys.ts";
@@ -14,25 +15,25 @@ const TRAVEL_MS = 4000;
 /** Long enough to read a beat's words at 200 a minute, and to look at the picture. */
 const dwellMs = ({ text }: Beat): number => 1000 + 300 * text.split(" ").length;
 
-const stop = () => setState({ beat: null });
+const stop = () => work.setState({ beat: null });
 
 /** The story of the compaction at the playhead, or else the next, or else the last. */
 function beatsAtPlayhead(): Beat[] {
-  const run = focusedRun(getState());
+  const run = focusedRun(work.getState());
   const { steps, compactions } = run;
-  const ahead = steps.slice(getState().step).find((step) => step.type === "compaction");
+  const ahead = steps.slice(work.getState().step).find((step) => step.type === "compaction");
   return storyOf(run, ahead ?? compactions[compactions.length - 1]);
 }
 
 /** Moves the playhead through a beat, and gives the way to halt it. */
 function showBeat({ name, from, to }: Beat): () => void {
   const travels = from !== to && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  seek(travels ? from : to);
-  setState({ beat: name });
+  seek(work, travels ? from : to);
+  work.setState({ beat: name });
   const stepAt = interpolateRound(from, to);
   const travel = timer((elapsed) => {
     const share = travels ? Math.min(1, elapsed / TRAVEL_MS) : 1;
-    setState({ step: stepAt(share) });
+    work.setState({ step: stepAt(share) });
     if (share === 1) travel.stop();
   });
   return () => travel.stop();
@@ -62,7 +63,7 @@ export function Story() {
     return () => clearTimeout(wait);
   }, [beat, isPlaying]);
   useLayoutEffect(() => {
-    const unsubscribe = useStore.subscribe((state, old) => focusedRun(state) !== focusedRun(old) && stop());
+    const unsubscribe = work.subscribe((state, old) => focusedRun(state) !== focusedRun(old) && stop());
     return () => {
       unsubscribe();
       stop();

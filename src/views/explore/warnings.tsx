@@ -2,15 +2,16 @@ import "./findings.css";
 import { useMemo } from "preact/hooks";
 import { warningsOf } from "../../../sim/figures/warnings/warnings.ts";
 import { withFix } from "../../../sim/scenario/difference.ts";
-import { names } from "../../store/locks.ts";
-import { edit } from "../../store/scenario.ts";
-import { focusedRun, getState, setFields, useStore } from "../../store/store.ts";
+import { setFields, useWork, work } from "../../app/app.ts";
+import { names } from "../../stage/locks.ts";
+import { edit } from "../../stage/scenario.ts";
+import { focusedRun } from "../../stage/stage.ts";
 
 /** What is wrong with the policy in focus, the cause in full and its effects a line each, with the fix one click away. */
 export function Warnings() {
-  const run = useStore(focusedRun);
-  const isCompared = useStore((state) => state.runs.length > 1);
-  const advises = useStore(({ fields }) => !names(fields.hide, "advice"));
+  const run = useWork(focusedRun);
+  const isCompared = useWork((state) => state.runs.length > 1);
+  const advises = useWork(({ fields }) => !names(fields.hide, "advice"));
   const warnings = useMemo(() => warningsOf(run), [run]);
   if (warnings.length === 0) return null;
   return (
@@ -32,7 +33,7 @@ export function Warnings() {
             <button
               type="button"
               title={advice}
-              onClick={() => edit((scenario) => withFix(scenario, getState().focus, fix))}
+              onClick={() => edit(work, (scenario) => withFix(scenario, work.getState().focus, fix))}
             >
               Fix it
             </button>

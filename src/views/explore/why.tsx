@@ -1,17 +1,17 @@
 import { useMemo } from "preact/hooks";
 import { tradeOffOf, whyOf } from "../../../sim/compare/words.ts";
 import type { Run } from "../../../sim/policy/run.ts";
-import { useStore } from "../../store/store.ts";
-import { useAfterPause } from "../../store/use-after-pause.ts";
+import { useShown } from "../../stage/stage.ts";
 import { Figures } from "../figures.tsx";
+import { useAfterPause } from "../use-after-pause.ts";
 
 /** The cause of what the headline says. Trying other assumptions takes many runs, so that waits for a pause. */
 export function Why() {
-  const runs = useStore((state) => state.runs);
-  const scenario = useStore((state) => state.scenario);
+  const runs = useShown((state) => state.runs);
+  const scenario = useShown((state) => state.scenario);
   const why = useMemo(() => whyOf(runs), [runs]);
   const { result = "", isCurrent } = useAfterPause(runs, async (signal) =>
-    runs.length < 2 ? "" : (await import("../../store/reversals.ts")).findReversals(scenario, runs, signal),
+    runs.length < 2 ? "" : (await import("../../stage/reversals.ts")).findReversals(scenario, runs, signal),
   );
   const reversals = runs.length < 2 ? "" : result;
   if (why === "" && reversals === "") return null;

@@ -3,13 +3,13 @@ import { useState } from "preact/hooks";
 import { FACT_CATEGORIES } from "../../../sim/conversation/conversation.ts";
 import { protects } from "../../../sim/engine/loss/summarizing.ts";
 import { HEADINGS } from "../../../sim/figures/handoff.ts";
-import { addAtPlayhead } from "../../store/events.ts";
-import { fixesEvent } from "../../store/locks.ts";
-import { useStore } from "../../store/store.ts";
+import { useWork } from "../../app/app.ts";
+import { addAtPlayhead } from "../../app/events.ts";
+import { fixesEvent } from "../../stage/locks.ts";
 
 /** A /compact at the playhead, which says what its instructions will protect. */
 export function CompactForm({ label = "/compact", add = addAtPlayhead }) {
-  const isFixed = useStore(({ fields }) => fixesEvent(fields, "compact"));
+  const isFixed = useWork(({ fields }) => fixesEvent(fields, "compact"));
   const [instructions, setInstructions] = useState("");
   const named = FACT_CATEGORIES.filter((category) => protects(instructions, category));
   const submit = (event: Event) => {

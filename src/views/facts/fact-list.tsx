@@ -1,17 +1,17 @@
 import "./facts.css";
 import { useMemo, useState } from "preact/hooks";
+import type { Fact } from "../../../sim/conversation/conversation.ts";
 import { type FatedFact, fatedFacts } from "../../../sim/figures/handoff.ts";
 import { describeFate, STANDING_LABELS, STANDINGS, type Standing, standingOf } from "../../../sim/figures/survival.ts";
 import { formatCount } from "../../../sim/format.ts";
-import { currentStep, focusedRun, useStore } from "../../store/store.ts";
-import { openFact } from "./marked.ts";
+import { currentStep, focusedRun, type Stage, useShown, useStage } from "../../stage/stage.ts";
 
 const AT_A_TIME = 60;
 /** A list this short needs no filter. */
 const FEW = 12;
 
 export function NoFacts() {
-  const isReplay = useStore((state) => state.log !== null);
+  const isReplay = useShown((state) => state.log !== null);
   return (
     <p class="hint">
       {isReplay
@@ -21,14 +21,21 @@ export function NoFacts() {
   );
 }
 
+function openFact(stage: Stage, fact: Fact): void {
+  const { session } = focusedRun(stage.getState()).ledger;
+  const inspected = fact.message === null ? "system" : session.positionUpTo(fact.message);
+  stage.setState({ marked: fact, inspected, playing: false });
+}
+
 /** Facts with their fates. A click opens the message that said one. */
 export function FactRows({ facts }: { facts: readonly FatedFact[] }) {
+  const stage = useStage();
   const [most, setMost] = useState(AT_A_TIME);
   return (
     <ul class="fact-rows">
       {facts.slice(0, most).map(({ fact, fate }) => (
         <li key={`${fact.message}:${fact.end}`} data-standing={standingOf(fate)}>
-          <button type="button" class="fact" title="Open its message" onClick={() => openFact(fact)}>
+          <button type="button" class="fact" title="Open its message" onClick={() => openFact(stage, fact)}>
             <span class="said">{fact.text}</span> <span class="fate">{describeFate(fate)}</span>
           </button>
         </li>
@@ -52,8 +59,8 @@ function worthListing(facts: FatedFact[]): FatedFact[] {
 
 /** Every fact said so far, and what has become of it at the playhead. */
 export function FactList() {
-  const run = useStore(focusedRun);
-  const step = useStore(currentStep);
+  const run = useShown(focusedRun);
+  const step = useShown(currentStep);
   const [only, setOnly] = useState<Standing | null>(null);
   const said = useMemo(() => worthListing(fatedFacts(run, step)), [run, step]);
   if (run.setup.conversation.facts.length === 0) return <NoFacts />;

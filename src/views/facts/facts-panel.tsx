@@ -1,5 +1,5 @@
 import "./facts.css";
-import { setFields, useStore } from "../../store/store.ts";
+import { setFields, useWork } from "../../app/app.ts";
 import { Segmented } from "../segmented.tsx";
 import { CompactForm } from "./compact-form.tsx";
 import { FactList } from "./fact-list.tsx";
@@ -15,8 +15,8 @@ const TABS = [
 
 /** What the model can still see at the playhead. */
 export function FactsPanel() {
-  const { name, Body } = useStore((state) => TABS.find((tab) => tab.name === state.fields.facts) ?? TABS[0]);
-  const isReplay = useStore((state) => state.log !== null);
+  const { name, Body } = useWork((state) => TABS.find((tab) => tab.name === state.fields.facts) ?? TABS[0]);
+  const isReplay = useWork((state) => state.log !== null);
   return (
     <section class="facts-panel" aria-label="What is remembered">
       <h2>What is remembered here</h2>

@@ -2,13 +2,13 @@ import "./facts.css";
 import { useMemo } from "preact/hooks";
 import { HEADINGS, handoffAt } from "../../../sim/figures/handoff.ts";
 import { plural } from "../../../sim/format.ts";
-import { currentStep, focusedRun, useStore } from "../../store/store.ts";
+import { currentStep, focusedRun, useShown } from "../../stage/stage.ts";
 import { FactRows, NoFacts } from "./fact-list.tsx";
 
 /** The summary at the playhead: an extension's own text, or else the facts that it holds under Pi's headings. */
 export function Handoff() {
-  const run = useStore(focusedRun);
-  const step = useStore(currentStep);
+  const run = useShown(focusedRun);
+  const step = useShown(currentStep);
   const handoff = useMemo(() => step && handoffAt(run, step), [run, step]);
   if (!handoff) return <p class="hint">No summary is being sent at this step.</p>;
   const { summary, sections, missing } = handoff;

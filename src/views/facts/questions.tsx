@@ -2,13 +2,13 @@ import "./facts.css";
 import { useMemo } from "preact/hooks";
 import { fourQuestions } from "../../../sim/figures/four-questions.ts";
 import { formatCount } from "../../../sim/format.ts";
-import { focusedRun, useStore } from "../../store/store.ts";
+import { focusedRun, useShown } from "../../stage/stage.ts";
 import { Figures } from "../figures.tsx";
 
 /** The four questions, for the last compaction at or before the playhead. */
 export function Questions() {
-  const run = useStore(focusedRun);
-  const step = useStore((state) => state.step);
+  const run = useShown(focusedRun);
+  const step = useShown((state) => state.step);
   const compaction = run.steps.findLast((each, index) => index <= step && each.type === "compaction");
   const made = compaction?.type === "compaction" ? compaction : null;
   const answers = useMemo(() => made && fourQuestions(run, made), [run, made]);

@@ -2,14 +2,13 @@ import "./gallery.css";
 import { useState } from "preact/hooks";
 import GROUPS from "../../../presets/gallery.json" with { type: "json" };
 import { PRESETS } from "../../../sim/scenario/presets.ts";
-import { openPreset } from "../../store/scenario.ts";
-import { openDialog, useStore } from "../../store/store.ts";
+import { openDialog, openPreset, useWork } from "../../app/app.ts";
 import { Modal } from "../modal.tsx";
 import { Thumbnail } from "./thumbnail.tsx";
 
 function Card({ name, chart, answer }: { name: string; chart: string; answer: string }) {
   const title = PRESETS.find((preset) => preset.name === name)?.title;
-  const isShown = useStore(({ scenario, log }) => !log && scenario.title === title);
+  const isShown = useWork(({ scenario, log }) => !log && scenario.title === title);
   const open = () => {
     openDialog(null);
     openPreset(name);

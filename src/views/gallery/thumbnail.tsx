@@ -3,9 +3,10 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { findPreset } from "../../../sim/scenario/presets.ts";
 import { runScenario } from "../../../sim/scenario/run-scenario.ts";
+import { report } from "../../app/app.ts";
 import { chartNamed } from "../../charts/catalog.ts";
+import { pensOf } from "../../charts/policy-style.ts";
 import { extentOf, timelineOf } from "../../charts/timeline.ts";
-import { report } from "../../store/store.ts";
 
 const [WIDTH, HEIGHT] = [300, 84];
 
@@ -18,7 +19,14 @@ async function draw(preset: string, chart: string): Promise<ComponentChildren> {
   const runs = await runScenario(findPreset(preset));
   const x = scaleLinear(extentOf(runs, "request"), [0, WIDTH]);
   const timelines = runs.map((run) => timelineOf(run, "request"));
-  const { areas, marks } = chartNamed(chart).draw(timelines, { x, left: 0, right: WIDTH, top: 6, bottom: HEIGHT - 1 });
+  const { areas, marks } = chartNamed(chart).draw(timelines, {
+    x,
+    left: 0,
+    right: WIDTH,
+    top: 6,
+    bottom: HEIGHT - 1,
+    pens: pensOf(),
+  });
   return [areas, marks];
 }
 

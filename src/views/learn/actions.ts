@@ -1,15 +1,14 @@
 import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
 import type { Lesson, Values } from "../../../sim/teach/lessons/lesson.ts";
 import { isSolved } from "../../../sim/teach/lessons/scene.ts";
-import { openActivity } from "../../store/activity.ts";
-import { forgetAnswers, keepAnswer, keptAnswer } from "../../store/exercise-answers.ts";
-import { openLesson } from "../../store/lessons.ts";
-import { saveJson } from "../../store/save.ts";
-import { getState, setFields } from "../../store/store.ts";
+import { keepAnswer, lessonSheet, setAnswers } from "../../app/answers.ts";
+import { useApp } from "../../app/app.ts";
+import { learnFields, openActivity, setLearnFields } from "../../app/learn.ts";
+import { openLesson } from "../../app/lessons.ts";
+import { saveJson } from "../../app/save.ts";
 import type { Keys } from "../keys.ts";
-import { attemptAt, exerciseIn, forgetAttempts, isAsking, isPacked, type Page, usePage } from "./page.ts";
+import { attemptAt, exerciseIn, isAsking, type Page, scoredAnswer, usePage, valuesField } from "./page.ts";
 import { judge } from "./prediction.tsx";
-import { passStep } from "./progress.ts";
 
 /** Opens a page as the learner left it. */
 export const turnTo = (name: string, index: number): void => openLesson(name, index, attemptAt(name, index));
@@ -23,10 +22,7 @@ export function openTourStop(place: number): void {
 
 export const saveLesson = (lesson: Lesson): void => saveJson("cutpoint-lesson.json", lesson);
 
-export function setValues(values: Values): void {
-  const written = new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)]));
-  setFields({ values: written.toString() || null });
-}
+export const setValues = (values: Values): void => setLearnFields({ values: valuesField(values) });
 
 export function lessonBeside({ name }: Page, direction: 1 | -1): (typeof LESSONS)[number] | undefined {
   const index = LESSONS.findIndex((entry) => entry.name === name);
@@ -36,9 +32,9 @@ export function lessonBeside({ name }: Page, direction: 1 | -1): (typeof LESSONS
 /** Leaves this page, whatever is left undone on it. */
 export function skipPage(page: Page): void {
   const { name, index, step, stop, lesson } = page;
-  const { values } = getState().fields;
+  const { values } = learnFields(useApp.getState());
   const next = lessonBeside(page, 1);
-  if (step && !isPacked(name)) passStep(name, index, lesson.steps.length);
+  if (step) keepAnswer(lessonSheet(name), index, { passed: true });
   if (stop >= 0) openTourStop(stop + 1);
   else if (index === lesson.steps.length - 1) openLesson(name, index + 1, values ? { values } : {});
   else if (step) turnTo(name, index + 1);
@@ -49,13 +45,12 @@ export function skipPage(page: Page): void {
 function reveal(page: Page, picked: number | null): void {
   const { name, index } = page;
   if (picked !== null && exerciseIn(name))
-    keepAnswer(name, { index, picked, right: judge(page, picked)?.right ?? false });
-  setFields({ answer: String(picked ?? "none") }, true);
+    keepAnswer(lessonSheet(name), index, { picked, right: judge(page, picked)?.right ?? false });
+  setLearnFields({ answer: String(picked ?? "none") }, true);
 }
 
 export function startAgain(name: string): void {
-  forgetAnswers(name);
-  forgetAttempts();
+  setAnswers(lessonSheet(name), []);
   openLesson(name);
 }
 
@@ -75,7 +70,7 @@ export function goBack(): void {
   const { page } = usePage.getState();
   if (!page) return;
   const before = lessonBeside(page, -1);
-  if (page.answer !== null && !keptAnswer(page.name, page.index)) setFields({ answer: null }, true);
+  if (page.answer !== null && !scoredAnswer(page.name, page.index)) setLearnFields({ answer: null }, true);
   else if (page.stop >= 0) openTourStop(page.stop - 1);
   else if (page.index > 0) turnTo(page.name, page.index - 1);
   else if (before) openLesson(before.name, before.lesson.steps.length);

@@ -1,7 +1,7 @@
 // What the pages of lessons, practice and the capstone share.
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { openActivity } from "../../store/activity.ts";
+import { openActivity } from "../../app/learn.ts";
 
 interface Parent {
   children: ComponentChildren;

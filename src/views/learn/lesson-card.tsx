@@ -1,18 +1,20 @@
 import type { ComponentChildren } from "preact";
 import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
 import { isSolved } from "../../../sim/teach/lessons/scene.ts";
-import { openInExplore } from "../../store/activity.ts";
-import { editExercise } from "../../store/exercise.ts";
-import { answersTo, keptAnswer } from "../../store/exercise-answers.ts";
-import { useStore } from "../../store/store.ts";
+import { answersOn, isScored, lessonSheet } from "../../app/answers.ts";
+import { editExercise } from "../../app/exercise.ts";
+import { openInExplore } from "../../app/learn.ts";
+import { useShown } from "../../stage/stage.ts";
 import { goForward, lessonBeside, openTourStop, saveLesson, skipPage, startAgain, turnTo } from "./actions.ts";
 import { ChallengeBox } from "./challenge.tsx";
 import { Heading, Trail } from "./frame.tsx";
 import { LessonStage } from "./lesson-stage.tsx";
-import { exerciseIn, isAsking, type Page, usePage } from "./page.ts";
+import { exerciseIn, isAsking, type Page, scoredAnswer, usePage } from "./page.ts";
 import { Answer, Question } from "./prediction.tsx";
 import { Phrase, Prose } from "./prose.tsx";
 import { StepButton } from "./step-button.tsx";
+
+const answersTo = (name: string) => answersOn(lessonSheet(name)).filter(isScored);
 
 function titleOf({ name, lesson: { steps, takeaways }, stop }: Page, index: number): string {
   if (index < steps.length) return steps[index].title;
@@ -23,7 +25,7 @@ function titleOf({ name, lesson: { steps, takeaways }, stop }: Page, index: numb
 }
 
 function markOf(name: string, index: number): string {
-  const answer = keptAnswer(name, index);
+  const answer = scoredAnswer(name, index);
   return answer ? (answer.right ? "✓ Right" : "✗ Wrong") : "Not answered";
 }
 
@@ -117,7 +119,7 @@ interface Props {
 /** A page's words and whatever it asks of the learner, beside its picture. */
 export function LessonCard({ page, trail, forward, onBack }: Props) {
   const { name, index, step, answer, played } = page;
-  const isShown = useStore((state) => state.scenario) === played.scenario;
+  const isShown = useShown((state) => state.scenario) === played.scenario;
   const kind = step?.challenge ? "Challenge" : isAsking(page) ? "Predict" : null;
   return (
     <main class="lesson">

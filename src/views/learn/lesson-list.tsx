@@ -1,38 +1,35 @@
 import "./lesson-list.css";
+import { useRef } from "preact/hooks";
 import { LESSONS, STARTER } from "../../../sim/teach/lessons/catalog.ts";
-import { capstoneAnswers, openProblem, problemDue } from "../../store/capstone.ts";
-import { exerciseAnswers } from "../../store/exercise-answers.ts";
-import { openLesson } from "../../store/lessons.ts";
-import { openPractice, practiceSets, scoreOf } from "../../store/practice.ts";
-import { openDialog } from "../../store/store.ts";
+import { answersOn, lessonSheet, scoreOf, sheets } from "../../app/answers.ts";
+import { openDialog } from "../../app/app.ts";
+import { openLesson } from "../../app/lessons.ts";
+import { openPractice, openProblem, problemDue, stepDue } from "../../app/progress.ts";
 import { FileButton } from "../file-button.tsx";
 import { openTourStop, saveLesson } from "./actions.ts";
-import { lessonProgress, NO_PROGRESS } from "./progress.ts";
 import { Stop } from "./stop.tsx";
-import { useSpareFocus } from "./use-spare-focus.ts";
-
-function forgetProgress(): void {
-  lessonProgress.set(NO_PROGRESS);
-  capstoneAnswers.set([]);
-  practiceSets.set([]);
-  exerciseAnswers.set([]);
-}
 
 export function LessonList() {
-  const progress = lessonProgress.use().lessons;
-  const answers = capstoneAnswers.use();
-  const due = problemDue(answers);
-  const heading = useSpareFocus<HTMLHeadingElement>(progress);
-  const practice = practiceSets.use().at(0);
+  const all = sheets.use();
+  const progress = Object.fromEntries(
+    LESSONS.map(({ name, lesson }) => [name, stepDue(answersOn(lessonSheet(name), all), lesson.steps.length)]),
+  );
+  const [practice, capstone] = ["practice", "capstone"].map((name) => all.find(({ activity }) => activity === name));
+  const due = capstone && problemDue(capstone.answers);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
+  const heading = useRef<HTMLHeadingElement>(null);
+  const forget = () => {
+    sheets.set([]);
+    heading.current?.focus({ preventScroll: true });
+  };
   return (
-    <main class="lesson-list">
-      <h1 tabIndex={-1} ref={heading}>
-        How does a coding agent forget?
-      </h1>
+    <section class="lesson-list" data-section="lessons">
+      <h2 tabIndex={-1} ref={heading}>
+        Lessons and practice
+      </h2>
       <p>
-        Each lesson takes about five minutes: you predict, the simulator answers, and then you fix something. Start from
-        nothing, and finish able to say why an agent misbehaves, and to mend it.{" "}
+        Each lesson takes about five minutes: you predict, the simulator answers, and then you fix something. You finish
+        able to say why an agent misbehaves, and to mend it.{" "}
         <button type="button" onClick={() => openTourStop(0)}>
           Take the 20-minute tour
         </button>
@@ -57,15 +54,15 @@ export function LessonList() {
           title="Practice"
           about="Problems without end, which get harder as you get them right."
           status={practice && scoreOf(practice.answers)}
-          onOpen={() => openPractice(practice?.seed)}
+          onOpen={() => openPractice(practice?.name)}
         />
 
         <Stop
           mark="★"
           title="Capstone"
           about="Six broken set-ups. Say what is wrong with each, and mend it."
-          status={due ? `Resume at problem ${due.index + 1}` : answers.length > 0 && "Start a new set"}
-          onOpen={() => openProblem(due?.seed, due?.index)}
+          status={due === undefined ? capstone && "Start a new set" : `Resume at problem ${due + 1}`}
+          onOpen={() => openProblem(due === undefined ? undefined : capstone?.name, due)}
         />
       </ol>
       <p class="teachers row">
@@ -77,12 +74,12 @@ export function LessonList() {
         <button type="button" onClick={() => saveLesson(STARTER)}>
           Save one to start from
         </button>
-        {(Object.keys(progress).length > 0 || practice || answers.length > 0) && (
-          <button type="button" class="quiet" onClick={forgetProgress}>
+        {all.length > 0 && (
+          <button type="button" class="quiet" onClick={forget}>
             Forget my progress
           </button>
         )}
       </p>
-    </main>
+    </section>
   );
 }

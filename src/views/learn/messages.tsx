@@ -5,7 +5,8 @@ import { holds } from "../../../sim/engine/context.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { liveAt, type Run } from "../../../sim/policy/run.ts";
 import { InlineKey } from "../../charts/marks.tsx";
-import { currentStep, focusedRun, type Item, setState, useStore } from "../../store/store.ts";
+import { currentStep, focusedRun, useShown, useStage } from "../../stage/stage.ts";
+import type { Item } from "../../strips/layout.ts";
 import { contentAt, nameOf } from "../../strips/names.ts";
 
 const MOST_LISTED = 40;
@@ -19,9 +20,10 @@ export function gistOf({ setup: { conversation }, ledger: { session } }: Run, po
 }
 
 function Row(props: { item: Item; content: string; name: string; gist: string; tokens: number; unsent?: boolean }) {
+  const stage = useStage();
   return (
     <li class={props.unsent ? "unsent" : undefined}>
-      <button type="button" onClick={() => setState({ inspected: props.item, playing: false })}>
+      <button type="button" onClick={() => stage.setState({ inspected: props.item, playing: false })}>
         <InlineKey color={`var(--${props.content})`} />
         <b>{props.name}</b>
         <span class="gist">{props.gist}</span>
@@ -33,8 +35,8 @@ function Row(props: { item: Item; content: string; name: string; gist: string; t
 
 /** The conversation up to the playhead, a line a message. */
 export function Messages() {
-  const run = useStore(focusedRun);
-  const step = useStore(currentStep);
+  const run = useShown(focusedRun);
+  const step = useShown(currentStep);
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [step]);
   if (!step) return null;

@@ -6,13 +6,13 @@ import type { Lesson, LessonStep, Values } from "../../../sim/teach/lessons/less
 import { readLesson } from "../../../sim/teach/lessons/read-lesson.ts";
 import { type Played, playStep } from "../../../sim/teach/lessons/scene.ts";
 import { type Exercise, isExercise, lessonOf, readExercise } from "../../../sim/teach/questions/exercise.ts";
-import { showOnStage } from "../../store/activity.ts";
-import { keptAnswer } from "../../store/exercise-answers.ts";
-import { isSame } from "../../store/is-same.ts";
-import { runLesson } from "../../store/lessons.ts";
-import { activityOf } from "../../store/stage.ts";
-import { indexFrom } from "../../store/steps.ts";
-import { getState, report, type State, setFields, useStore } from "../../store/store.ts";
+import { type Answer, answersOn, isPacked, isScored, keepAnswer, lessonSheet, setAnswers } from "../../app/answers.ts";
+import { type AppState, report, useApp } from "../../app/app.ts";
+import { activityOf, learnFields, setLearnFields, showOnStage } from "../../app/learn.ts";
+import { runLesson } from "../../app/lessons.ts";
+import { isSame } from "../../stage/is-same.ts";
+import { type Fields, type State, withFields } from "../../stage/stage.ts";
+import { indexFrom } from "../../stage/steps.ts";
 
 export interface Page {
   /** A built-in lesson's name, or a teacher's lesson packed. */
@@ -36,12 +36,37 @@ export const usePage = create<{ page: Page | null; picked: number | null; hinted
   hinted: false,
 }));
 
-/** What was answered or set on each page, for as long as the learner stays in the lessons. */
-const attempts = new Map<string, State["fields"]>();
-export const attemptAt = (name: string, index: number) => attempts.get(`${index} ${name}`);
-export const forgetAttempts = (): void => attempts.clear();
+/** The answer to a page of an exercise, which is final. */
+export function scoredAnswer(name: string, index: number): Answer | undefined {
+  const answer = answersOn(lessonSheet(name))[index];
+  return isScored(answer) ? answer : undefined;
+}
 
-export const isPacked = (name: string): boolean => name.includes(".");
+/** What was last answered or set on a page, as fields of its address. */
+export function attemptAt(name: string, index: number): Fields {
+  const { picked, values } = answersOn(lessonSheet(name))[index] ?? {};
+  return withFields(
+    {},
+    { answer: picked === undefined ? null : String(picked ?? "none"), values: valuesField(values) },
+  );
+}
+
+export const valuesField = (values: Values = {}): string | null =>
+  new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)])).toString() || null;
+
+function keepAttempt({ name, index, answer, values }: Page): void {
+  const attempt = { picked: answer === "none" ? null : (answer ?? undefined), values };
+  const isTouched = answer !== null || valuesField(values) || answersOn(lessonSheet(name))[index];
+  if (isTouched && !scoredAnswer(name, index)) keepAnswer(lessonSheet(name), index, attempt);
+}
+
+/** Whoever opens a lesson again, such as a teacher after a rehearsal, is asked the questions that lie ahead. */
+function askAgainAfter({ name, index }: Page): void {
+  const answers = answersOn(lessonSheet(name));
+  const asked = answers.map((answer, page) => (page <= index || isScored(answer) ? answer : { passed: answer.passed }));
+  if (answers.length > index + 1) setAnswers(lessonSheet(name), asked);
+}
+
 export const isAsking = ({ step, answer }: Page): boolean => step?.predict !== undefined && answer === null;
 
 export function exerciseIn(name: string): Exercise | null {
@@ -60,14 +85,14 @@ async function lessonNamed(name: string): Promise<Lesson> {
   return lesson;
 }
 
-async function pageOf(fields: State["fields"]): Promise<Page> {
+async function pageOf(fields: Fields): Promise<Page> {
   const lesson = await lessonNamed(fields.lesson);
   const { steps } = lesson;
   const index = Math.min(steps.length, indexFrom(fields.page) ?? 0);
   const step = steps.at(index);
   const given = /^\d+$/.test(fields.answer) ? Number(fields.answer) : "none";
-  const answer =
-    keptAnswer(fields.lesson, index)?.picked ?? (step?.predict && fields.answer !== undefined ? given : null);
+  const scored = scoredAnswer(fields.lesson, index)?.picked;
+  const answer = typeof scored === "number" ? scored : step?.predict && fields.answer !== undefined ? given : null;
   const shown = step ?? steps[steps.length - 1];
   // The way out keeps the learner's own settings, or else takes the solution's.
   const tried = Object.fromEntries(new URLSearchParams(fields.values));
@@ -86,14 +111,14 @@ function changedFrom({ scenario, runs, before }: Played): State["previous"] {
 
 /** The page on screen follows these fields of the address, so Back, Forward and links need nothing more. */
 const NO_LESSON = { lesson: null, page: null, answer: null, values: null, tour: null };
-const keyOf = ({ fields }: State): string => JSON.stringify(Object.keys(NO_LESSON).map((name) => fields[name]));
+const keyOf = ({ learn }: AppState): string => JSON.stringify(Object.keys(NO_LESSON).map((name) => learn?.[name]));
 
 /** Shows the page that the address names, now and until the returned function is called. */
 export function followLesson(): () => void {
   let newest = 0;
   const sync = async () => {
     const ticket = ++newest;
-    const { fields } = getState();
+    const fields = learnFields(useApp.getState());
     if (activityOf(fields) !== "lesson") return;
     try {
       const page = await pageOf(fields);
@@ -102,24 +127,22 @@ export function followLesson(): () => void {
       const isSameStep = old?.name === page.name && old.index === page.index;
       showOnStage({ ...page.played, previous: changedFrom(page.played) }, !isSameStep || old.answer !== page.answer);
       usePage.setState(isSameStep ? { page } : { page, picked: null, hinted: false });
-      const { answer, values } = fields;
-      if (page.step)
-        attempts.set(`${page.index} ${page.name}`, { ...(answer && { answer }), ...(values && { values }) });
+      if (old?.name !== page.name && page.stop <= 0) askAgainAfter(page);
+      if (page.step) keepAttempt(page);
     } catch (error) {
       if (ticket !== newest) return;
-      setFields(NO_LESSON);
+      setLearnFields({ ...NO_LESSON, section: "lessons" });
       report(error);
     }
   };
-  const stop = useStore.subscribe((state, before) => {
-    const placesPlayhead = state.fields !== before.fields && "step" in state.fields;
+  const stop = useApp.subscribe((state, before) => {
+    const placesPlayhead = state.learn !== before.learn && "step" in learnFields(state);
     if (placesPlayhead || keyOf(state) !== keyOf(before)) sync();
   });
   sync();
   return () => {
     newest++;
     stop();
-    attempts.clear();
     usePage.setState({ page: null });
   };
 }

@@ -1,11 +1,12 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { playStep } from "../../../sim/teach/lessons/scene.ts";
 import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/teach/questions/practice.ts";
-import { openActivity, showOnStage } from "../../store/activity.ts";
-import { runLesson } from "../../store/lessons.ts";
-import { type Answer, openPractice, practiceSets, saveAnswers, scoreOf } from "../../store/practice.ts";
-import { indexFrom } from "../../store/steps.ts";
-import { report, setFields, useStore } from "../../store/store.ts";
+import { type Answer, keepAnswer, scoreOf, useAnswers } from "../../app/answers.ts";
+import { report, useApp } from "../../app/app.ts";
+import { learnFields, openActivity, setLearnFields, showOnStage } from "../../app/learn.ts";
+import { runLesson } from "../../app/lessons.ts";
+import { openPractice } from "../../app/progress.ts";
+import { indexFrom } from "../../stage/steps.ts";
 import { useKeys } from "../keys.ts";
 import { clicker } from "../learn/actions.ts";
 import { Trail } from "../learn/frame.tsx";
@@ -15,12 +16,13 @@ import { judge } from "../learn/prediction.tsx";
 import { StepButton } from "../learn/step-button.tsx";
 
 const standingAt = (answers: readonly Answer[], index: number) =>
-  standingAfter(answers.slice(0, index).map(({ right }) => right));
+  standingAfter(answers.slice(0, index).map(({ right }) => right === true));
 
 async function problemPage(seed: string, answers: readonly Answer[], index: number): Promise<Page> {
   const lesson = problemOf(seed, standingAt(answers, index));
   const [step] = lesson.steps;
-  const answer = index < answers.length ? (answers[index].picked ?? "none") : null;
+  const { picked } = answers[index] ?? {};
+  const answer = typeof picked === "number" ? picked : index < answers.length ? "none" : null;
   const played = await playStep(lesson, step, { revealed: answer !== null }, runLesson);
   return { name: `${index} ${seed}`, lesson, index: 0, step, answer, values: {}, stop: -1, played };
 }
@@ -41,15 +43,16 @@ function PracticeTrail({ seed, answers, index }: { seed: string; answers: Answer
 
 /** Problems without end. The address names the set and the problem, which is never past the first unanswered one. */
 export function Practice() {
-  const { practice: seed = "", page: wanted } = useStore((state) => state.fields);
-  const answers = practiceSets.use().find((set) => set.seed === seed)?.answers ?? [];
+  const { practice: seed = "", page: wanted } = useApp(learnFields);
+  const sheet = { activity: "practice", name: seed } as const;
+  const answers = useAnswers(sheet);
   const index = Math.min(answers.length, indexFrom(wanted) ?? answers.length);
   const { page, picked } = usePage();
 
   const isAnswered = index < answers.length;
 
   useLayoutEffect(() => {
-    if (wanted !== String(index + 1)) setFields({ page: String(index + 1) });
+    if (wanted !== String(index + 1)) setLearnFields({ page: String(index + 1) });
   }, [wanted, index]);
   useLayoutEffect(() => {
     let isWanted = true;
@@ -64,11 +67,11 @@ export function Practice() {
   }, [seed, index, isAnswered]);
   useEffect(() => () => usePage.setState({ page: null }), []);
 
-  const turnTo = (next: number) => (next < 0 ? openActivity() : setFields({ page: String(next + 1) }, true));
+  const turnTo = (next: number) => (next < 0 ? openActivity() : setLearnFields({ page: String(next + 1) }, true));
   const forward = () => {
     if (isAnswered) turnTo(index + 1);
     else if (page?.name === `${index} ${seed}`)
-      saveAnswers(seed, [...answers, { picked, right: judge(page, picked)?.right ?? false }]);
+      keepAnswer(sheet, index, { picked, right: judge(page, picked)?.right ?? false });
   };
   useKeys(clicker(forward, () => turnTo(index - 1)));
   if (!page) return null;

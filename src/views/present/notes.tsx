@@ -1,7 +1,8 @@
 import { render } from "preact";
 import { explainStep } from "../../../sim/figures/explain.ts";
 import { TOUR } from "../../../sim/teach/lessons/catalog.ts";
-import { currentStep, focusedRun, inform, type State, useStore } from "../../store/store.ts";
+import { inform, useApp, useWork } from "../../app/app.ts";
+import { currentStep, focusedRun, type State } from "../../stage/stage.ts";
 import { usePage } from "../learn/page.ts";
 import { Phrase } from "../learn/prose.tsx";
 
@@ -13,7 +14,8 @@ function scenarioNotes(state: State): string {
 
 function NotesText() {
   const page = usePage((state) => state.page);
-  const scenario = useStore(scenarioNotes);
+  const own = useWork(scenarioNotes);
+  const scenario = useApp(({ learn }) => (learn ? "" : own));
   const notes = page?.stop === TOUR.stops.length - 1 ? TOUR.notes : page?.step?.notes;
   if (!page || !notes) return <p>{scenario || "This page has no notes."}</p>;
   return (

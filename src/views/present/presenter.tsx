@@ -1,9 +1,9 @@
 import "./presenter.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { seekCompaction } from "../../store/playback.ts";
-import { activityOf } from "../../store/stage.ts";
-import { openDialog, setFields, useStore } from "../../store/store.ts";
+import { openDialog, useApp, useWork, work } from "../../app/app.ts";
+import { activityOf } from "../../app/learn.ts";
+import { seekCompaction } from "../../stage/playback.ts";
 import { activeKeys, type Keys, useKeys } from "../keys.ts";
 import { LESSON_KEYS } from "../learn/actions.ts";
 import { Notes } from "./notes.tsx";
@@ -12,8 +12,8 @@ import { Notes } from "./notes.tsx";
 const STAGE = { width: 1000, height: 560 };
 
 const CLICKER_IN_EXPLORE: Keys = {
-  PageDown: { does: "Next compaction", act: () => seekCompaction(1) },
-  PageUp: { does: "Previous compaction", act: () => seekCompaction(-1) },
+  PageDown: { does: "Next compaction", act: () => seekCompaction(work, 1) },
+  PageUp: { does: "Previous compaction", act: () => seekCompaction(work, -1) },
 };
 // Some clickers send arrows, which do what the page on screen does with the other two keys.
 const pressing = (key: string) => () => activeKeys()[key]?.act();
@@ -23,7 +23,7 @@ const ARROWS: Keys = {
 };
 const CLICKER_IN_LIST: Keys = { ...LESSON_KEYS, ...ARROWS };
 
-const leave = () => setFields({ present: null });
+const leave = () => useApp.setState({ isPresenting: false });
 
 function toggleFullScreen(): void {
   if (document.fullscreenElement) document.exitFullscreen();
@@ -45,7 +45,7 @@ function useMagnification(): void {
 
 /** A clicker has no Escape, and a dialog takes every key. */
 function useClickerToClose(): void {
-  const isOpen = useStore(({ dialog }) => dialog === "qr" || dialog === "keys");
+  const isOpen = useApp(({ dialog }) => dialog === "qr" || dialog === "keys");
   useLayoutEffect(() => {
     if (!isOpen) return;
     const close = (event: KeyboardEvent) => {
@@ -63,8 +63,9 @@ function useClickerToClose(): void {
 
 /** The bar that stands in for the header while presenting, with its keys. */
 export function Presenter({ tabs }: { tabs: ComponentChildren }) {
-  const view = useStore((state) => state.fields.view);
-  const activity = useStore((state) => activityOf(state.fields));
+  const own = useWork(({ fields }) => fields.view);
+  const view = useApp(({ learn }) => (learn ? "learn" : own));
+  const activity = useApp(({ learn }) => activityOf(learn));
   const [shown, setShown] = useState({ notes: false, controls: false, blank: false });
   const toggle = (part: keyof typeof shown) => () => setShown((old) => ({ ...old, [part]: !old[part] }));
   const keys = useMemo((): Keys => {

@@ -9,9 +9,10 @@ import { ownModel } from "../../../sim/scenario/replay/logged-model.ts";
 import { missCosts } from "../../../sim/scenario/replay/misses.ts";
 import { hasRecordedRun } from "../../../sim/scenario/replay/what-if.ts";
 import { workOfLog } from "../../../sim/scenario/work.ts";
-import { closeLog } from "../../store/logs.ts";
-import { edit } from "../../store/scenario.ts";
-import { getState, type OpenLog, useStore } from "../../store/store.ts";
+import { useWork, work } from "../../app/app.ts";
+import { closeLog } from "../../app/logs.ts";
+import { edit } from "../../stage/scenario.ts";
+import type { OpenLog } from "../../stage/stage.ts";
 import { Fold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { TextTable } from "../text-table.tsx";
 import { WorkLike } from "./work-like.tsx";
@@ -20,7 +21,7 @@ import { WorkLike } from "./work-like.tsx";
 const MOST_PROMPTS_SHOWN = 6;
 
 function Misses({ replay }: { replay: Replay }) {
-  const scenario = useStore((state) => state.scenario);
+  const scenario = useWork((state) => state.scenario);
   const misses = useMemo(() => missCosts(scenario, replay), [scenario.model, replay]);
   if (replay.totals.usage.cacheRead === 0) return <p>It read nothing from a cache.</p>;
   if (misses.length === 0) return <p>It never missed the cache.</p>;
@@ -33,7 +34,7 @@ function Misses({ replay }: { replay: Replay }) {
 }
 
 function SimulatorError({ replay }: { replay: Replay }) {
-  const scenario = useStore((state) => state.scenario);
+  const scenario = useWork((state) => state.scenario);
   const accuracy = useMemo(() => accuracyOf(scenario, replay), [scenario.model, replay]);
   const row = (label: string, prediction: Prediction, format: (value: number) => string) =>
     prediction.billed > 0 && (
@@ -70,12 +71,12 @@ function SimulatorError({ replay }: { replay: Replay }) {
 }
 
 function showRecorded(isShown: boolean): void {
-  const { recorded: _, ...fields } = getState().fields;
-  edit((scenario) => scenario, { fields: isShown ? fields : { ...fields, recorded: "off" } });
+  const { recorded: _, ...fields } = work.getState().fields;
+  edit(work, (scenario) => scenario, { fields: isShown ? fields : { ...fields, recorded: "off" } });
 }
 
 function Recorded({ replay }: { replay: Replay }) {
-  const isShown = useStore((state) => state.fields.recorded !== "off");
+  const isShown = useWork((state) => state.fields.recorded !== "off");
   const resets = useSettings().filter(({ path }) => path === "assume.loggedResets");
   return (
     <>
@@ -116,7 +117,7 @@ export function LogPanel({ log }: { log: OpenLog }) {
           <li key={note}>{note}</li>
         ))}
       </ul>
-      <WorkLike logs={() => [workOfLog(replay, ownModel(getState().scenario, replay))]} />
+      <WorkLike logs={() => [workOfLog(replay, ownModel(work.getState().scenario, replay))]} />
       <button type="button" onClick={closeLog}>
         Close the log
       </button>

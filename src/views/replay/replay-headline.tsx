@@ -3,13 +3,21 @@ import { billBasis, billSentence, whatIfSentence } from "../../../sim/compare/bi
 import type { Replay } from "../../../sim/logs/replay.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import { UNLISTED } from "../../../sim/scenario/replay/logged-model.ts";
-import { useStore } from "../../store/store.ts";
+import { useShown } from "../../stage/stage.ts";
 import { Figures } from "../figures.tsx";
 
 /** The bill and the what-if, and under them what the bill rests on. */
-export function ReplayHeadline({ recorded, replay }: { recorded: Run; replay: Replay }) {
-  const scenario = useStore((state) => state.scenario);
-  const runs = useStore((state) => state.runs);
+export function ReplayHeadline({
+  recorded,
+  replay,
+  Sentence,
+}: {
+  recorded: Run;
+  replay: Replay;
+  Sentence: "h1" | "p";
+}) {
+  const scenario = useShown((state) => state.scenario);
+  const runs = useShown((state) => state.runs);
   const [bill, basis] = useMemo(
     () => [billSentence(scenario, replay), billBasis(scenario, replay)],
     [scenario.model, replay],
@@ -24,9 +32,9 @@ export function ReplayHeadline({ recorded, replay }: { recorded: Run; replay: Re
   );
   return (
     <>
-      <h1 class="headline">
+      <Sentence class="headline">
         <Figures>{`${bill} ${whatIf}`}</Figures>
-      </h1>
+      </Sentence>
       <p class="why">
         {basis} {scenario.model.name === UNLISTED && "Enter its prices and its window under Model."}
       </p>

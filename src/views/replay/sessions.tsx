@@ -12,8 +12,8 @@ import {
 } from "../../../sim/compare/report/overview.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../../sim/format.ts";
 import type { Spending } from "../../../sim/scenario/replay/spending.ts";
-import { openSession, tuneOn } from "../../store/logs.ts";
-import { type ShelvedSession, useStore } from "../../store/store.ts";
+import { type ShelvedSession, useApp } from "../../app/app.ts";
+import { openSession, tuneOn } from "../../app/logs.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Figures } from "../figures.tsx";
 import { FindLogs } from "./find-logs.tsx";
@@ -103,7 +103,7 @@ function Dearest({ sessions }: { sessions: ShelvedSession[] }) {
 
 /** What all the opened sessions cost, what on, and what to try. */
 export function Sessions() {
-  const { sessions, skipped } = useStore((state) => state.shelf);
+  const { sessions, skipped } = useApp((state) => state.shelf);
   if (sessions.length === 0) {
     return (
       <main class="sessions">

@@ -1,5 +1,5 @@
 import type { LoggedWork } from "../../../sim/scenario/work.ts";
-import { openWorkLike } from "../../store/logs.ts";
+import { openWorkLike } from "../../app/logs.ts";
 
 export function WorkLike({ logs }: { logs(): LoggedWork[] }) {
   return (

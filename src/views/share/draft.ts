@@ -1,7 +1,6 @@
 import { InputError } from "../../../sim/input-error.ts";
-import { addressOf } from "../../store/address.ts";
-import { withoutLocks } from "../../store/locks.ts";
-import type { State } from "../../store/store.ts";
+import { addressOf, type Place } from "../../app/address.ts";
+import { type Fields, type State, withFields } from "../../stage/stage.ts";
 import { usePage } from "../learn/page.ts";
 
 /** What a link is to carry besides the screen. Changing it changes the link alone. */
@@ -27,23 +26,22 @@ function baseOf(typed: string): string {
   throw new InputError("That is not a web address. One looks like https://example.org/cutpoint/.");
 }
 
-export function linkOf(state: State, { title, note, hide, lock, trace, base }: Draft, embed?: string): string {
-  const { present: _, answer: _answer, ...shown } = withoutLocks(state.fields);
-  const { axis, colors, recorded } = shown;
-  const wanted = {
-    ...(embed ? { embed, axis, colors, recorded } : shown),
-    ...(hide && { hide }),
-    ...(lock && { lock }),
-  };
-  const fields = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== undefined));
-  const scenario = { ...state.scenario, title, note };
+/** The stage as a link gives it. With `figure`, it has those fields and only what a figure reads of its own. */
+export function drafted(state: State, { title, note, hide, lock, trace }: Draft, figure?: Fields): State {
+  const { axis, colors, recorded, reuse } = state.fields;
+  const own = figure ? withFields(figure, { axis, colors, recorded, reuse }) : state.fields;
+  const fields = withFields(own, { hide: hide || null, lock: lock || null });
+  return { ...state, scenario: { ...state.scenario, title, note }, fields, log: state.log && { ...state.log, trace } };
+}
+
+/** The address of the copy of Cutpoint that a link points at. */
+export const homeOf = ({ base }: Draft): string => (base ? baseOf(base) : location.href.split("#")[0]);
+
+export function linkOf(state: State, { learn, playhead }: Place, draft: Draft): string {
   // A link gives a question, and a playhead that was moved after the reveal could show its answer.
-  const { page } = usePage.getState();
-  const unmoved = !embed && page && page.answer !== null && { step: page.played.step, focus: 0 };
-  return addressOf(
-    { ...state, ...unmoved, scenario, fields, log: state.log && { ...state.log, trace } },
-    base && baseOf(base),
-  );
+  const isRevealed = (usePage.getState().page?.answer ?? null) !== null;
+  const place = { learn: learn && withFields(learn, { answer: null }), playhead: isRevealed ? {} : playhead };
+  return addressOf(drafted(state, draft), { ...place, isPresenting: false }, homeOf(draft));
 }
 
 /** Why nobody else could open a link; `null` if they could. */

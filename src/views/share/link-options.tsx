@@ -1,5 +1,5 @@
 import { MAX_NOTE_CHARS, MAX_TITLE_CHARS } from "../../../sim/scenario/scenario.ts";
-import { names } from "../../store/locks.ts";
+import { names } from "../../stage/locks.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Segmented } from "../segmented.tsx";
 import type { Drafting } from "./use-draft.ts";

@@ -1,11 +1,12 @@
 import { useState } from "preact/hooks";
 import { replayToTrace } from "../../../sim/logs/trace.ts";
 import { isTextless, traceCaveat } from "../../../sim/scenario/tools.ts";
-import { openLink } from "../../store/address.ts";
-import { attempt } from "../../store/attempt.ts";
-import { download, saveScenario } from "../../store/save.ts";
-import { activityOf } from "../../store/stage.ts";
-import { type OpenLog, openDialog, type State, useStore } from "../../store/store.ts";
+import { openLink } from "../../app/address.ts";
+import { type AppState, openDialog, useApp } from "../../app/app.ts";
+import { activityOf } from "../../app/learn.ts";
+import { download, saveScenario } from "../../app/save.ts";
+import { attempt } from "../../stage/attempt.ts";
+import { type OpenLog, type State, useShown } from "../../stage/stage.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { CopyButton } from "../copy-button.tsx";
 import { type Draft, linkOf } from "./draft.ts";
@@ -15,7 +16,7 @@ import { Reach } from "./reach.tsx";
 import type { Drafting } from "./use-draft.ts";
 
 function TraceOffer({ log, draft, change, fitting }: Drafting & { log: OpenLog }) {
-  const caveat = useStore(({ scenario }) => traceCaveat(scenario));
+  const caveat = useShown(({ scenario }) => traceCaveat(scenario));
   const save = () => download("cutpoint-trace.json", JSON.stringify(replayToTrace(log.replay)), "application/json");
   return (
     <div class="trace-offer">
@@ -63,9 +64,8 @@ function OpenALink() {
   );
 }
 
-function whatOpens({ fields, log, scenario }: State, { trace }: Draft): string {
-  if (fields.view === "learn")
-    return activityOf(fields) ? `this page of the ${activityOf(fields)}` : "the list of lessons";
+function whatOpens({ fields, log, scenario }: State, { learn }: AppState, { trace }: Draft): string {
+  if (learn) return activityOf(learn) ? `this page of the ${activityOf(learn)}` : "the essay and the list of lessons";
   if (log && !trace) return "your settings on a generated conversation, without the log";
   if (log && !isTextless(log.replay) && traceCaveat(scenario)) return "your settings and code on the log's trace";
   return fields.view === "tune" ? "this sweep" : "the same picture, at the same step";
@@ -73,15 +73,16 @@ function whatOpens({ fields, log, scenario }: State, { trace }: Draft): string {
 
 export function LinkTab(drafting: Drafting) {
   const { draft, change } = drafting;
-  const state = useStore();
-  const { value: link, mistake } = attempt(() => linkOf(state, draft));
+  const state = useShown((state) => state);
+  const place = useApp();
+  const { value: link, mistake } = attempt(() => linkOf(state, place, draft));
   return (
     <>
       <div class="link-and-code">
         <div class="stack">
           {link ? (
             <>
-              <p>It opens {whatOpens(state, draft)}.</p>
+              <p>It opens {whatOpens(state, place, draft)}.</p>
               <textarea
                 aria-label="Link"
                 readOnly
@@ -105,7 +106,7 @@ export function LinkTab(drafting: Drafting) {
         {link && <QrCode link={link} />}
       </div>
       <div>
-        {state.fields.view !== "learn" && <LinkOptions {...drafting} />}
+        {!place.learn && <LinkOptions {...drafting} />}
         <OpenALink />
       </div>
     </>

@@ -1,6 +1,6 @@
 import { create } from "d3";
 import { printable } from "../../../sim/format.ts";
-import { download } from "../../store/save.ts";
+import { download } from "../../app/save.ts";
 
 const PADDING = 12;
 const PNG_SCALE = 3;

@@ -1,6 +1,7 @@
 import "./share.css";
-import { attempt } from "../../store/attempt.ts";
-import { useStore } from "../../store/store.ts";
+import { useApp } from "../../app/app.ts";
+import { attempt } from "../../stage/attempt.ts";
+import { useShown } from "../../stage/stage.ts";
 import { Modal } from "../modal.tsx";
 import { linkOf } from "./draft.ts";
 import { QrCode } from "./qr-code.tsx";
@@ -10,8 +11,9 @@ import { useDraft } from "./use-draft.ts";
 /** The link of what is on screen, large enough to scan from a seat. */
 export function QrDialog() {
   const { draft, change } = useDraft();
-  const state = useStore();
-  const { value: link, mistake } = attempt(() => linkOf(state, draft));
+  const state = useShown((state) => state);
+  const place = useApp();
+  const { value: link, mistake } = attempt(() => linkOf(state, place, draft));
   return (
     <Modal title="Scan to follow along" class="big-code">
       {link ? <QrCode link={link} /> : <p role="alert">{mistake}</p>}

@@ -1,19 +1,18 @@
 import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
-import { digestOf } from "../../../sim/figures/digest.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
-import { digests } from "../../store/runs.ts";
-import { openScenario } from "../../store/scenario.ts";
-import { getState, openDialog, setFields, useStore } from "../../store/store.ts";
+import { leaveLearn, openDialog, stageOnShow, useApp, useWork, work } from "../../app/app.ts";
+import { digestFor } from "../../stage/runs.ts";
+import { openScenario } from "../../stage/scenario.ts";
+import { StageContext, useShown } from "../../stage/stage.ts";
 import { FileChooser } from "../file-button.tsx";
 import { type Keys, useKeys } from "../keys.ts";
 import { lazy } from "../lazy.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Header } from "./header.tsx";
 import { Notices } from "./notices.tsx";
-import { VIEWS, viewOf } from "./views.ts";
+import { openView, useView, VIEWS } from "./views.ts";
 
-const Embed = lazy(async () => (await import("../share/embed.tsx")).Embed);
 const Presenter = lazy(async () => (await import("../present/presenter.tsx")).Presenter);
 const DIALOGS = {
   share: lazy(async () => (await import("../share/share-dialog.tsx")).ShareDialog),
@@ -24,10 +23,15 @@ const DIALOGS = {
 };
 const HELP_KEYS: Keys = { "?": { does: "These keys", act: () => openDialog("keys") } };
 
+function startAgain(): void {
+  leaveLearn();
+  openScenario(work, findPreset(), { fields: {} });
+}
+
 function CurrentView() {
-  const Page = useStore((state) => (state.fields.embed ? Embed : viewOf(state).Page));
-  const runs = useStore((state) => state.runs);
-  const digest = useMemo(() => digests.get(runs) ?? digestOf(runs), [runs]);
+  const { Page } = useView();
+  const runs = useShown((state) => state.runs);
+  const digest = useMemo(() => digestFor(runs), [runs]);
   const page = useMemo(() => <Page />, [Page]);
   const [error, retry] = useErrorBoundary();
   useEffect(() => {
@@ -39,7 +43,7 @@ function CurrentView() {
       <main class="failure">
         <h1>Cutpoint could not draw this scenario</h1>
         <p>{String(error)}</p>
-        <button type="button" onClick={() => openScenario(findPreset(), { fields: {} })}>
+        <button type="button" onClick={startAgain}>
           Open the first preset
         </button>
       </main>
@@ -53,34 +57,38 @@ function CurrentView() {
 }
 
 export function App() {
-  const Bar = useStore(({ fields }) => (fields.embed ? null : fields.present ? Presenter : Header));
-  const Dialog = useStore(({ dialog }) => dialog && DIALOGS[dialog]);
+  const Bar = useApp(({ isPresenting }) => (isPresenting ? Presenter : Header));
+  const Dialog = useApp(({ dialog }) => dialog && DIALOGS[dialog]);
+  const stage = useApp(stageOnShow);
+  const hasWork = useWork(({ runs }) => runs.length > 0);
   useKeys(HELP_KEYS);
+  // In a frame, a link that cannot be opened shows its error alone.
+  const isWhole = hasWork || self === top;
   return (
-    <>
-      {Bar && <Bar tabs={<ViewTabs />} />}
+    <StageContext.Provider value={stage}>
+      {isWhole && <Bar tabs={<ViewTabs />} />}
       <CurrentView />
       {Dialog && <Dialog />}
       <Notices />
-      <DropTarget />
+      {isWhole && <DropTarget />}
       <FileChooser />
-    </>
+    </StageContext.Provider>
   );
 }
 
 function ViewTabs() {
-  const view = useStore(viewOf);
-  useStore((state) => state.shelf);
+  const open = useView();
+  useApp((app) => app.shelf);
   return (
     <nav aria-label="Views">
-      {VIEWS.filter(({ isOffered }) => isOffered?.(getState()) ?? true).map(({ name, title }, index) => (
+      {VIEWS.filter((view) => view === open || (view.isOffered?.(useApp.getState()) ?? true)).map((view) => (
         <button
-          key={name}
+          key={view.name}
           type="button"
-          aria-current={name === view.name ? "page" : undefined}
-          onClick={() => setFields({ view: index ? name : null }, name !== view.name)}
+          aria-current={view === open ? "page" : undefined}
+          onClick={() => view === open || openView(view)}
         >
-          {title}
+          {view.title}
         </button>
       ))}
     </nav>

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { report } from "../../store/store.ts";
+import { report } from "../../app/app.ts";
 
 const isInField = ({ target }: Event): boolean =>
   target instanceof Element && !!target.closest("input[type=text], textarea, [contenteditable]");
@@ -11,7 +11,7 @@ function open(event: Event, data: DataTransfer | null): void {
   const entries = [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   const files = [...data.files];
   // What was dropped can be read only during its event, so that is done before the rest is fetched.
-  import("../../store/dropped.ts").then(({ openDropped }) => openDropped(entries, files, text)).catch(report);
+  import("../../app/dropped.ts").then(({ openDropped }) => openDropped(entries, files, text)).catch(report);
 }
 
 /** Lets the whole page take a dropped or pasted file, link or piece of JSON. */

@@ -1,15 +1,19 @@
 import type { ComponentChildren } from "preact";
-import { openDialog, report, setFields } from "../../store/store.ts";
+import { openDialog, report, useApp } from "../../app/app.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 
 const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
 
-const save = () => import("../../store/save.ts").then(({ saveScenario }) => saveScenario(), report);
+const save = () => import("../../app/save.ts").then(({ saveScenario }) => saveScenario(), report);
 
 const ACTIONS = [
   { name: "Save", help: "This scenario, as a JSON file", act: save },
-  { name: "Present", help: "Large type for a projector, driven by a clicker", act: () => setFields({ present: "1" }) },
+  {
+    name: "Present",
+    help: "Large type for a projector, driven by a clicker",
+    act: () => useApp.setState({ isPresenting: true }),
+  },
   { name: "Keys", help: "What the keyboard does here", act: () => openDialog("keys") },
 ];
 

@@ -1,10 +1,10 @@
 import "../learn/learn.css";
 import type { ComponentType } from "preact";
-import { type Activity, activityOf } from "../../store/stage.ts";
-import { useStore } from "../../store/store.ts";
+import { useApp } from "../../app/app.ts";
+import { type Activity, activityOf } from "../../app/learn.ts";
 import { lazy } from "../lazy.tsx";
+import { Essay } from "../learn/essay.tsx";
 import { Lesson } from "../learn/lesson.tsx";
-import { LessonList } from "../learn/lesson-list.tsx";
 import { Practice } from "../practice/practice.tsx";
 
 /** Each reads its own fields of the address, and draws through `showOnStage`. */
@@ -15,7 +15,7 @@ const PAGES: Record<Activity, ComponentType> = {
 };
 
 export function Learn() {
-  const activity = useStore(({ fields }) => activityOf(fields));
-  const Page = (activity && PAGES[activity]) ?? LessonList;
+  const activity = useApp(({ learn }) => activityOf(learn));
+  const Page = (activity && PAGES[activity]) ?? Essay;
   return <Page />;
 }

@@ -1,14 +1,15 @@
 import { useEffect } from "preact/hooks";
-import { setState, useStore } from "../../store/store.ts";
+import { useStore } from "zustand";
+import { notices } from "../../app/app.ts";
 import { IconButton } from "../icon.tsx";
 
 const INFO_MS = 8000;
-const dismiss = () => setState({ notice: null });
+const dismiss = () => notices.setState({ notice: null });
 
 /** Messages and progress. They float, so that the screen under them stays as it was. An error stays until dismissed. */
 export function Notices() {
-  const notice = useStore((state) => state.notice);
-  const task = useStore((state) => state.task);
+  const notice = useStore(notices, (state) => state.notice);
+  const task = useStore(notices, (state) => state.task);
   useEffect(() => {
     if (notice?.tone !== "info") return;
     const timer = setTimeout(dismiss, INFO_MS);

@@ -1,5 +1,5 @@
 import type { ComponentType } from "preact";
-import type { State } from "../../store/store.ts";
+import { type AppState, setFields, setLearn, useApp, useWork } from "../../app/app.ts";
 import { Explore } from "../explore/explore.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -8,8 +8,8 @@ interface View {
   name: string;
   title: string;
   Page: ComponentType;
-  /** For a tab that is there only when it has something to show. */
-  isOffered?(state: State): boolean;
+  /** For a tab that is there only when it is open or has something to show. */
+  isOffered?(app: AppState): boolean;
 }
 
 /** The header's tabs. Every view but the first is wrapped in `lazy`, which keeps it out of the first load. */
@@ -19,10 +19,20 @@ export const VIEWS: View[] = [
     name: "sessions",
     title: "Sessions",
     Page: lazy(async () => (await import("../replay/sessions.tsx")).Sessions),
-    isOffered: ({ shelf, fields }) => shelf.sessions.length > 1 || fields.view === "sessions",
+    isOffered: ({ shelf }) => shelf.sessions.length > 1,
   },
   { name: "tune", title: "Tune", Page: lazy(async () => (await import("../tune/tune.tsx")).Tune) },
   { name: "learn", title: "Learn", Page: lazy(async () => (await import("./learn.tsx")).Learn) },
 ];
 
-export const viewOf = (state: State): View => VIEWS.find(({ name }) => name === state.fields.view) ?? VIEWS[0];
+export function useView(): View {
+  const own = useWork(({ fields }) => fields.view);
+  const open = useApp(({ learn }) => (learn ? "learn" : own));
+  return VIEWS.find(({ name }) => name === open) ?? VIEWS[0];
+}
+
+export function openView({ name }: View): void {
+  const wasLearning = useApp.getState().learn !== null;
+  setLearn(name === "learn" ? {} : null);
+  if (name !== "learn") setFields({ view: name === VIEWS[0].name ? null : name }, !wasLearning);
+}

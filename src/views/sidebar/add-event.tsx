@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { MODELS } from "../../../sim/engine/provider/catalog.ts";
 import { times } from "../../../sim/settings/param.ts";
 import { readValue } from "../../../sim/settings/read-values.ts";
-import { attempt } from "../../store/attempt.ts";
-import { addAtPlayhead, type NewEvent } from "../../store/events.ts";
-import { fixesEvent } from "../../store/locks.ts";
-import { openDialog, useStore } from "../../store/store.ts";
+import { openDialog, useWork } from "../../app/app.ts";
+import { addAtPlayhead, type NewEvent } from "../../app/events.ts";
+import { attempt } from "../../stage/attempt.ts";
+import { fixesEvent } from "../../stage/locks.ts";
 import { CompactForm } from "../facts/compact-form.tsx";
 import { closeMenu } from "../menu.tsx";
 import { Picker } from "../picker.tsx";
@@ -43,8 +43,8 @@ function PauseForm({ add }: { add(event: NewEvent): void }) {
 
 /** A menu's content: all that can be made to happen at the playhead. */
 export function AddEvent() {
-  const isFixed = useStore(({ fields }) => fixesEvent(fields, "compact"));
-  const isModelFixed = useStore(({ fields }) => fixesEvent(fields, "model"));
+  const isFixed = useWork(({ fields }) => fixesEvent(fields, "compact"));
+  const isModelFixed = useWork(({ fields }) => fixesEvent(fields, "model"));
   const add = (event: NewEvent) => {
     addAtPlayhead(event);
     closeMenu();

@@ -3,20 +3,21 @@ import { max, sum } from "d3";
 import { costFormat, priceOf, unitOf } from "../../../sim/figures/headline.ts";
 import { COST_LABELS, COST_PARTS, costPartsAt } from "../../../sim/figures/running-cost.ts";
 import type { Run } from "../../../sim/policy/run.ts";
+import { useWork } from "../../app/app.ts";
 import { COST_COLORS } from "../../charts/policy-style.ts";
-import { focusedRun, ghostOf, useStore } from "../../store/store.ts";
+import { focusedRun, ghostOf } from "../../stage/stage.ts";
 
 const TITLES = { dollars: "bill", seconds: "time reading prompts", tokens: "tokens sent" };
 
 function SoFar({ run }: { run: Run }) {
-  const step = useStore((state) => state.step);
+  const step = useWork((state) => state.step);
   return <p class="hint">{costFormat(run)(sum(costPartsAt(run, step)))} by the playhead</p>;
 }
 
 /** What the policy in focus spends and on what, beside the controls that change it. */
 export function Bill() {
-  const run = useStore(focusedRun);
-  const ghost = useStore(ghostOf);
+  const run = useWork(focusedRun);
+  const ghost = useWork(ghostOf);
   const format = costFormat(run);
   const parts = costPartsAt(run, -1);
   const earlier = ghost && unitOf(ghost) === unitOf(run) ? costPartsAt(ghost, -1) : [];

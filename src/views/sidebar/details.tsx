@@ -6,11 +6,11 @@ import { hasCode, type PolicySpec, SLOT_NAMES } from "../../../sim/policy/spec.t
 import { POLICIES, SLOTS } from "../../../sim/scenario/policies.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { MODEL_SOURCES, POLICY_SOURCES } from "../../../sim/scenario/sources.ts";
-import { names } from "../../store/locks.ts";
+import { names } from "../../stage/locks.ts";
 import { Fold, folded, isBasic, SettingList } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 
-const Editor = lazy(async () => (await import("../../editor/editor.tsx")).Editor);
+const Editor = lazy(async () => (await import("../editor/editor.tsx")).Editor);
 const PasteSettings = lazy(async () => (await import("./paste-settings.tsx")).PasteSettings);
 
 function About({ policy }: { policy: PolicySpec }) {

@@ -2,17 +2,17 @@ import { useRef } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { usesTrimmer } from "../../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../../sim/scenario/event-list.ts";
-import { removeEvent } from "../../store/events.ts";
-import { fixesEvent } from "../../store/locks.ts";
-import { useStore } from "../../store/store.ts";
+import { useWork } from "../../app/app.ts";
+import { removeEvent } from "../../app/events.ts";
+import { fixesEvent } from "../../stage/locks.ts";
 import { IconButton } from "../icon.tsx";
 
 /** What happens to the conversation from outside, in the order in which it does. */
 export function EventList() {
-  const events = useStore((state) => state.scenario.events);
-  const conversation = useStore((state) => state.runs[0].setup.conversation);
-  const fields = useStore((state) => state.fields);
-  const hasTrimmer = useStore((state) => state.runs.some(usesTrimmer));
+  const events = useWork((state) => state.scenario.events);
+  const conversation = useWork((state) => state.runs[0].setup.conversation);
+  const fields = useWork((state) => state.fields);
+  const hasTrimmer = useWork((state) => state.runs.some(usesTrimmer));
   const list = useRef<HTMLUListElement>(null);
   // Rows are keyed by their place, so the next takes over the keyboard's focus. The last hands it back.
   const remove = (index: number, row: number) => {

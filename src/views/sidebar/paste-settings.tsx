@@ -1,5 +1,5 @@
 import "./paste-settings.css";
-import { applyPasted, setPasted, usePasted } from "../../store/agent-settings.ts";
+import { applyPasted, setPasted, usePasted } from "../../app/agent-settings.ts";
 
 /** A box for an agent's settings file, and what the last settings did. */
 export function PasteSettings() {

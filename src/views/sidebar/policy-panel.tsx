@@ -5,16 +5,17 @@ import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { BADGES, POLICIES, SLOTS } from "../../../sim/scenario/policies.ts";
 import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
+import { useWork, work } from "../../app/app.ts";
+import { addPolicy, removePolicy } from "../../app/policies.ts";
 import { InlineKey } from "../../charts/marks.tsx";
-import { policyStyle } from "../../charts/policy-style.ts";
-import { isFixed, names } from "../../store/locks.ts";
-import { focusPolicy } from "../../store/playback.ts";
-import { addPolicy, removePolicy } from "../../store/policies.ts";
-import { focusedPolicy, useStore } from "../../store/store.ts";
+import { isFixed, names } from "../../stage/locks.ts";
+import { focusPolicy } from "../../stage/playback.ts";
+import { focusedPolicy } from "../../stage/stage.ts";
 import { PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
 import { Picker } from "../picker.tsx";
+import { usePens } from "../stage/stage-chart.tsx";
 
 const PolicyDetails = lazy(async () => (await import("./details.tsx")).PolicyDetails);
 
@@ -54,11 +55,12 @@ async function remove(index: number): Promise<void> {
 }
 
 export function PolicyPanel() {
-  const policies = useStore((state) => state.scenario.policies);
-  const focus = useStore(focusedPolicy);
-  const isFree = useStore(({ fields }) => !isFixed(fields, "policies.0"));
+  const policies = useWork((state) => state.scenario.policies);
+  const pens = usePens();
+  const focus = useWork(focusedPolicy);
+  const isFree = useWork(({ fields }) => !isFixed(fields, "policies.0"));
   const path = `policies.${focus}`;
-  const { replaces: replaced = [], isTrimmer = false } = codeReportOf(useStore((state) => state.runs[focus])) ?? {};
+  const { replaces: replaced = [], isTrimmer = false } = codeReportOf(useWork((state) => state.runs[focus])) ?? {};
   const unused = replaced.map((slot) => `${path}.${slot}`).join();
   const own = useSettings().filter((setting) => names(path, setting.path) && !names(unused, setting.path));
   // An agent that has settings of its own shows those, under its own names, and its blocks fold away.
@@ -75,9 +77,9 @@ export function PolicyPanel() {
       {policies.length > 1 && (
         <ul class="chips">
           {policies.map(({ title }, index) => (
-            <li key={policyStyle(index).color}>
-              <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(index)}>
-                <InlineKey {...policyStyle(index)} /> {title}
+            <li key={pens[index].color}>
+              <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(work, index)}>
+                <InlineKey {...pens[index]} /> {title}
               </button>
               {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => remove(index)} />}
             </li>

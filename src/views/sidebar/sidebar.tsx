@@ -2,9 +2,10 @@ import { isPriced } from "../../../sim/engine/provider/model.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
-import { hasLocks } from "../../store/locks.ts";
-import { modelOfLog } from "../../store/runs.ts";
-import { focusedPolicy, useStore } from "../../store/store.ts";
+import { useWork } from "../../app/app.ts";
+import { hasLocks } from "../../stage/locks.ts";
+import { modelOfLog } from "../../stage/runs.ts";
+import { focusedPolicy } from "../../stage/stage.ts";
 import { folded, isBasic, PanelFold, SettingList, useSettings, within } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 import { Bill } from "./bill.tsx";
@@ -22,9 +23,9 @@ function withOption(menu: Setting, name?: string): Setting {
 }
 
 function ConversationPanel() {
-  const log = useStore((state) => state.log);
-  const length = useStore((state) => state.runs[0].setup.conversation.length);
-  const hasEvents = useStore((state) => state.scenario.events.length > 0);
+  const log = useWork((state) => state.log);
+  const length = useWork((state) => state.runs[0].setup.conversation.length);
+  const hasEvents = useWork((state) => state.scenario.events.length > 0);
   const settings = within(useSettings(), "conversation");
   if (!log && settings.length === 0) return null;
   return (
@@ -46,11 +47,11 @@ function ConversationPanel() {
 }
 
 function ModelPanel() {
-  const model = useStore((state) => state.scenario.model);
+  const model = useWork((state) => state.scenario.model);
   const settings = within(useSettings(), "model,window,cache,assume");
-  const policy = useStore((state) => state.scenario.policies[focusedPolicy(state)]);
+  const policy = useWork((state) => state.scenario.policies[focusedPolicy(state)]);
   const { window } = fitted(policy, model).model;
-  const logged = useStore(({ log }) => modelOfLog(log?.replay)?.name);
+  const logged = useWork(({ log }) => modelOfLog(log?.replay)?.name);
   const lacksPrices = !isPriced(model) && model.prefillRate === 0;
   if (settings.length === 0) return null;
   return (
@@ -71,8 +72,8 @@ function ModelPanel() {
 
 /** Every control, from the settings' own declarations: the basic ones open, the rest folded. */
 export function Sidebar() {
-  const isLocked = useStore(({ fields }) => hasLocks(fields));
-  const hasLog = useStore(({ log }) => log !== null);
+  const isLocked = useWork(({ fields }) => hasLocks(fields));
+  const hasLog = useWork(({ log }) => log !== null);
   return (
     <aside class="sidebar" aria-label="Settings">
       {isLocked && <p class="hint locked">Whoever made this link fixed some of its settings.</p>}

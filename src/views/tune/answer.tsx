@@ -4,7 +4,7 @@ import type { Recommendation } from "../../../sim/compare/advice/recommend.ts";
 import { CHOICE_TITLES, comparisonOf } from "../../../sim/compare/advice/wording.ts";
 import { findPreset } from "../../../sim/scenario/presets.ts";
 import { loggedModelKey, withLoggedModel } from "../../../sim/scenario/replay/logged-model.ts";
-import { useStore } from "../../store/store.ts";
+import { useWork } from "../../app/app.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { Segmented } from "../segmented.tsx";
 import { TextTable } from "../text-table.tsx";
@@ -12,8 +12,8 @@ import { openTypical } from "./open-typical.ts";
 
 /** The advice: what each choice comes to, and the lines for the one that is picked. */
 export function Answer({ found }: { found: Recommendation }) {
-  const modelKey = useStore(({ scenario, log }) => loggedModelKey(scenario, log?.replay));
-  const replay = useStore(({ log }) => log?.replay);
+  const modelKey = useWork(({ scenario, log }) => loggedModelKey(scenario, log?.replay));
+  const replay = useWork(({ log }) => log?.replay);
   const { verdict, headline, method, choices } = useMemo(() => {
     const { cache } = replay ? withLoggedModel(findPreset(), replay) : findPreset();
     return adviceOf(found, modelKey, cache);

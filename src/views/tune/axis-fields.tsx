@@ -1,5 +1,5 @@
 import { group } from "d3";
-import { setFields } from "../../store/store.ts";
+import { setFields } from "../../app/app.ts";
 import { TypedField } from "../controls/control.tsx";
 import type { Variable } from "./variables.ts";
 import { declared, type Varied } from "./varied.ts";

@@ -1,7 +1,7 @@
 import { describeBest, formatDistance, type Standings } from "../../../sim/compare/optimum/optimum.ts";
 import { FIGURES } from "../../../sim/figures/figures.ts";
 import { formatCount } from "../../../sim/format.ts";
-import { useAfterPause } from "../../store/use-after-pause.ts";
+import { useAfterPause } from "../use-after-pause.ts";
 import { workers } from "./jobs.ts";
 import type { Workload } from "./workload.ts";
 

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
 import type { Execution, SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import { getState, report } from "../../store/store.ts";
+import { report, work } from "../../app/app.ts";
 import { startWorker, withWordsCounted } from "../../workers/start.ts";
 
 const MAX_WORKERS = 8;
@@ -12,7 +12,7 @@ let pool: ReturnType<typeof startWorker>[] = [];
 
 /** One worker a core, unless the address's `jobs` field asks for fewer. They last until `stopWorkers`. */
 export function workers(): typeof pool {
-  const wanted = Math.max(1, Number(getState().fields.jobs) || MAX_WORKERS);
+  const wanted = Math.max(1, Number(work.getState().fields.jobs) || MAX_WORKERS);
   if (pool.length === 0)
     pool = Array.from({ length: Math.min(wanted, navigator.hardwareConcurrency, MAX_WORKERS) }, startWorker);
   return pool;

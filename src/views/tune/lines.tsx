@@ -2,7 +2,8 @@ import { extent, range, scaleLinear } from "d3";
 import { FIGURES } from "../../../sim/figures/figures.ts";
 import { inSentence } from "../../../sim/settings/param.ts";
 import type { Tick } from "../../charts/axes.tsx";
-import { type Area, Axes, Dot, measureAxis, Plot } from "./plot.tsx";
+import type { Area } from "../../charts/spec.ts";
+import { Axes, Dot, measureAxis, Plot } from "./plot.tsx";
 import { gridOf, labelStride, type SweepView, tickOf } from "./sweep-view.ts";
 
 const MAX_LINES = 4;
@@ -102,23 +103,15 @@ export function Lines({ view: { result, measure, pointed, onPoint, onOpen } }: {
     : "The dashed line is the present settings.";
   const hollow = drawn.some(({ status }) => status !== "ok") ? " Hollow points fail or thrash." : "";
   return (
-    <figure class="lines" onPointerLeave={() => onPoint(null)}>
-      <figcaption>
-        <h3>
-          {label} by {inSentence(across.param)}
-        </h3>
-        <span class="hint">
-          {each}
-          {spread}
-          {hollow}
-        </span>
-      </figcaption>
-      <Plot
-        description={`${label} by ${across.param.label}. The heat map's table holds the same figures.`}
-        margin={down?.param.kind === "choice" ? 100 : 40}
-      >
-        {draw}
-      </Plot>
-    </figure>
+    <Plot
+      name="lines"
+      title={`${label} by ${inSentence(across.param)}`}
+      hint={each + spread + hollow}
+      description={`${label} by ${across.param.label}. The heat map's table holds the same figures.`}
+      margin={down?.param.kind === "choice" ? 100 : 40}
+      onPointerLeave={() => onPoint(null)}
+    >
+      {draw}
+    </Plot>
   );
 }

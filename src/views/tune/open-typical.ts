@@ -5,12 +5,12 @@ import type { FigureName } from "../../../sim/figures/figures.ts";
 import type { PolicySpec } from "../../../sim/policy/spec.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { MAX_POLICIES, withOtherModels } from "../../../sim/scenario/scenario.ts";
-import { isSame } from "../../store/is-same.ts";
-import { isFixed } from "../../store/locks.ts";
-import type { ShowOptions } from "../../store/scenario.ts";
-import { edit } from "../../store/scenario.ts";
-import { openingStep } from "../../store/steps.ts";
-import { focusedPolicy, getState, inform, report } from "../../store/store.ts";
+import { inform, report, work } from "../../app/app.ts";
+import { isSame } from "../../stage/is-same.ts";
+import { isFixed } from "../../stage/locks.ts";
+import { edit, type ShowOptions } from "../../stage/scenario.ts";
+import { focusedPolicy } from "../../stage/stage.ts";
+import { openingStep } from "../../stage/steps.ts";
 import { sweepOpeners } from "./jobs.ts";
 import { troubleOf } from "./sweep-view.ts";
 
@@ -22,13 +22,13 @@ export async function openTypical(
   measure?: FigureName,
 ): Promise<void> {
   if (comparison.status === "error" && Number.isNaN(comparison.mean("requests"))) return inform(troubleOf(comparison));
-  const before = getState();
+  const before = work.getState();
   const trouble = troubleOf(comparison);
   try {
     const keepsSeed = isFixed(before.fields, "conversation.seed");
     const typical = await typicalOf(sweep, scenario, comparison, { measure, keepsSeed, open: sweepOpeners()[0] });
     // Whatever was done meanwhile is the newer wish.
-    if (getState().revision !== before.revision) return;
+    if (work.getState().revision !== before.revision) return;
     const { rereads } = scenario.assume;
     const assumed =
       rereads === before.scenario.assume.rereads ? "" : `Re-reading is ${rereads ? "" : "not "}charged, as in Tune.`;
@@ -38,7 +38,7 @@ export async function openTypical(
       loggedResets === scenario.assume.loggedResets ? "" : "Tune simulated the cache; here it follows the log.";
     const shown = { ...typical.scenario, assume: { ...typical.scenario.assume, loggedResets } };
     const text = [typical.sentence, trouble, assumed, cache].filter(Boolean).join(" ");
-    const { view: _, ...fields } = getState().fields;
+    const { view: _, ...fields } = work.getState().fields;
     await showAmongOthers(shown, { fields, stepIn: openingStep, notice: { tone: "info", text } });
   } catch (error) {
     report(error);
@@ -56,11 +56,11 @@ function placeFor(policy: PolicySpec, policies: readonly PolicySpec[], focus: nu
 /** Shows a scenario of one policy, in focus, beside the others that are being compared. */
 function showAmongOthers(single: Scenario, options?: ShowOptions): Promise<boolean> {
   const [policy] = single.policies;
-  const focus = placeFor(policy, getState().scenario.policies, focusedPolicy(getState()));
+  const focus = placeFor(policy, work.getState().scenario.policies, focusedPolicy(work.getState()));
   const merge = (old: Scenario): Scenario => {
     const policies = old.policies.toSpliced(focus, 1, policy);
     const otherModels = [...single.otherModels, old.model, ...old.otherModels];
     return withOtherModels({ ...single, policies, otherModels });
   };
-  return edit(merge, { ...options, focus });
+  return edit(work, merge, { ...options, focus });
 }

@@ -1,16 +1,10 @@
 import { scaleLinear } from "d3";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
 import { FIGURES, type FigureName } from "../../../sim/figures/figures.ts";
 import { type Tick, Ticks } from "../../charts/axes.tsx";
+import { ChartBox } from "../../charts/chart.tsx";
 import { useSize } from "../../charts/screen.ts";
-import type { Scale } from "../../charts/spec.ts";
-
-export interface Area {
-  left: number;
-  right: number;
-  top: number;
-  bottom: number;
-}
+import type { Area, Scale } from "../../charts/spec.ts";
 
 export interface PlotAxis {
   scale: Scale;
@@ -50,7 +44,9 @@ export function Axes({ area, x, y, xName }: { area: Area; x: PlotAxis; y: PlotAx
   );
 }
 
-interface PlotProps {
+interface PlotProps extends Pick<ComponentProps<typeof ChartBox>, "name" | "tools" | "after" | "onPointerLeave"> {
+  title: string;
+  hint: string;
   /** The picture in words. */
   description: string;
   /** Room for labels at the right. */
@@ -58,14 +54,14 @@ interface PlotProps {
   children(area: Area): ComponentChildren;
 }
 
-export function Plot({ description, margin, children }: PlotProps) {
+export function Plot({ title, hint, description, margin, children, ...box }: PlotProps) {
   const { ref, width, height } = useSize<HTMLDivElement>();
   return (
-    <div class="canvas" ref={ref}>
+    <ChartBox {...box} heading={<h3>{title}</h3>} notes={<span class="hint">{hint}</span>} canvas={ref}>
       <svg class="plot" width={width} height={height} role="img" aria-label={description}>
         {width > 0 && children({ left: 54, right: width - margin, top: 12, bottom: height - 34 })}
       </svg>
-    </div>
+    </ChartBox>
   );
 }
 

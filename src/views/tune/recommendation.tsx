@@ -11,8 +11,9 @@ import { InputError } from "../../../sim/input-error.ts";
 import { fitted } from "../../../sim/scenario/fitted.ts";
 import { windowQuestion } from "../../../sim/scenario/replay/logged-model.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import { attempt } from "../../store/attempt.ts";
-import { type OpenLog, setFields, useStore } from "../../store/store.ts";
+import { setFields, useWork } from "../../app/app.ts";
+import { attempt } from "../../stage/attempt.ts";
+import type { OpenLog } from "../../stage/stage.ts";
 import { AwaitsLog } from "../awaits-log.tsx";
 import { CheckedControl } from "../controls/checked-control.tsx";
 import { Fold } from "../controls/setting-list.tsx";
@@ -34,11 +35,11 @@ function withPrice(scenario: Scenario): Scenario {
 }
 
 export function Recommend({ workload: { scenario, replays, key } }: { workload: Workload }) {
-  const given = useStore(({ fields }) =>
+  const given = useWork(({ fields }) =>
     JSON.stringify(Object.fromEntries(LIMIT_NAMES.map((name) => [name, fields[name]]))),
   );
-  const log = useStore((state) => state.log);
-  const beside = useStore((state) => state.scenario.policies);
+  const log = useWork((state) => state.log);
+  const beside = useWork((state) => state.scenario.policies);
   const [focused] = scenario.policies;
   const agent = agentToTune(focused, beside, log?.replay);
   const asked = { ...scenario, policies: [agent] };

@@ -3,13 +3,14 @@ import type { Comparison } from "../../../sim/compare/comparison.ts";
 import { agentsOf, isSound, type Loss, paretoFront, usualLoss } from "../../../sim/compare/sweep/front.ts";
 import { describePoint, formatEstimate } from "../../../sim/compare/sweep/report.ts";
 import { FIGURES } from "../../../sim/figures/figures.ts";
+import { setFields } from "../../app/app.ts";
 import { textWidth } from "../../charts/screen.ts";
-import { setFields } from "../../store/store.ts";
+import type { Area } from "../../charts/spec.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Segmented } from "../segmented.tsx";
 import { TextTable } from "../text-table.tsx";
 import { openTypical } from "./open-typical.ts";
-import { type Area, Axes, Dot, measureAxis, Plot } from "./plot.tsx";
+import { Axes, Dot, measureAxis, Plot } from "./plot.tsx";
 import { type SweepView, troubleOf } from "./sweep-view.ts";
 import { useField } from "./workload.ts";
 
@@ -112,26 +113,11 @@ export function TradeOff({ view: { result, price, pointed, onPoint, onOpen } }: 
     ...front.map((comparison) => row(describePoint(result.sweep, result.points.indexOf(comparison)), comparison)),
     ...agents.map(({ policy, comparison }) => row(policy.title, comparison)),
   ];
-  return (
-    <figure class="trade-off" onPointerLeave={() => onPoint(null)}>
-      <figcaption>
-        <h3>{title}</h3>
-        <span class="hint">
-          Best is {loss === "factsKept" ? "top" : "bottom"} left. No point of this sweep beats the line on both. ◆
-          Agents, at their own defaults.
-        </span>
-        {hasFacts && (
-          <Segmented
-            label="What is lost"
-            options={LOSSES}
-            value={loss}
-            onChange={(chosen) => setFields({ loss: chosen })}
-          />
-        )}
-      </figcaption>
-      <Plot description={`${title}. The table below holds the front and the agents.`} margin={18}>
-        {draw}
-      </Plot>
+  const choice = hasFacts && (
+    <Segmented label="What is lost" options={LOSSES} value={loss} onChange={(chosen) => setFields({ loss: chosen })} />
+  );
+  const after = (
+    <>
       {leftOut.length > 0 && (
         <p class="hint">
           Left out because they fail or thrash here, and undone work costs nothing: {leftOut.join("; ")}.
@@ -140,6 +126,20 @@ export function TradeOff({ view: { result, price, pointed, onPoint, onOpen } }: 
       <Fold title="The front and the agents, as a table">
         <TextTable label="The front and the agents" rows={rows} />
       </Fold>
-    </figure>
+    </>
+  );
+  return (
+    <Plot
+      name="trade-off"
+      title={title}
+      hint={`Best is ${loss === "factsKept" ? "top" : "bottom"} left. No point of this sweep beats the line on both. ◆ Agents, at their own defaults.`}
+      description={`${title}. The table below holds the front and the agents.`}
+      margin={18}
+      tools={choice}
+      after={after}
+      onPointerLeave={() => onPoint(null)}
+    >
+      {draw}
+    </Plot>
   );
 }

@@ -6,7 +6,8 @@ import { onceEach } from "../../../sim/memo.ts";
 import { replayedConversation } from "../../../sim/scenario/replay/what-if.ts";
 import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
-import { focusedPolicy, useStore } from "../../store/store.ts";
+import { useWork } from "../../app/app.ts";
+import { focusedPolicy } from "../../stage/stage.ts";
 
 /** What the Tune view works on. */
 export interface Workload {
@@ -23,13 +24,13 @@ export interface Workload {
 let lastLogId = 0;
 const idOf = onceEach((_: Conversation) => ++lastLogId);
 
-export const useField = (name: string): string | undefined => useStore((state) => state.fields[name]);
+export const useField = (name: string): string | undefined => useWork((state) => state.fields[name]);
 
 export function useWorkload(): Workload {
-  const shown = useStore((state) => state.scenario);
-  const focus = useStore(focusedPolicy);
-  const first = useStore((state) => state.runs[0].setup.conversation);
-  const log = useStore((state) => state.log);
+  const shown = useWork((state) => state.scenario);
+  const focus = useWork(focusedPolicy);
+  const first = useWork((state) => state.runs[0].setup.conversation);
+  const log = useWork((state) => state.log);
   const rereads = useField("rereads") !== "off";
   return useMemo(() => {
     const scenario = withSetting(withOnlyPolicy(shown, focus), "rereads", rereads);

@@ -1,0 +1,41 @@
+import { report } from "./app.ts";
+import { openFiles, openFolder } from "./files.ts";
+
+/** Every file in what was dropped, through all its folders, by its path. */
+async function filesUnder(entries: readonly FileSystemEntry[]): Promise<[string, File][]> {
+  return (await Promise.all(entries.map(filesOf))).flat();
+}
+
+async function filesOf(entry: FileSystemEntry): Promise<[string, File][]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [[entry.fullPath.slice(1), file]];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const children: FileSystemEntry[] = [];
+  // A folder is listed a hundred entries at a time.
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return filesUnder(children);
+    children.push(...batch);
+  }
+}
+
+export async function openDropped(entries: FileSystemEntry[], files: File[], text: string): Promise<void> {
+  if (entries.some((entry) => entry.isDirectory)) await openFolder(new Map(await filesUnder(entries)));
+  else if (files.length > 0) await openFiles(files);
+  else if (text.trim()) openText(text);
+}
+
+/** Opens pasted text: a link, or whatever a file may hold. */
+function openText(text: string): void {
+  const isToml = /^(model|tool_output)\w* *=/m.test(text);
+  const hasComment = /^\s*(\{\s*)?\/[/*]/.test(text);
+  if (isToml || hasComment) pasteSettings(text);
+  else if (/^\s*(?:[^\s{[]*#|s=|until=)/.test(text))
+    import("./address.ts").then(({ openLink }) => openLink(text), report);
+  else openFiles([new File([text], "pasted text")]);
+}
+
+const pasteSettings = (text: string): Promise<unknown> =>
+  import("./agent-settings.ts").then(({ openSettingsText }) => openSettingsText(text)).catch(report);
