@@ -16,10 +16,14 @@ const site: ViteUserConfig = {
     outDir: "dist/site",
     manifest: true,
     chunkSizeWarningLimit: 2500,
-    modulePreload: { polyfill: false },
-    // The first load lists every other file, so their names are short.
+    // The first load would list every other file. It still lists many, so their names are short.
+    modulePreload: false,
     rolldownOptions: {
-      output: { hashCharacters: "hex", chunkFileNames: "assets/[hash].js", assetFileNames: "assets/[hash][extname]" },
+      output: {
+        hashCharacters: "hex",
+        chunkFileNames: "assets/[hash].js",
+        assetFileNames: "assets/[hash][extname]",
+      },
     },
   },
   test: {

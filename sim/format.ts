@@ -40,3 +40,6 @@ export const formatList = (clauses: readonly string[]): string =>
 
 /** Replaces what XML forbids and a terminal would obey: control characters but for line breaks and tabs, and half a pair. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
+
+/** Words from elsewhere, such as an error of a user's code, ended so that others can follow them. */
+export const asSentence = (text: string): string => (/[.!?…]$/.test(text.trimEnd()) ? text : `${text.trimEnd()}.`);

@@ -5,7 +5,9 @@ import type { MissCause } from "../engine/provider/provider.ts";
 import type { CauseGroup } from "../figures/causes.ts";
 import { type Cause, priceByCause } from "../figures/causes.ts";
 import { MISS_LABELS } from "../figures/explain.ts";
+import { factFates, LOSS_LABELS, type Loss } from "../figures/facts.ts";
 import { cachedShare, costFormat, formClausesOf, priceOf } from "../figures/headline.ts";
+import { survivalAt } from "../figures/survival.ts";
 import { formatCount, formatPercent, formatTimes, plural } from "../format.ts";
 import { liveAt, type Run } from "../policy/run.ts";
 
@@ -135,4 +137,37 @@ export function mechanismOf({ cause, difference }: { cause: Cause; difference: n
     default:
       return dearerMisses(cause, price, run, other);
   }
+}
+
+function lossesOf(run: Run): Map<Loss, number> {
+  const losses = new Map<Loss, number>();
+  for (const fate of factFates(run))
+    if (fate.state === "gone") losses.set(fate.cause, (losses.get(fate.cause) ?? 0) + 1);
+  return losses;
+}
+
+/** Why a run ends with more facts than another: they never go into a summary, or else the loss that differs most. */
+export function whyKeepsMore(run: Run, other: Run): string {
+  const [own, others] = [survivalAt(run), survivalAt(other)];
+  if (2 * (own.verbatim - others.verbatim) >= own.known - others.known)
+    return `it still sends ${formatCount(own.verbatim)} word for word, against ${formatCount(others.verbatim)}`;
+  const [lost, lostByOther] = [lossesOf(run), lossesOf(other)];
+  const gap = (cause: Loss): number => (lostByOther.get(cause) ?? 0) - (lost.get(cause) ?? 0);
+  const [cause] = [...lostByOther.keys()].sort((a, b) => gap(b) - gap(a));
+  if (!cause) return "more of them are said, since fewer turns fail";
+  return `it has ${formatCount(gap(cause))} fewer ${LOSS_LABELS[cause]}`;
+}
+
+/** Why the user waits less for one run's summaries than for another's. */
+export function whyWaitsLess({ totals: own, setup }: Run, { totals: other }: Run): string {
+  if (own.summaryCalls === 0) return "it writes no summaries";
+  const [each, othersEach] = [own, other].map(({ waitSeconds, summaryCalls }) => waitSeconds / summaryCalls);
+  if (other.summaryCalls / own.summaryCalls >= othersEach / each)
+    return `it makes ${plural(own.summaryCalls, "summary call")} against ${formatCount(other.summaryCalls)}`;
+  const written = [own, other].map(({ summaryOutput, summaryCalls }) => summaryOutput / summaryCalls);
+  // A call's wait is at least the time that its summary takes to write, unless work goes on meanwhile.
+  if (each < (0.9 * written[0]) / setup.assume.writeRate) return "it writes its summaries while nobody is waiting";
+  return (written[1] - written[0]) / setup.assume.writeRate >= (othersEach - each) / 2
+    ? `its summaries are shorter, about ${plural(written[0], "token")} against ${formatCount(written[1])}`
+    : "its summary calls have less to read that is not in the cache";
 }

@@ -7,7 +7,7 @@ import { finishes, whyUnfinished } from "../figures/soundness.ts";
 import { formatCount, formatList, formatPercent, formatTimes } from "../format.ts";
 import type { Run } from "../policy/run.ts";
 import { compare, priceDifference, ranked } from "./comparison.ts";
-import { mechanismOf, patternIn, titleOf } from "./mechanisms.ts";
+import { mechanismOf, patternIn, titleOf, whyKeepsMore, whyWaitsLess } from "./mechanisms.ts";
 
 /** The cheapest run that finishes, and the one that it is held against: the first, or else the next cheapest. */
 export function contestOf(runs: readonly Run[]): [cheapest?: Run, other?: Run] {
@@ -44,23 +44,31 @@ export function tradeOffOf(runs: readonly Run[]): string {
   return `${titleOf(cheapest)} ${price}${lossAgainst(cheapest, other)}.${caveat}`;
 }
 
+/** Why one run does better than another by a figure, as a clause. */
+const LEADS = { factsKept: whyKeepsMore, waitSeconds: whyWaitsLess };
+
+/** Which run is best by a figure, and why, beside the worst; "" if none is clearly better than another. */
+function leaderIn(runs: readonly Run[], name: keyof typeof LEADS): string {
+  const order = ranked(runs, () => name);
+  const [best, worst] = [order[0], order[order.length - 1]];
+  if (compare(best, worst).verdict(name) !== "better") return "";
+  const figures = `${formatFigure(best, name)} against ${formatFigure(worst, name)} for ${titleOf(worst)}`;
+  return `${titleOf(best)} ${FIGURES[name].contest?.wins}, ${figures}: ${LEADS[name](best, worst)}.`;
+}
+
 /** What stands under the headline of some runs: the cause of the difference, or a pattern in a single run. */
 export function whyOf(runs: readonly Run[]): string {
   if (runs.length === 1) return patternIn(runs[0]) ?? "";
   const [cheapest, other] = contestOf(runs);
   if (!cheapest || !other) return "";
-  const [quickest] = ranked(runs, () => "waitSeconds");
-  const waiting =
-    cheapest.totals.waitSeconds > 4 * quickest.totals.waitSeconds + 60
-      ? `${titleOf(quickest)} waits least: ${formatFigure(quickest, "waitSeconds")} against ${formatFigure(cheapest, "waitSeconds")}.`
-      : "";
-  if (!isCheaper(cheapest, other)) return waiting;
+  const leaders = (Object.keys(LEADS) as (keyof typeof LEADS)[]).map((name) => leaderIn(runs, name));
+  if (!isCheaper(cheapest, other)) return leaders.filter(Boolean).join(" ");
   const comparison = compare(other, cheapest);
   const uncharged = !cheapest.setup.assume.rereads && comparison.difference("rereads").mean < 0;
   const sentences = [
     `${describeDifference(cheapest, other)}${uncharged ? " (re-reading is not charged)" : ""}.`,
     comparison.causes.length > 0 && mechanismOf(comparison.causes[0], other, cheapest),
-    waiting,
+    ...leaders,
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -98,11 +106,16 @@ function priceChange(before: Run, after: Run): string {
 
 /** What a change did to a run, as a clause whose subject is its policy. A change too small to read is not claimed. */
 export function effectOfChange(before: Run, after: Run): string {
-  const moved = figuresWith("moved").map((name) => {
+  const comparison = compare(after, before);
+  const clauseOf = (name: FigureName): string => {
     const [was, now] = [formatFigure(before, name), formatFigure(after, name)];
-    const isKnown = !Number.isNaN(compare(after, before).difference(name).mean);
+    const isKnown = !Number.isNaN(comparison.difference(name).mean);
     return (isKnown && was !== now && FIGURES[name].moved?.(now, was, figuresOf(after)[name])) || "";
-  });
-  const clauses = [priceChange(before, after), ...moved].filter(Boolean);
-  return clauses.length === 0 ? "costs, compacts and remembers the same" : formatList(clauses);
+  };
+  const all = figuresWith("moved");
+  const notable = all.filter((name) => !FIGURES[name].isMinor || comparison.verdict(name) !== "same");
+  const clauses = [notable, all]
+    .map((names) => [priceChange(before, after), ...names.map(clauseOf)].filter(Boolean))
+    .find(({ length }) => length > 0);
+  return clauses ? formatList(clauses) : "costs, compacts, waits and remembers the same";
 }

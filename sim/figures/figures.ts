@@ -3,7 +3,7 @@
 import type { Conversation } from "../conversation/conversation.ts";
 import { bills } from "../engine/provider/model.ts";
 import type { Totals } from "../engine/totals.ts";
-import { formatCount, formatDollars, formatDuration, formatPercent, plural } from "../format.ts";
+import { formatCount, formatDollars, formatDuration, formatPercent, formatTimes, plural } from "../format.ts";
 import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
 import { modelOf, type Scenario } from "../scenario/scenario.ts";
@@ -28,6 +28,8 @@ export interface Figure {
   column?: string;
   /** How it moved, as a clause whose subject is the policy. */
   moved?(now: string, before: string, value: number): string;
+  /** A small move of it is told only when nothing else has moved. */
+  isMinor?: true;
 }
 
 /** A mean of counts: "0.05", "6.2", "877". */
@@ -70,6 +72,8 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
     contest: RARE,
     column: "Lost",
     assumed: "Times that the agent needed something and could not get it.",
+    moved: (_, before, count) => `goes without something that it needs ${formatTimes(count)} instead of ${before}`,
+    isMinor: true,
   },
   rereads: {
     label: "Re-reads",
@@ -77,6 +81,8 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
     contest: RARE,
     column: "Re-reads",
     assumed: "Reads of something that it needed and no longer had.",
+    moved: (_, before, count) => `re-reads ${formatTimes(count)} instead of ${before}`,
+    isMinor: true,
   },
   waitSeconds: {
     label: "Waiting",
@@ -85,6 +91,7 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
     contest: { better: "lower", same: (seconds) => 1 + 0.05 * seconds, wins: "waits least" },
     column: "Waiting",
     assumed: "How long the user waits for summaries.",
+    moved: (now, before) => `makes the user wait ${now} instead of ${before}`,
   },
   failedSpans: { label: "Failed turns", ...COUNT },
   rejected: { label: "Rejected requests", ...COUNT },

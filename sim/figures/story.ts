@@ -40,7 +40,17 @@ function fillText({ setup }: Run, first: Request, last: Request, count: number):
   return `Each request carries ${carried} is called the context. ${sizes} ${plural(last.promptTokens, "token")}.`;
 }
 
-function triggerText(run: Run, { reason, why, promptBefore, threshold, model }: Compaction): string {
+/** A summary that is written in the background was asked for at an earlier step, for a reason of its own. */
+function startedEarlier({ steps }: Run, compaction: Compaction): string {
+  const before = steps
+    .slice(0, steps.indexOf(compaction))
+    .findLast((step) => step.type === "compaction" || (step.type === "skip" && step.cause === "deferred"));
+  return before?.type === "skip" ? ` The summary was started earlier, at ${before.why}.` : "";
+}
+
+/** The reason is the one that the decision gave. A threshold is named only if the count that it gave had passed it. */
+function triggerText(run: Run, compaction: Compaction): string {
+  const { reason, why, tokensBefore, promptBefore, threshold, model } = compaction;
   const { setup, recorded } = run;
   const { title } = setup.policy;
   const size = plural(promptBefore, "token");
@@ -49,9 +59,12 @@ function triggerText(run: Run, { reason, why, promptBefore, threshold, model }: 
     return `The context holds ${size}, and ${title} is called, as it is before every request. ${why}.`;
   if (reason === "manual") return `The context holds ${size}, and the user types /compact.`;
   if (reason === "overflow") return `The provider rejects ${size} as too long, so ${title} must compact and try again.`;
-  return threshold === null
-    ? `The context holds ${size}, and ${title} decides to compact.${why && ` ${why}.`}`
-    : `The model's window takes ${plural(model.window, "token")}. ${title} acts once it counts more than ${formatCount(threshold)}, and the context now holds ${formatCount(promptBefore)}.`;
+  const counted = formatCount(tokensBefore);
+  const earlier = startedEarlier(run, compaction);
+  if (threshold === null || tokensBefore < threshold || !why.startsWith(counted))
+    return `The context holds ${size}, and ${title} decides to compact.${why && ` Its reason: ${why[0].toLowerCase()}${why.slice(1)}.`}${earlier}`;
+  const really = tokensBefore === promptBefore ? "" : ` The context really holds ${formatCount(promptBefore)}.`;
+  return `The model's window takes ${plural(model.window, "token")}. ${title} acts once its count passes ${formatCount(threshold)}, and it now counts ${counted}: ${why}.${really}${earlier}`;
 }
 
 function cutText(run: Run, compaction: Compaction): string {

@@ -12,6 +12,7 @@ import type { Policy } from "../engine/policy.ts";
 import { PolicyError } from "../engine/policy.ts";
 import type { Compaction, Moment, Request, Step } from "../engine/steps.ts";
 import { addUpBill, type Totals } from "../engine/totals.ts";
+import { asSentence } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import type { Plugins, PolicySpec } from "./spec.ts";
 import { createPolicy } from "./spec.ts";
@@ -134,7 +135,7 @@ export class Simulation {
       if (!(error instanceof PolicyError)) throw error;
       const { requests } = agent.totals;
       const when = loop.point === "beforeRequest" ? `before request ${requests + 1}` : `after request ${requests}`;
-      this.error = `At message ${agent.at}, ${when}: ${error.message}`;
+      this.error = `At message ${agent.at}, ${when}: ${asSentence(error.message)}`;
     }
   }
 }

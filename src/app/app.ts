@@ -1,7 +1,7 @@
 // The page as a whole: the user's own work, and where in the page they are.
 import { create, useStore } from "zustand";
 import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
-import { findPreset } from "../../sim/scenario/presets.ts";
+import { firstPreset } from "../../sim/scenario/first-preset.ts";
 import type { Notice } from "../stage/notices.ts";
 import { openScenario } from "../stage/scenario.ts";
 import { createStage, type Fields, type Stage, type State, withFields } from "../stage/stage.ts";
@@ -69,9 +69,7 @@ export const leaveLearn = (): void => setLearn(null);
 
 /** What the page shows when its address holds nothing that it can open. */
 export const openFirst = (notice: Notice | null = null) =>
-  openScenario(work, findPreset(), { undoable: false, fields: {}, notice });
-
-export const openPreset = (name: string) => openScenario(work, findPreset(name)).catch(report);
+  openScenario(work, firstPreset(), { undoable: false, fields: {}, notice });
 
 /** Whether an address asks for one figure alone, as an iframe's does, and for nothing else of the page. */
 export const isEmbed = (hash: string): boolean => /[#&]embed=[^&]/.test(hash);

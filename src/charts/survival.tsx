@@ -1,4 +1,5 @@
 import { area, curveStepAfter } from "d3";
+import { formatFigure } from "../../sim/figures/figures.ts";
 import { STANDING_LABELS, STANDINGS, type Standing, type Survival, survivalAt } from "../../sim/figures/survival.ts";
 import { formatCount, formatPercent, plural } from "../../sim/format.ts";
 import { withGhost } from "./ghost.tsx";
@@ -62,7 +63,7 @@ function drawOne(timeline: Timeline, frame: Frame, ghost?: Timeline): Drawing {
   );
 }
 
-/** Each policy's line counts exact losses alone. The band under it is what fading would take as well. */
+/** Each policy's line is the table's figure. The band over it is what is lost only by assumption. */
 function drawCompared(timelines: readonly Timeline[], frame: Frame, ghost?: Timeline): Drawing {
   const y = yScale(frame, 1);
   const seriesOf = (timeline: Timeline) =>
@@ -80,14 +81,17 @@ function drawCompared(timelines: readonly Timeline[], frame: Frame, ghost?: Time
     .digits(1);
   const marks = series.map((rows, index) => (
     <g key={frame.pens[index].color}>
-      <path d={band(rows) ?? ""} fill={frame.pens[index].color} opacity="0.16" />
-      <Line points={rows.map(({ x, exact }) => [x, exact])} stepped {...frame.pens[index]} />
+      <path d={band(rows) ?? ""} fill={frame.pens[index].color} opacity="0.07" />
+      <Line points={rows.map(({ x, assumed }) => [x, assumed])} stepped {...frame.pens[index]} />
     </g>
   ));
-  const labels = timelines.map(({ run }, index) => policyLabel(frame, run, index, series[index].at(-1)?.exact ?? y(1)));
+  const labels = timelines.map(({ run }, index) => {
+    const label = policyLabel(frame, run, index, series[index].at(-1)?.assumed ?? y(1));
+    return { ...label, text: `${label.text} ${formatFigure(run, "factsKept")}` };
+  });
   return withGhost(
     { y, formatY: formatPercent, marks, labels },
-    ghost && seriesOf(ghost).map(({ x, exact }) => [x, exact]),
+    ghost && seriesOf(ghost).map(({ x, assumed }) => [x, assumed]),
     { stepped: true },
   );
 }
@@ -97,7 +101,7 @@ export const survival: ChartSpec = {
   title: "Facts",
   hint: (runs) =>
     runs.length > 1
-      ? "lines: share left after exact losses; bands: assumed fading"
+      ? "share of the facts kept; the band above each is lost only by assumption"
       : "what became of all that was said",
   describe: (run) => `At the end: ${inWords(survivalAt(run))}.`,
   readout: (run, step) => inWords(survivalAt(run, run.steps[step])),

@@ -6,7 +6,7 @@ import type { Fact } from "../../sim/conversation/conversation.ts";
 import type { BeatName } from "../../sim/figures/story.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import type { Run } from "../../sim/policy/run.ts";
-import { findPreset } from "../../sim/scenario/presets.ts";
+import { firstPreset } from "../../sim/scenario/first-preset.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import type { Item } from "../strips/layout.ts";
 import { createNotices, type Notices } from "./notices.ts";
@@ -70,7 +70,7 @@ export interface Stage extends StoreApi<State> {
 
 export function createStage(notices = createNotices()): Stage {
   const store = createStore<State>(() => ({
-    scenario: findPreset(),
+    scenario: firstPreset(),
     waiting: null,
     log: null,
     awaitsLog: null,

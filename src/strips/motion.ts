@@ -1,6 +1,8 @@
 import { easeCubicIn, easeCubicInOut, easeCubicOut, select, transition } from "d3";
 import type { BeatName } from "../../sim/figures/story.ts";
 
+export { Shrinking } from "./shrinking.tsx";
+
 /** A style, and its value as a move goes from 0 to 1. */
 type Change = [style: string, at: (t: number) => string];
 type Move = [selector: string, delay: number, milliseconds: number, change: Change, ease?: (t: number) => number];

@@ -81,8 +81,11 @@ export function Pieces({ boxes, row, veils = [] }: PiecesProps) {
     const [tall, middle, color] = [heightOf(box, row), (x0 + x1) / 2, `var(--${content})`];
     if (x1 - x0 > BIN_PIXELS) seams += `M${Math.round(x1)} ${bottom}v${-tall}`;
     const isToBeSeen = typeof item === "number" ? boxes.length <= FEW_MESSAGES + 2 || content === "user" : item;
+    // Where hairlines meet, the user's lies on top.
     if (x1 - x0 < HAIRLINE_PIXELS && tokens > 0 && isToBeSeen)
-      hairlines.push(<path d={`M${middle} ${bottom}v${-tall}`} stroke={color} stroke-width={HAIRLINE_PIXELS} />);
+      hairlines[content === "user" ? "push" : "unshift"](
+        <path d={`M${middle} ${bottom}v${-tall}`} stroke={color} stroke-width={HAIRLINE_PIXELS} />,
+      );
     if (name && height >= 18) {
       const isVeiled = veils.some((veil) => middle > veil.x0 && middle < veil.x1);
       const size = tall >= TWO_LINES ? fitting(x1 - x0, formatCount(tokens)) : "";

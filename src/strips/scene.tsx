@@ -1,4 +1,6 @@
 // One step of a run as a picture: the session file above, and the prompt made from it below.
+
+import type { ComponentChildren } from "preact";
 import { rangesOf } from "../../sim/engine/context.ts";
 import { TOKENS } from "../../sim/engine/measures.ts";
 import type { Compaction, Step } from "../../sim/engine/steps.ts";
@@ -10,7 +12,6 @@ import { Cut, isRefused, xOf } from "./cut.tsx";
 import {
   type Band,
   gapsOf,
-  isBand,
   loupeLayout,
   type Piece,
   partOf,
@@ -49,6 +50,8 @@ export interface Scene {
   /** The step if it is a compaction, and whether that has yet to change the prompt. */
   compaction: Compaction | null;
   isUncut: boolean;
+  /** A story leaves the cache until its own beat. */
+  tellsCache: boolean;
   ruler: Ruler;
   file: Band;
   loupe: Band | null;
@@ -76,10 +79,14 @@ export function sceneOf(run: Run, index: number, width: number, height: number, 
   const sent = before && isUncut ? before : sentLayout(liveAt(run, step), ruler);
   // In play the loupe keeps its room from step to step, so that the strips stay still.
   const isPlayed = fit === "run" && run.steps[run.steps.length - 1].stored > FEW_MESSAGES;
-  const wantsLoupe = height >= LOUPE_FROM_HEIGHT && (isPlayed || (compaction !== null && step.stored > FEW_MESSAGES));
+  const wantsLoupe =
+    height >= LOUPE_FROM_HEIGHT &&
+    beat !== "summary" &&
+    (isPlayed || (compaction !== null && step.stored > FEW_MESSAGES));
   const loupe = wantsLoupe ? loupeLayout(file, step, ruler) : null;
   const rows = rowsIn(height, wantsLoupe && (isPlayed || loupe !== null));
-  return { run, index, step, compaction, isUncut, ruler, file, loupe, sent, before, rows };
+  const tellsCache = beat === null || beat === "cache";
+  return { run, index, step, compaction, isUncut, tellsCache, ruler, file, loupe, sent, before, rows };
 }
 
 const leaderOf = ({ run }: Scene, box: Box, y: number): Leader[] =>
@@ -149,24 +156,8 @@ function FileStrip({ scene, beat }: { scene: Scene; beat: Telling["beat"] }) {
   );
 }
 
-/** The old messages where they stood in the prompt, and a summary over them. Only the animation shows them, as they shrink. */
-function Shrinking({ scene: { run, compaction, before, sent, rows } }: { scene: Scene }) {
-  const summary = sent.find((piece) => !isBand(piece) && piece.item === compaction?.summary);
-  const gone = compaction && { from: compaction.headEnd, to: compaction.firstKeptAt };
-  const parts = (before ?? []).filter(isBand).flatMap((band) => (gone && partOf(band, gone)) ?? []);
-  if (parts.length === 0) return null;
-  const { x0, x1 } = summary ?? { x0: parts[0].x0, x1: parts[0].x0 };
-  const width = Math.max(1, parts[parts.length - 1].x1 - x0);
-  return (
-    <g class="shrinking" style={{ "--shrink": (x1 - x0) / width, transformOrigin: `${x0}px 0` }}>
-      <Pieces boxes={boxesOf(parts, run.ledger.session)} row={rows.sent} />
-      {summary && <rect class="to-summary" x={x0} y={rows.sent.top} width={width} height={rows.sent.height} />}
-    </g>
-  );
-}
-
 function PromptStrip({ scene, hidesTrigger }: { scene: Scene; hidesTrigger?: boolean }) {
-  const { run, index, step, compaction, isUncut, ruler, sent, before, rows } = scene;
+  const { run, index, step, compaction, tellsCache, ruler, sent, before, rows } = scene;
   const { top, height } = rows.sent;
   const bottom = top + height;
   const scale = ruler.width / ruler.tokens;
@@ -205,14 +196,14 @@ function PromptStrip({ scene, hidesTrigger }: { scene: Scene; hidesTrigger?: boo
       ))}
       <RulerTicks ruler={ruler} taken={placed} y={bottom + 21} />
       <g class="settled">
-        {!isUncut && <CacheLine run={run} step={index} scale={scale} top={bottom + 4} />}
+        {tellsCache && <CacheLine run={run} step={index} scale={scale} top={bottom + 4} />}
         <Leaders placed={placed} y={bottom + 21} />
       </g>
     </>
   );
 }
 
-export function Picture({ scene, telling, isAnimated }: { scene: Scene; telling: Telling; isAnimated: boolean }) {
+export function Picture({ scene, telling, children }: { scene: Scene; telling: Telling; children: ComponentChildren }) {
   const { step, compaction, isUncut, file, loupe, sent, rows } = scene;
   return (
     <g class={compaction ? "compacting" : undefined}>
@@ -227,7 +218,7 @@ export function Picture({ scene, telling, isAnimated }: { scene: Scene; telling:
       />
       <FileStrip scene={scene} beat={telling.beat} />
       <PromptStrip scene={scene} hidesTrigger={telling.hidesTrigger && !compaction} />
-      {isAnimated && !isUncut && <Shrinking scene={scene} />}
+      {children}
     </g>
   );
 }

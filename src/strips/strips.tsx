@@ -48,7 +48,11 @@ function Drawn({ scene, height, zoom, ...props }: StripsProps & { scene: Scene; 
   const moved = useMemo(() => (motion && !reduced.matches ? run : null), [moves]);
   useLayoutEffect(() => (moved && ref.current ? motion?.play(ref.current, beat) : undefined), [moves, moved === run]);
   const picture = useMemo(
-    () => <Picture scene={scene} telling={props} isAnimated={moved === run} />,
+    () => (
+      <Picture scene={scene} telling={props}>
+        {motion && moved === run && !scene.isUncut && <motion.Shrinking scene={scene} />}
+      </Picture>
+    ),
     [scene, hidesTrigger, moved],
   );
 
@@ -102,7 +106,6 @@ export function Strips(props: StripsProps) {
   );
   const sentTokens = scene?.isUncut ? scene.compaction?.promptBefore : step && liveAt(run, step).promptTokens;
   const beside = (row?: Row) => row && { "--middle": `${zoom * (row.top + row.height / 2)}px` };
-  const tellsCache = step && (beat === null || beat === "fill" || beat === "cache");
   return (
     <section class="strips" aria-label="What is stored and what is sent">
       <div class="strips-grid">
@@ -116,7 +119,7 @@ export function Strips(props: StripsProps) {
           <b>Sent</b> <span>{plural(sentTokens ?? 0, "token")}</span>
         </div>
         <p class="cache-words">
-          {(tellsCache ? cacheParts(run, index) : []).map(({ name, text }) => (
+          {(scene?.tellsCache ? cacheParts(run, index) : []).map(({ name, text }) => (
             <span key={name}>
               <InlineKey color={`var(--${name})`} dash={name === "stale" ? "3 2" : undefined} />
               {text}

@@ -37,7 +37,8 @@ export function IconButton({ icon, label, shortcut, class: style = "", isOff, on
       aria-label={label}
       aria-disabled={isOff}
       title={shortcut ? `${label} (${shortcut})` : label}
-      onClick={onClick}
+      // What is closed makes way for its neighbour, which the second click of a double click would close too.
+      onClick={({ detail }) => (icon === "close" && detail > 1) || onClick()}
     >
       <Icon name={icon} />
     </button>

@@ -15,8 +15,21 @@ export function Picker({ label, prompt, options, value = "", onPick, ...rest }: 
     onPick(select.value);
     if (value === "") select.value = "";
   };
+  // On a closed menu these keys would pick at once, so they open it.
+  const open = (event: KeyboardEvent) => {
+    const select = event.currentTarget as HTMLSelectElement;
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^(Arrow\w+|Page\w+|Home|End|\S)$/.test(event.key)) return;
+    event.preventDefault();
+    select.showPicker?.();
+  };
   return (
-    <select {...rest} aria-label={label} value={value} onChange={({ currentTarget }) => pick(currentTarget)}>
+    <select
+      {...rest}
+      onKeyDown={open}
+      aria-label={label}
+      value={value}
+      onChange={({ currentTarget }) => pick(currentTarget)}
+    >
       <option value="" disabled>
         {prompt}
       </option>

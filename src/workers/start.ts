@@ -1,8 +1,11 @@
 import { type Remote, wrap } from "comlink";
+import type { Sweep } from "../../sim/compare/sweep/plan.ts";
+import type { RunTask } from "../../sim/compare/sweep/task.ts";
 import { countRuleWords, needsTokenizer } from "../../sim/conversation/generate.ts";
 import { countScriptedWords } from "../../sim/conversation/scripted.ts";
 import type { ConversationSettings } from "../../sim/conversation/settings.ts";
 import { loadTokenizer } from "../../sim/conversation/tokenizer.ts";
+import type { Scenario } from "../../sim/scenario/scenario.ts";
 import type { Jobs } from "./worker.ts";
 // Inlined, because no other kind of worker starts from file://. That makes this file large: import it on demand.
 import JobWorker from "./worker.ts?worker&inline";
@@ -26,6 +29,16 @@ export function inOwnWorker<Result>(
     job(remote).then(resolve, reject);
   }).finally(stop);
 }
+
+/** Readies a worker for a sweep. Typed words are counted here, so that the worker need not carry the tokenizer. */
+export const sweepOpener =
+  ({ remote }: ReturnType<typeof startWorker>) =>
+  async (sweep: Sweep): Promise<RunTask> => {
+    const conversation = await withWordsCounted(sweep.scenario.conversation);
+    if (conversation === sweep.scenario.conversation) return remote.openSweep(sweep);
+    const counted = (scenario: Scenario): Scenario => ({ ...scenario, conversation });
+    return remote.openSweep({ ...sweep, scenario: counted(sweep.scenario), references: sweep.references.map(counted) });
+  };
 
 /** The same settings with their typed words counted, so that a worker need not carry the tokenizer. */
 export async function withWordsCounted(settings: ConversationSettings): Promise<ConversationSettings> {

@@ -1,12 +1,12 @@
-import { tickStep } from "d3";
+import type { ComponentChildren } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../sim/format.ts";
 import { isWhole, type NumberParam, type Param, type ParamValue, tidy } from "../../../sim/settings/param.ts";
 import { parseNumber } from "../../../sim/settings/read-values.ts";
 import { useStage } from "../../stage/stage.ts";
+import { NOTCHES, trackOf } from "./notches.ts";
 
 const UNITS = { tokens: "tokens", chars: "chars", count: "", seconds: "s", share: "%", times: "×", price: "$/M" };
-const NOTCHES = 200;
 
 export interface ControlProps {
   param: Param;
@@ -14,6 +14,8 @@ export interface ControlProps {
   locked?: boolean;
   /** Marks the control in the document, as `data-setting`. */
   name?: string;
+  /** Drawn above a slider's track. */
+  curve?: ComponentChildren;
   /** A typed value comes as text. `continues` is true for every move of a drag but its first. */
   onChange(value: ParamValue, continues: boolean): void;
 }
@@ -68,18 +70,11 @@ function textOf(param: NumberParam, value: number): string {
   return isWhole(param) ? formatCount(value) : String(tidy(param.unit === "share" ? value * 100 : value));
 }
 
-/** A slider over round values, finer at its low end, where a change matters most. */
 function Slider({ param, value, locked, onChange }: ControlProps & { param: NumberParam; value: number }) {
   const dragging = useRef(false);
   const moved = useRef(false);
-  const [from, to] = param.slider ?? [param.min, param.max];
-  const power = param.unit === "share" ? 1 : 2;
-  const scale = (notch: number) => from + (to - from) * (Math.max(0, notch) / NOTCHES) ** power;
-  const valueAt = (notch: number): number => {
-    const grain = Math.max(isWhole(param) ? 1 : 0.01, tickStep(0, scale(notch + 1) - scale(notch - 1), 2));
-    return Math.max(from, Math.min(to, tidy(Math.round(scale(notch) / grain) * grain)));
-  };
-  const notch = Math.round(NOTCHES * Math.max(0, Math.min(1, (value - from) / (to - from))) ** (1 / power));
+  const { valueAt, notchOf } = trackOf(param);
+  const notch = notchOf(value);
   const move = (wanted: number) => {
     // Near the low end several notches round to one value, and an arrow key must still get past them.
     const way = dragging.current ? 0 : Math.sign(wanted - notch);
@@ -174,7 +169,10 @@ export function Control(props: ControlProps) {
             />
             {UNITS[param.unit]}
           </span>
-          <Slider {...props} param={param} value={Number(value)} onChange={onChange} />
+          <div class={props.curve ? "track with-curve" : "track"}>
+            {props.curve}
+            <Slider {...props} param={param} value={Number(value)} onChange={onChange} />
+          </div>
         </>
       )}
       <p class="help" id={`${id}-help`}>

@@ -2,48 +2,60 @@ import "./controls.css";
 import type { ComponentChildren } from "preact";
 import { memo } from "preact/compat";
 import { useEffect, useState } from "preact/hooks";
-import { onceEach } from "../../../sim/memo.ts";
-import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
 import { useWork, work } from "../../app/app.ts";
 import { isSame } from "../../stage/is-same.ts";
 import { hasLocks, names } from "../../stage/locks.ts";
 import { setSetting } from "../../stage/scenario.ts";
 import { newestScenario } from "../../stage/stage.ts";
+import { lazy } from "../lazy.tsx";
 import { Control } from "./control.tsx";
 
-const settingsIn = onceEach((scenario: Scenario) => settingsOf(scenario));
+const BillCurve = lazy(async () => (await import("./bill-curve.tsx")).BillCurve);
 
 /** The scenario's settings, without those that the address's `hide` field names. */
 export function useSettings(): Setting[] {
-  const settings = settingsIn(useWork(newestScenario));
+  const settings = settingsOf(useWork(newestScenario));
   const hidden = useWork((state) => state.fields.hide);
 
   return hidden ? settings.filter(({ path }) => !names(hidden, path)) : settings;
 }
 
-type SettingControlProps = Omit<Setting, "apply"> & { locked: boolean };
+type SettingControlProps = Omit<Setting, "apply"> & { locked: boolean; hasCurve: boolean };
 
 const SettingControl = memo(
-  ({ path, ...shown }: SettingControlProps) => (
+  ({ path, hasCurve, ...shown }: SettingControlProps) => (
     <Control
       {...shown}
       name={path}
+      curve={hasCurve && shown.param.kind === "number" && <BillCurve path={path} param={shown.param} />}
       onChange={(value, continues) => setSetting(work, path, value, { undoable: !continues })}
     />
   ),
   // A menu's declaration is made afresh for each scenario, and redrawing its options would slow every slider.
   (old, now) =>
-    old.value === now.value && old.locked === now.locked && (old.param === now.param || isSame(old.param, now.param)),
+    old.value === now.value &&
+    old.locked === now.locked &&
+    old.hasCurve === now.hasCurve &&
+    (old.param === now.param || isSame(old.param, now.param)),
 );
 
 /** Controls that edit the scenario on screen. Those that the address's `lock` field names are shown but fixed. */
 export function SettingList({ settings }: { settings: readonly Setting[] }) {
   const locked = useWork((state) => state.fields.lock);
+  // A link that hides advice is an exercise, whose answer a curve would give away.
+  const advises = useWork(({ fields }) => !names(fields.hide, "advice"));
   return (
     <>
       {settings.map(({ path, param, value }) => (
-        <SettingControl key={path} path={path} param={param} value={value} locked={names(locked, path)} />
+        <SettingControl
+          key={path}
+          path={path}
+          param={param}
+          value={value}
+          locked={names(locked, path)}
+          hasCurve={advises && param.basic === true && !names(locked, path)}
+        />
       ))}
     </>
   );

@@ -4,8 +4,6 @@ import { cacheReuse, idealCacheReuse } from "../../charts/cache-reuse.tsx";
 import { contextSize } from "../../charts/context-size.tsx";
 import type { ChartSpec } from "../../charts/spec.ts";
 import { splitTurns } from "../../charts/split-turns.tsx";
-import { readAtPlayhead } from "../../stage/playback.ts";
-import { axisOf } from "../../stage/zoom.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 import { Segmented } from "../segmented.tsx";
@@ -16,12 +14,11 @@ const THIRD = [splitTurns, { name: "cost", title: "Cost" }, { name: "survival", 
 
 const FactsPanel = lazy(async () => (await import("../facts/facts-panel.tsx")).FactsPanel);
 
+const ViewMenu = lazy(async () => (await import("./view-menu.tsx")).ViewMenu);
 const SplitRates = lazy(async () => (await import("./split-rates.tsx")).SplitRates);
 
 function ViewTools() {
-  const axis = useWork(axisOf);
   const isZoomed = useWork((state) => state.zoom !== null);
-  const isIdeal = useWork((state) => state.fields.reuse === "ideal");
   return (
     <>
       {isZoomed && (
@@ -30,28 +27,7 @@ function ViewTools() {
         </button>
       )}
       <Menu label="View" class="quiet">
-        <div class="choice-row">
-          Across
-          <Segmented
-            label="Horizontal axis"
-            options={{ request: "By request", time: "By time" }}
-            value={axis}
-            onChange={(name) => setFields({ axis: name === "time" ? name : null })}
-          />
-        </div>
-        <div class="choice-row">
-          Cache reuse
-          <Segmented
-            label="Reuse shown"
-            options={{ billed: "As billed", ideal: "With ideal" }}
-            value={isIdeal ? "ideal" : "billed"}
-            onChange={(name) => setFields({ reuse: name === "ideal" ? name : null })}
-          />
-        </div>
-        <button type="button" onClick={() => readAtPlayhead(work)}>
-          Read the messages here
-        </button>
-        <p class="hint">Click a chart to move the playhead there. Drag across it to zoom.</p>
+        <ViewMenu />
       </Menu>
     </>
   );

@@ -1,12 +1,13 @@
-import { useMemo } from "preact/hooks";
-import { findPreset, PRESETS } from "../../../sim/scenario/presets.ts";
-import { openDialog, openPreset, useWork } from "../../app/app.ts";
+import { openDialog, useWork } from "../../app/app.ts";
 import { redo, undo } from "../../app/changes.ts";
-import { isSame } from "../../stage/is-same.ts";
 import { hasLocks } from "../../stage/locks.ts";
 import { IconButton } from "../icon.tsx";
 import { type Keys, useKeys } from "../keys.ts";
+import { lazy } from "../lazy.tsx";
 import { useIntro, WatchButton } from "./intro.tsx";
+
+const Reset = lazy(async () => (await import("./preset-state.tsx")).Reset);
+const Note = lazy(async () => (await import("./preset-state.tsx")).Note);
 
 const REDO = { does: "Redo", act: redo };
 const UNDO_KEYS: Keys = { "Ctrl+z": { does: "Undo", act: undo }, "Ctrl+Shift+z": REDO, "Ctrl+y": REDO };
@@ -30,10 +31,6 @@ export function Question() {
   const log = useWork((state) => state.log);
   const hasIntro = useIntro();
   const isLocked = useWork(({ fields }) => hasLocks(fields));
-  const preset = log ? undefined : PRESETS.find(({ title }) => title === scenario.title);
-  const original = useMemo(() => preset && findPreset(preset.name), [preset]);
-  const isEdited = preset && !isSame(original, scenario);
-  const isStale = isEdited && scenario.note === original?.note;
   return (
     <div class="preset">
       <b class="preset-title">{scenario.title || (log ? `Replaying ${log.name}` : "Your own scenario")}</b>
@@ -44,14 +41,10 @@ export function Question() {
       )}
       {!hasIntro && <WatchButton class="quiet watch" />}
       <span class="ways-back">
-        {isEdited && !isLocked && (
-          <button type="button" class="quiet" onClick={() => openPreset(preset.name)}>
-            Reset
-          </button>
-        )}
+        {!isLocked && <Reset />}
         <UndoButtons />
       </span>
-      {scenario.note && !isStale && <p class="hint scenario-note">{scenario.note}</p>}
+      {scenario.note && <Note note={scenario.note} />}
     </div>
   );
 }

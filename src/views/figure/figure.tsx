@@ -147,6 +147,7 @@ export function Figure({ show, controls, hasCaption, home }: FigureProps) {
           <StageChart
             key={name}
             spec={chartNamed(name, reuse)}
+            hasPlayhead={plays || show.includes("strips")}
             showAxis={name === lastChart || show[index + 1] === "strips"}
           />
         ),

@@ -2,7 +2,8 @@ import "./gallery.css";
 import { useState } from "preact/hooks";
 import GROUPS from "../../../presets/gallery.json" with { type: "json" };
 import { PRESETS } from "../../../sim/scenario/presets.ts";
-import { openDialog, openPreset, useWork } from "../../app/app.ts";
+import { openDialog, useWork } from "../../app/app.ts";
+import { openPreset } from "../../app/presets.ts";
 import { Modal } from "../modal.tsx";
 import { Thumbnail } from "./thumbnail.tsx";
 

@@ -1,6 +1,6 @@
 import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
-import { findPreset } from "../../../sim/scenario/presets.ts";
+import { firstPreset } from "../../../sim/scenario/first-preset.ts";
 import { leaveLearn, openDialog, stageOnShow, useApp, useWork, work } from "../../app/app.ts";
 import { digestFor } from "../../stage/runs.ts";
 import { openScenario } from "../../stage/scenario.ts";
@@ -25,7 +25,7 @@ const HELP_KEYS: Keys = { "?": { does: "These keys", act: () => openDialog("keys
 
 function startAgain(): void {
   leaveLearn();
-  openScenario(work, findPreset(), { fields: {} });
+  openScenario(work, firstPreset(), { fields: {} });
 }
 
 function CurrentView() {

@@ -6,7 +6,9 @@ import { hasCode, type PolicySpec, SLOT_NAMES } from "../../../sim/policy/spec.t
 import { POLICIES, SLOTS } from "../../../sim/scenario/policies.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
 import { MODEL_SOURCES, POLICY_SOURCES } from "../../../sim/scenario/sources.ts";
+import { useWork } from "../../app/app.ts";
 import { names } from "../../stage/locks.ts";
+import { focusedPolicy } from "../../stage/stage.ts";
 import { Fold, folded, isBasic, SettingList } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -61,6 +63,7 @@ export function PolicyDetails({
   settings: Setting[];
   isFree: boolean;
 }) {
+  const hasFailed = useWork((state) => state.runs[focusedPolicy(state)].error !== null);
   const hasOwn = policy.agent.type !== SLOTS.agent.standard.type;
   const isRule = (setting: Setting) => !hasOwn && /\.(trigger|cut)\.type$/.test(setting.path);
   return (
@@ -75,7 +78,7 @@ export function PolicyDetails({
         </Fold>
       )}
       {isFree && (
-        <Fold title={hasCode(policy) ? "Your own code (in use)" : "Your own code or Pi extension"}>
+        <Fold isWanted={hasFailed} title={hasCode(policy) ? "Your own code (in use)" : "Your own code or Pi extension"}>
           <Editor />
         </Fold>
       )}

@@ -1,9 +1,15 @@
 import "./paste-settings.css";
+import { useRef } from "preact/hooks";
 import { applyPasted, setPasted, usePasted } from "../../app/agent-settings.ts";
 
 /** A box for an agent's settings file, and what the last settings did. */
 export function PasteSettings() {
   const { text, slips, notes } = usePasted();
+  const answer = useRef<HTMLDivElement>(null);
+  const apply = async () => {
+    await applyPasted();
+    requestAnimationFrame(() => answer.current?.scrollIntoView({ block: "nearest" }));
+  };
   return (
     <div class="paste-settings stack">
       <textarea
@@ -14,10 +20,10 @@ export function PasteSettings() {
         value={text}
         onInput={({ currentTarget }) => setPasted(currentTarget.value)}
       />
-      <button type="button" disabled={text.trim() === ""} onClick={applyPasted}>
+      <button type="button" disabled={text.trim() === ""} onClick={apply}>
         Use these settings
       </button>
-      <div role="status">
+      <div role="status" ref={answer}>
         {notes.length > slips.length && <p class="hint">What the last settings did:</p>}
         {notes.map((note) => (
           <p key={note} class={slips.includes(note) ? "slip" : undefined}>

@@ -5,18 +5,15 @@ import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { BADGES, POLICIES, SLOTS } from "../../../sim/scenario/policies.ts";
 import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
 import type { Setting } from "../../../sim/scenario/settings.ts";
-import { useWork, work } from "../../app/app.ts";
-import { addPolicy, removePolicy } from "../../app/policies.ts";
-import { InlineKey } from "../../charts/marks.tsx";
+import { useWork } from "../../app/app.ts";
+import { addPolicy } from "../../app/policies.ts";
 import { isFixed, names } from "../../stage/locks.ts";
-import { focusPolicy } from "../../stage/playback.ts";
 import { focusedPolicy } from "../../stage/stage.ts";
 import { PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
-import { IconButton } from "../icon.tsx";
 import { lazy } from "../lazy.tsx";
 import { Picker } from "../picker.tsx";
-import { usePens } from "../stage/stage-chart.tsx";
 
+const Chips = lazy(async () => (await import("./chips.tsx")).Chips);
 const PolicyDetails = lazy(async () => (await import("./details.tsx")).PolicyDetails);
 
 const entryOf = (policy: PolicySpec) => POLICIES.find(({ name }) => name === policy.name);
@@ -46,17 +43,8 @@ const AddPolicy = memo(() => (
   <Picker class="add" label="Compare with another policy" prompt="+ Compare" options={POLICIES} onPick={addPolicy} />
 ));
 
-/** The button that was pressed is gone, so the keyboard goes to the policy in focus: its chip, or else its menu. */
-async function remove(index: number): Promise<void> {
-  await removePolicy(index);
-  requestAnimationFrame(() =>
-    document.querySelector<HTMLElement>('.chips [aria-pressed="true"], [data-setting="policies.0"] select')?.focus(),
-  );
-}
-
 export function PolicyPanel() {
   const policies = useWork((state) => state.scenario.policies);
-  const pens = usePens();
   const focus = useWork(focusedPolicy);
   const isFree = useWork(({ fields }) => !isFixed(fields, "policies.0"));
   const path = `policies.${focus}`;
@@ -74,18 +62,7 @@ export function PolicyPanel() {
         <h2>Policy</h2>
         {policies.length < MAX_POLICIES && isFree && <AddPolicy />}
       </div>
-      {policies.length > 1 && (
-        <ul class="chips">
-          {policies.map(({ title }, index) => (
-            <li key={pens[index].color}>
-              <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(work, index)}>
-                <InlineKey {...pens[index]} /> {title}
-              </button>
-              {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => remove(index)} />}
-            </li>
-          ))}
-        </ul>
-      )}
+      {policies.length > 1 && <Chips isFree={isFree} />}
       <SettingList settings={own.filter((setting) => setting.path === path)} />
       <p>
         <PolicyBadge policy={policies[focus]} />

@@ -16,7 +16,7 @@ const SNAP_PIXELS = 4;
 const DRAG_PIXELS = 8;
 
 /** The playhead, the hover line and the zoom brush. They lie over a chart, so that moving them never redraws it. */
-function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame }) {
+function Pointer({ frame: { x, left, right, bottom }, hasPlayhead }: { frame: Frame; hasPlayhead: boolean }) {
   const stage = useStage();
   const playhead = useShown(playheadX);
   const timeline = useShown((state) => timelineOf(focusedRun(state), axisOf(state)));
@@ -53,7 +53,8 @@ function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame }) {
         if (step !== stage.getState().hover) stage.setState({ hover: step });
       }}
       onPointerUp={(event) => {
-        if (Math.abs(offsetOf(event) - pressedAt.current) < DRAG_PIXELS) seek(stage, stepAt(offsetOf(event)));
+        if (hasPlayhead && Math.abs(offsetOf(event) - pressedAt.current) < DRAG_PIXELS)
+          seek(stage, stepAt(offsetOf(event)));
       }}
       onPointerLeave={() => {
         pressedAt.current = Number.NaN;
@@ -64,7 +65,7 @@ function Pointer({ frame: { x, left, right, bottom } }: { frame: Frame }) {
         <g ref={group} />
       </svg>
       {hover !== null && rule("hover", timeline.xs[hover])}
-      {rule("playhead", playhead)}
+      {hasPlayhead && rule("playhead", playhead)}
     </div>
   );
 }
@@ -80,8 +81,13 @@ function Readout({ spec }: { spec: ChartSpec }) {
 
 export const usePens = (): Pen[] => pensOf(useShown(({ fields }) => fields.colors));
 
+interface StageChartProps extends Pick<ChartProps, "spec" | "before" | "showAxis" | "heading" | "tools"> {
+  /** False where nothing else on show follows it. */
+  hasPlayhead?: boolean;
+}
+
 /** A chart of the runs on stage, with the hover, zoom and playhead that its charts share. */
-export function StageChart(props: Pick<ChartProps, "spec" | "before" | "showAxis" | "heading" | "tools">) {
+export function StageChart({ hasPlayhead = true, ...props }: StageChartProps) {
   return (
     <Chart
       runs={useShown((state) => state.runs)}
@@ -90,7 +96,7 @@ export function StageChart(props: Pick<ChartProps, "spec" | "before" | "showAxis
       zoom={useShown((state) => state.zoom)}
       colors={useShown(({ fields }) => fields.colors)}
       readout={<Readout spec={props.spec} />}
-      overlay={(frame) => <Pointer frame={frame} />}
+      overlay={(frame) => <Pointer frame={frame} hasPlayhead={hasPlayhead} />}
       {...props}
     />
   );

@@ -1,9 +1,7 @@
 import { create } from "zustand";
-import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
 import type { Execution, SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
-import type { Scenario } from "../../../sim/scenario/scenario.ts";
 import { report, work } from "../../app/app.ts";
-import { startWorker, withWordsCounted } from "../../workers/start.ts";
+import { startWorker, sweepOpener } from "../../workers/start.ts";
 
 const MAX_WORKERS = 8;
 const PROGRESS_EVERY_MS = 150;
@@ -23,21 +21,7 @@ export function stopWorkers(): void {
   pool = [];
 }
 
-/** Counts typed words here, once, so that the workers need not each carry the tokenizer. */
-async function countedSweep(sweep: Sweep): Promise<Sweep> {
-  const conversation = await withWordsCounted(sweep.scenario.conversation);
-  if (conversation === sweep.scenario.conversation) return sweep;
-  const counted = (scenario: Scenario): Scenario => ({ ...scenario, conversation });
-  return { ...sweep, scenario: counted(sweep.scenario), references: sweep.references.map(counted) };
-}
-
-/** Readies each worker for a sweep, when it is called. */
-export const sweepOpeners = (): NonNullable<Execution["workers"]> =>
-  workers().map(
-    ({ remote }) =>
-      async (sweep) =>
-        remote.openSweep(await countedSweep(sweep)),
-  );
+export const sweepOpeners = (): NonNullable<Execution["workers"]> => workers().map(sweepOpener);
 
 interface JobState<Result> {
   /** What the result answers. A result is shown only while that is still the question. */
