@@ -35,6 +35,8 @@ const RULES: IForbiddenRuleType[] = [
     from: { path: "^sim/.+/", pathNot: `^sim/(${LAYERS.join("|")})/` },
     to: {},
   },
+  { name: "pictures-read-no-store", from: { path: "^src/(charts|strips)/" }, to: { path: "^src/(stage|app|views)/" } },
+  { name: "a-figure-needs-no-app", from: { path: "^src/figure.ts" }, to: { path: "^src/app/", reachable: true } },
   { name: "no-circle-of-files", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
 ];
 

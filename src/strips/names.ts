@@ -23,7 +23,7 @@ export function nameOf(session: Session, item: Item): string {
   return kind === Kind.Pasted ? "paste" : "user";
 }
 
-const CHARACTER_PIXELS = 6.2;
+const CHARACTER_PIXELS = 6.5;
 
 export const widthOf = (text: string): number => text.length * CHARACTER_PIXELS;
 

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 import type { Status } from "../../../sim/compare/comparison.ts";
 import { planSweep, withOnlyPolicy } from "../../../sim/compare/sweep/plan.ts";
 import { runSweep } from "../../../sim/compare/sweep/run-sweep.ts";
-import { FIGURES, priceFigureOf } from "../../../sim/figures/figures.ts";
+import { FIGURES, type Figure, priceFigureOf } from "../../../sim/figures/figures.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { hasCode } from "../../../sim/policy/spec.ts";
 import { withSetting } from "../../../sim/scenario/settings.ts";
@@ -32,7 +32,7 @@ const TROUBLES: Record<Status, "fails" | "thrashes" | null> = {
 interface Curve {
   /** A price is NaN where work is left undone. */
   points: { notch: number; price: number; trouble: (typeof TROUBLES)[Status] }[];
-  format(price: number): string;
+  figure: Figure;
 }
 
 let worker: ReturnType<typeof import("../../workers/start.ts").startWorker> | undefined;
@@ -57,7 +57,7 @@ async function curveOf(state: State, path: string, param: NumberParam, signal: A
   const { points } = await runSweep(sweep, { workers: [sweepOpener(worker)], signal });
   const price = priceFigureOf(run);
   return {
-    format: FIGURES[price].format,
+    figure: FIGURES[price],
     points: points.map((point, index) => ({
       notch: notchOf(values[index]),
       price: point.finishes ? point.mean(price) : Number.NaN,
@@ -79,7 +79,8 @@ function troublesOf({ points }: Curve) {
 }
 
 function Drawn({ curve, param }: { curve: Curve; param: NumberParam }) {
-  const { points, format } = curve;
+  const { points } = curve;
+  const { label, format } = curve.figure;
   const { valueAt } = trackOf(param);
   const [low, high] = extent(points, ({ price }) => price);
   // Thrashing can cost ten times as much, which would flatten all that one might choose.
@@ -101,7 +102,7 @@ function Drawn({ curve, param }: { curve: Curve; param: NumberParam }) {
   ];
   const share = (notch: number): string => `${(100 * notch) / NOTCHES}%`;
   return (
-    <div role="img" aria-label={`The bill along this slider. ${words.filter(Boolean).join(" ")}`}>
+    <div role="img" aria-label={`${label} along this slider. ${words.filter(Boolean).join(" ")}`}>
       {troubles.map(({ trouble, from, to }) => (
         <span key={from} class={trouble} style={{ left: share(from), width: share(to - from) }}>
           {to - from > NOTCHES / 5 && trouble}
@@ -111,8 +112,8 @@ function Drawn({ curve, param }: { curve: Curve; param: NumberParam }) {
         <path d={path(points) ?? ""} />
       </svg>
       {cheapest && soundHigh !== undefined && (
-        <small style={{ [cheapest.notch > NOTCHES / 2 ? "right" : "left"]: 0 }}>
-          bill {format(cheapest.price)}
+        <small>
+          {label} {format(cheapest.price)}
           {format(soundHigh) !== format(cheapest.price) && ` to ${format(soundHigh)}`}
         </small>
       )}

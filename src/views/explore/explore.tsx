@@ -55,9 +55,9 @@ export function Explore() {
         <Headline />
         {hasChanged && <LastChange />}
         <Warnings />
-        {isCompared && !beat && <Comparison />}
         {isPresenting ? <OneChart /> : <Charts />}
         <Stage isInStory={beat !== null} />
+        {isCompared && !beat && <Comparison />}
       </main>
       <Sidebar />
     </div>
