@@ -48,7 +48,8 @@ const RUN_ELSEWHERE = {
   "own-policy.mjs": "test/docs.test.ts",
   "last-turns.ts": "test/docs.test.ts",
   "messages.json": "test/docs.test.ts",
-  "lesson.json": "test/lessons/lesson-file.test.ts",
+  "lesson.json": "test/teach/lesson-file.test.ts",
+  "post.html": "test/browser/figure.spec.ts",
 };
 
 describe.each(pages)("%s", (page) => {

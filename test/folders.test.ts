@@ -90,7 +90,7 @@ test("a tree that imports one way passes", async () => {
     "sim/index.ts": uses("./engine/x.ts"),
     "sim/engine/x.ts": uses("../format.ts"),
     "src/views/explore/x.ts": uses("../../charts/x.ts"),
-    "src/charts/x.ts": uses("../views/x.ts"),
+    "src/charts/x.ts": uses("../../sim/index.ts"),
     "src/views/x.ts": uses("./y.ts"),
     "src/views/y.ts": uses("../../sim/index.ts"),
   };

@@ -107,7 +107,7 @@ export function Strips(props: StripsProps) {
   const sentTokens = scene?.isUncut ? scene.compaction?.promptBefore : step && liveAt(run, step).promptTokens;
   const beside = (row?: Row) => row && { "--middle": `${zoom * (row.top + row.height / 2)}px` };
   return (
-    <section class="strips" aria-label="What is stored and what is sent">
+    <div class="strips">
       <div class="strips-grid">
         <div class="row-name stored" style={beside(scene?.rows.file)}>
           <b>Stored</b> <span>{plural(step?.stored ?? 0, "message")}</span>
@@ -130,6 +130,6 @@ export function Strips(props: StripsProps) {
           </span>
         </p>
       </div>
-    </section>
+    </div>
   );
 }

@@ -16,5 +16,6 @@ console.log("| What | Measured | Target | Met |\n|---|---|---|---|");
 for (const suite of asked.length > 0 ? asked : Object.keys(SUITES)) {
   for (const { name, measured, target, met } of await SUITES[suite]()) {
     console.log(`| ${name} | ${measured} | ${target} | ${met ? "yes" : "**no**"} |`);
+    if (!met) process.exitCode = 1;
   }
 }

@@ -92,7 +92,7 @@ export async function benchPage(): Promise<{ name: string; measured: string; tar
     };
     const results = [
       await firstLoad(page, address),
-      await drag("A slider move, six policies (log volume)", SIX_POLICIES, "conversation.logVolume", 50),
+      await drag("A slider move, six policies (log volume)", SIX_POLICIES, "conversation.logVolume", 33),
       await drag("A slider move, default preset (log volume)", ["pi"], "conversation.logVolume", 16),
       await drag("A slider move, default preset (keep recent)", ["pi"], "policies.0.cut.keep", 16),
     ];

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { piLog } from "../logs/pi-log.ts";
-import { button, drop, expectAccessible, open, paste, test, unfold } from "./page.ts";
+import { builtFrom, button, drop, expectAccessible, open, paste, test, unfold } from "./page.ts";
 
 async function openComparison(page) {
   await open(page, findPreset("local-32k"));
@@ -50,7 +50,8 @@ for (const [colorScheme, width] of [
     await page.getByText("Open a link from").click();
     await check(page.getByLabel("Link to open"));
     await button(page, "Charts and data").click();
-    await page.getByText("Embed this chart").click();
+    await check(page.getByRole("dialog"));
+    await button(page, "Embed").click();
     await check(page.getByLabel("Embed code"));
     await page.keyboard.press("Escape");
 
@@ -86,6 +87,8 @@ test("a compaction is animated unless motion is reduced", async ({ page }) => {
     }).observe(scene, { subtree: true, attributeFilter: ["style"] });
   });
   const moves = () => page.evaluate(() => window.cutMoves);
+  await Promise.all([page.waitForResponse(builtFrom("src/strips/motion.ts")), page.keyboard.press("n")]);
+  await page.keyboard.press("n");
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.keyboard.press("n");
   await expect.poll(moves).toBeGreaterThan(1);

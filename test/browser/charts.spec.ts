@@ -172,8 +172,8 @@ test("a compaction is played unless motion is reduced, and ends as it is drawn a
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.keyboard.press("n");
   await expect(cut).toHaveAttribute("style", /translateX/);
-  await expect(page.locator(".strips .old-prompt")).toHaveCSS("opacity", "0");
-  await expect(page.locator(".strips .prompt")).toHaveCSS("opacity", "1");
+  await expect(page.locator(".strips .shrinking")).toHaveCSS("opacity", "0");
+  await expect(page.locator(".strips .settled").first()).toHaveCSS("opacity", "1");
   await expect(cut).not.toHaveAttribute("style", /translateX|opacity/);
 });
 

@@ -15,7 +15,8 @@ const withCode = (code, scenario = findPreset()) => ({ ...scenario, policies: [{
 async function openEditor(page, scenario = null) {
   await open(page, scenario);
   if (!scenario?.policies[0].code) await rules(page).click();
-  await fold(page).click();
+  // So does the editor's, for code that fails.
+  if ((await fold(page).locator("..").getAttribute("open")) === null) await fold(page).click();
   await expect(editor(page)).toBeVisible();
 }
 
@@ -23,7 +24,7 @@ test("the editor and the sandbox load only when they are needed", async ({ page 
   const loaded = [];
   page.on("request", (request) => loaded.push(request.url()));
   await open(page);
-  const parts = ["src/editor/editor.tsx", "sim/sandbox/sandbox.ts"].map(builtFrom);
+  const parts = ["src/views/editor/editor.tsx", "sim/sandbox/sandbox.ts"].map(builtFrom);
   const loadedParts = () => loaded.flatMap((address) => parts.filter((part) => part.test(address)));
   expect(loadedParts()).toEqual([]);
   await rules(page).click();

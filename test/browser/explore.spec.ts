@@ -188,7 +188,7 @@ test("six policies are compared, each with a strip and its difference from the f
   await expectShown(page, { ...scenario, policies: scenario.policies.toSpliced(1, 1) });
 });
 
-test("a short story shows every message as a named block", async ({ page }) => {
+test("a short story shows every message as a block, and names those with room", async ({ page }) => {
   const turn = [
     { role: "user", tokens: 20 },
     { role: "assistant", tokens: 30 },
@@ -197,7 +197,8 @@ test("a short story shows every message as a named block", async ({ page }) => {
   ];
   await open(page, readScenario({ conversation: { turns: 0, messages: [...turn, ...turn, ...turn] } }));
   // The last request is sent with 11 messages stored: each is in both strips, after the system prompt.
-  await expect(page.locator(".strips .name")).toHaveCount(2 * 11 + 1);
+  await expect(page.locator("[data-strip] [data-tokens]")).toHaveCount(2 * 11 + 1);
+  await expect(page.locator(".strips .name")).toHaveCount(2 * 3 + 1);
 });
 
 test("every policy draws a conversation with no messages, and one that always fails", async ({ page }) => {

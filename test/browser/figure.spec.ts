@@ -115,7 +115,7 @@ for (const form of ["Script", "Iframe"]) {
     await expect(page.getByRole("checkbox", { name: "Reserve" })).toHaveCount(0);
     await figures(page).scrollIntoViewIfNeeded();
     await expectRun(figures(page), scenario);
-    await page.getByRole("button", { name: form }).click();
+    await page.getByRole("button", { name: new RegExp(`^${form}`) }).click();
     await visitHost(page, await page.getByLabel("Embed code").inputValue());
     const figure = figures(form === "Script" ? page : page.frameLocator("iframe"));
     await expectRun(figure, scenario);

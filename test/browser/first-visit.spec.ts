@@ -17,7 +17,7 @@ test("one click tells a compaction, which can be stepped and stopped", async ({ 
   await page.getByRole("button", { name: "Watch a compaction" }).click();
   const story = page.getByRole("region", { name: "The story of a compaction" });
   const shown = () =>
-    Promise.all([".walk", ".cut", ".ribbons"].map((mark) => page.locator(`.strips ${mark}`).first().isVisible()));
+    Promise.all([".walk", ".cut", ".folding"].map((mark) => page.locator(`.strips ${mark}`).first().isVisible()));
   await expect(story).toContainText("The context fills");
   for (const [title, marks] of [
     ["The trigger fires", [false, false, false]],

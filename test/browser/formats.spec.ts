@@ -23,7 +23,8 @@ for (const [name, { link, digest, shows }] of Object.entries(stored("1-more/page
     await expect(page.locator("[data-digest]")).toHaveAttribute("data-digest", digest);
     for (const selector of shows) await expect(page.locator(selector).first()).toBeAttached();
     const { s: _, ...fields } = fieldsOf(link);
-    await expect(page).toHaveURL(/until=end/);
+    // A figure never writes an address.
+    if (!fields.embed) await expect(page).toHaveURL(/until=end/);
     expect(fieldsOf(page.url())).toMatchObject(fields);
   });
 }

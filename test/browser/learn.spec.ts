@@ -94,7 +94,7 @@ test("a clicker alone gets through a lesson, and Back, Forward and reload keep t
   await page.reload();
   await expect(words).toContainText("What to remember");
   await page.keyboard.press("PageUp");
-  await expect(words).toContainText("Give me a hint");
+  await expect(words).toContainText("Solved");
 });
 
 test("an opened message does not give a prediction away", async ({ page }) => {
@@ -189,7 +189,7 @@ for (const [colorScheme, width] of [
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 720 });
     const places = {
-      "": "How does",
+      "": "How a coding agent",
       "&lesson=replay&page=2": "Four more",
       "&lesson=cut&page=2": "Your turn",
       "&lesson=cut&page=3&answer=6": "A trap",
@@ -245,7 +245,7 @@ test("looking ahead or back changes no progress", async ({ page }) => {
   await button(page, "Back").click();
   await expect(page.locator(".trail")).toContainText("3. The trigger");
   await button(page, "Lessons").click();
-  await expect(heading(page)).toBeFocused();
+  await expect(page.getByRole("heading", { name: "Lessons and practice" })).toBeFocused();
   await expect(page.getByRole("button", { name: "Finding the cut" })).toContainText("Resume at step 3");
   await expect(page.getByText("✓ Done")).toHaveCount(0);
 });

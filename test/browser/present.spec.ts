@@ -40,7 +40,7 @@ test("a clicker drives a lesson, whose notes follow in their own window, and a p
   const { steps } = findLesson("replay");
   const opening = (notes) => notes.split("{")[0].slice(0, 30);
   await page.goto("./#view=learn&present=1");
-  await expect(page.getByText("How does a coding agent forget?")).toBeVisible();
+  await expect(page.getByText("How a coding agent forgets")).toBeVisible();
   await expect(button(page, "Notes")).toBeVisible();
   await page.keyboard.press("s");
   await page.keyboard.press("PageDown");

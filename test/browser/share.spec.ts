@@ -153,20 +153,6 @@ test("a sweep's plots are saved too", async ({ page }) => {
   await expect(page.getByText("as a table")).toBeVisible();
 });
 
-test("the embed code shows one chart in another page", async ({ page }) => {
-  await open(page, findPreset("coffee-breaks"));
-  await share(page);
-  await button(page, "Charts and data").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Cache reuse" }).click();
-  await page.getByText("Embed this chart").click();
-  await page.setContent(await page.getByLabel("Embed code").inputValue());
-  const frame = page.frameLocator("iframe");
-  await expectShown(frame, findPreset("coffee-breaks"));
-  await expect(frame.getByRole("img")).toHaveAccessibleName(/^Cache reuse/);
-  await expect(frame.getByRole("button")).toHaveCount(0);
-  await expect(frame.getByRole("link")).not.toHaveAttribute("href", /embed/);
-});
-
 test("an embed made without its log says so", async ({ page }) => {
   await open(page, findPreset(), { embed: "context", log: "apart" });
   await expect(page.getByText("made with a session log")).toBeVisible();
@@ -186,13 +172,15 @@ test("the clipboard and the embed code follow the locks and the title", async ({
   await expect.poll(clipboard).toContain("lock=policy");
   expect(await clipboard()).toBe(await linkField(page).inputValue());
 
-  await button(page, "Charts and data").click();
-  await page.getByText("Embed this chart").click();
+  await button(page, "Embed").click();
+  await page.getByRole("button", { name: /^Iframe/ }).click();
   await button(page, "Copy the code").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Cost" }).click();
+  await page.getByRole("checkbox", { name: "Cost" }).check();
   await expect(page.getByText("Changed since it was copied")).toBeVisible();
   await page.setContent(await page.getByLabel("Embed code").inputValue());
-  const { scenario, view } = readLink(await page.frameLocator("iframe").getByRole("link").getAttribute("href"));
+  const link = page.frameLocator("iframe").getByRole("link");
+  await link.focus();
+  const { scenario, view } = readLink(await link.getAttribute("href"));
   expect([scenario.title, view.lock]).toEqual(['"Mine"\u0001', "policy"]);
 });
 
@@ -227,6 +215,6 @@ test("a damaged embed shows its error alone", async ({ page, baseURL }) => {
   await expectShown(frame, findPreset("local-32k"));
   for (const src of [link.replace("#", "?whole#").slice(0, -2), link.replace("#", "?cut#").slice(0, -40)]) {
     await page.locator("iframe").evaluate((iframe, src) => iframe.setAttribute("src", src), src);
-    await expect(frame.locator("body")).toHaveText(/^\s*This link is damaged[^$]*copy all of it\.\s*$/);
+    await expect(frame.locator("cutpoint-figure")).toHaveText(/^\s*This link is damaged[^$]*copy all of it\.\s*$/);
   }
 });

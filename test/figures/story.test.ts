@@ -20,7 +20,7 @@ test("a compaction is told in six stages, with its own numbers", () => {
   expect(beats.map(({ name }) => name)).toEqual(["fill", "trigger", "walk", "cut", "summary", "cache"]);
   const [fill, trigger, walk, cut, summary, cache] = beats;
   expect(fill).toMatchObject({ from: 0, to: 4, text: expect.stringMatching(/5 requests .* 2,000 to 10,000 tokens/) });
-  expect(trigger.text).toMatch(/more than 10,500, and the context now holds 11,000/);
+  expect(trigger.text).toMatch(/passes 10,500, and it now counts 11,000/);
   expect(walk.text).toContain("2,000");
   expect(cut.text).toMatch(/The 2 messages after the cut .* between two turns/);
   expect(summary.text).toMatch(/replaces 8 older messages/);
@@ -48,7 +48,7 @@ test("a change is said by what it moved, and by nothing else", () => {
   const [cheap, dear] = [10, 90].map((price) => run({ ...wide, "model.output": price }));
   expect(effectOfChange(cheap, dear)).toBe("costs $0.56 more");
   expect(effectOfChange(dear, cheap)).toBe("costs $0.56 less");
-  expect(effectOfChange(cheap, cheap)).toBe("costs, compacts and remembers the same");
+  expect(effectOfChange(cheap, cheap)).toBe("costs, compacts, waits and remembers the same");
   expect(effectOfChange(run(wide), run())).toContain("makes 1 compaction instead of 0");
 });
 

@@ -42,9 +42,9 @@ test("the reserve that the essay says to type thrashes, and costs more than half
   expect(cacheReadCost).toBeGreaterThan(Math.max(cacheWriteCost, outputCost, summaryCost));
 });
 
-test("short turns end the splitting, as the essay says", async () => {
+test("most cuts split even short turns, as the essay says", async () => {
   const scenario = withSetting(scenarioIn(sectionNamed("split-turn")), "conversation.spanLength", 0);
   const [{ totals }] = await runScenario(withSetting(scenario, "turns", 2000));
   expect(totals.compactions).toBeGreaterThan(2);
-  expect(totals.midSpanCuts).toBeLessThan(totals.compactions);
+  expect(totals.midSpanCuts).toBeGreaterThan(totals.compactions / 2);
 });
