@@ -25,7 +25,21 @@ const MAKERS = {
   meta: "meta",
 };
 
-const REASONS: Reasons = {};
+const each = (keys: string[], reason: Reasons[string]): Reasons => Object.fromEntries(keys.map((key) => [key, reason]));
+const REASONS: Reasons = {
+  "gemini-2-5-pro": ["dated", "pi-ai gives it a Flash model's price, without its dearer tier."],
+  ...each(
+    ["gemini-3-6-flash", "gemini-3-7-flash", "gemini-3-8-flash", "gemini-flash-latest"],
+    ["dated", "pi-ai already has the price that begins on 2027-01-01."],
+  ),
+  ...each(["deepseek-flash", "deepseek-v4-pro"], ["current", "pi-ai has the price of peak hours, the dearer of two."]),
+  ...each(
+    ["magistral-medium-latest", "ministral-3b-latest", "mistral-large-latest", "mistral-small-latest"],
+    ["current", "An alias moves to each new model, and genai-prices has an older one's price."],
+  ),
+  "mistral-large-4": ["dated", "pi-ai rounds it."],
+  ...each(["voxtral-small-2507", "voxtral-small-latest"], ["dated", "pi-ai lacks the rise of 2026-08-11."]),
+};
 
 const folder = mkdtempSync(join(tmpdir(), "cutpoint-prices-"));
 const readJson = (path: string) => JSON.parse(readFileSync(join(folder, "node_modules", path), "utf8"));

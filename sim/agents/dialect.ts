@@ -1,3 +1,4 @@
+import { stringify } from "smol-toml";
 import type { CacheSettings, Model } from "../engine/provider/model.ts";
 import type { PolicySpec } from "../policy/spec.ts";
 import type { ParamValue } from "../settings/param.ts";
@@ -9,12 +10,25 @@ export type Values = Record<string, ParamValue>;
 /** The values worth trying for each setting that an agent offers. */
 export type Offers = Record<string, ParamValue[]>;
 
-/** The model that a file is read for. */
-export interface ReadFor {
+/** What a log says of the session that a file is read or written for. */
+export interface Whose {
+  /** The agent's name for the model, as "provider/id". */
+  modelKey?: string;
+  isSubAgent?: boolean;
+  version?: number;
+}
+
+export interface ReadFor extends Whose {
   model: Model;
   /** False if the file names a model that is not known here, so that `model` is another. */
   isNamed: boolean;
-  modelKey?: string;
+}
+
+export interface WriteFor extends Whose {
+  /** The file that the lines will be merged into, where that is known. */
+  file?: object;
+  /** Other models are in use too, which should be left as they are if the file allows it. */
+  hasOtherModels?: boolean;
 }
 
 /** What a file asks of its agent as that comes. */
@@ -35,24 +49,26 @@ export interface Configured {
 }
 
 export interface Lines {
-  /** What `text` says. */
   values: object;
-  text: string;
   /** What must be known to use them, if anything. */
   note: string;
 }
 
-/** An agent's own settings file, in and out. `modelKey` is the agent's name for the model, as "provider/id". */
+/** An agent's own settings file, in and out. */
 export interface Dialect {
   /** The name of its policy. */
   agent: string;
   file: string;
   /** Keys, with dots, that no other agent's file has. */
   marks: string[];
-  /** The keys that `read` reads, with dots, and "*" for any name. */
+  /** The keys that `read` reads, with dots, and "*" for any name. The shell may give those under "env". */
   reads: string[];
   /** The key that names the model. */
   namesModel: string;
+  /** For an agent that has other ways to name it. */
+  modelIn?(file: object): unknown;
+  /** What turns compaction on. It is off while the first of these is otherwise. */
+  turnsOn?: Values;
   /** Only one agent's file is TOML, so that needs no key to tell whose it is. */
   isToml?: true;
   read(file: object, readFor: ReadFor): Reading;
@@ -60,8 +76,12 @@ export interface Dialect {
   /** The tokens that a request must leave free to be of use, where the agent would send it with fewer. */
   leastRoom?(model: Model): number;
   /** `scenario` has the changes made. */
-  write(changes: Values, scenario: Configured, modelKey?: string): Lines;
+  write(changes: Values, scenario: Configured, writeFor: WriteFor): Lines;
 }
+
+/** A file's values as the agent wants them written. */
+export const textOf = ({ isToml }: Dialect, values: object): string =>
+  isToml ? stringify(values).trim() : JSON.stringify(values, null, 2);
 
 // As percentages of the window. On a large window the best lie low.
 const THRESHOLDS = [4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90];

@@ -1,11 +1,21 @@
 // Between a file's nested keys and a scenario's settings.
-import type { Lines, Values } from "./dialect.ts";
+import type { ParamValue } from "../settings/param.ts";
+import type { Values } from "./dialect.ts";
 
 /** A place in a file: "compaction.reserved", or a list where a name may have dots of its own. */
 export type Key = string | readonly string[];
 
+/** A value as the agent takes it; `undefined` if the agent passes over it. */
+export type Taken = (written: unknown) => unknown;
+
 /** A setting, its key, and the file's words for its values where they differ. A later row outranks an earlier one. */
-export type Row = readonly [setting: string, key: Key, words?: Values];
+export type Row = readonly [setting: string, key: Key, words?: Values | Taken];
+
+/** For a variable that does one thing when it is on, and otherwise nothing. */
+export const whenOn =
+  (value: ParamValue): Taken =>
+  (written) =>
+    /^(1|true|yes|on)$/i.test(String(written).trim()) ? value : undefined;
 
 export const stepsOf = (key: Key): readonly string[] => (typeof key === "string" ? key.split(".") : key);
 
@@ -25,7 +35,8 @@ export function namesAt(file: unknown, key: Key): string[] {
 export function fileWith(rows: readonly Row[], values: Values): Record<string, unknown> {
   const file: Record<string, unknown> = {};
   for (const [setting, value] of Object.entries(values)) {
-    const [, key, words = {}] = rows.find(([name]) => name === setting) as Row;
+    const [, key, given] = rows.find(([name]) => name === setting) as Row;
+    const words = typeof given === "object" ? given : {};
     const steps = stepsOf(key);
     let parent = file;
     for (const step of steps.slice(0, -1)) {
@@ -37,4 +48,21 @@ export function fileWith(rows: readonly Row[], values: Values): Record<string, u
   return file;
 }
 
-export const asJson = (values: object, note = ""): Lines => ({ values, text: JSON.stringify(values, null, 2), note });
+const isSection = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** One file with another merged into it, section by section. */
+export function merged(file: object, over: object): object {
+  const changed = Object.entries(over).map(([name, value]) => {
+    const old = valueAt(file, [name]);
+    return [name, isSection(old) && isSection(value) ? merged(old, value) : value];
+  });
+  return { ...file, ...Object.fromEntries(changed) };
+}
+
+/** Every value in a file, with the names that lead to it. */
+export function leavesOf(file: object): [steps: string[], value: unknown][] {
+  return Object.entries(file).flatMap(([name, value]): [string[], unknown][] =>
+    isSection(value) ? leavesOf(value).map(([steps, leaf]) => [[name, ...steps], leaf]) : [[[name], value]],
+  );
+}

@@ -2,12 +2,15 @@ import { formatCount } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import { assembleReplay } from "../logs/assemble.ts";
 import { decode } from "../logs/bytes.ts";
-import type { LogReader } from "../logs/log.ts";
+import { carriesUsage } from "../logs/formats/api-usage.ts";
+import type { LineFormat, LogReader } from "../logs/log.ts";
 import type { Replay, SkippedLine } from "../logs/replay.ts";
 import { type Fields, isFields } from "../logs/values.ts";
+import { quote } from "../settings/names.ts";
 import { LINE_FORMATS } from "./logging.ts";
 
 const MAX_NAMED_LINES = 100;
+const MAX_NAMED_KINDS = 5;
 /** A failed parse is slow, so a file that is mostly something else is not read to its end. */
 const MAX_SKIPPED_LINES = 100_000;
 
@@ -23,7 +26,9 @@ export class LineLog {
   records = 0;
   skippedLines = 0;
   private readonly skipped: SkippedLine[] = [];
+  private format: LineFormat | undefined;
   private reader: LogReader | null = null;
+  private readonly unread = new Set<string>();
   private justSkipped = false;
   /** The line before, if it has a time: the same line again is then one record written twice. */
   private lastTimed = "";
@@ -48,14 +53,18 @@ export class LineLog {
     this.records++;
     this.isOneRecordALine ||= !this.justSkipped;
     this.justSkipped = false;
-    this.reader ??= LINE_FORMATS.find((format) => format.recognises(record))?.createReader() ?? null;
+    this.format ??= LINE_FORMATS.find((format) => format.recognises(record));
+    this.reader ??= this.format?.createReader() ?? null;
     this.reader?.add(record);
+    const kind = this.format?.strangeKind?.(record) ?? null;
+    if (kind !== null && this.unread.size < MAX_NAMED_KINDS && carriesUsage(record)) this.unread.add(kind);
   }
 
   /** `null` if no record was of a known format. */
   finish(): Replay | null {
     if (!this.reader || !this.recognised) return null;
-    const replay = assembleReplay(this.reader.finish());
+    const unread = [...this.unread].map((kind) => `records of the kind ${quote(kind)}`);
+    const replay = assembleReplay({ ...this.reader.finish(), ...(unread.length > 0 && { unread }) });
     return { ...replay, skipped: this.skipped, totals: { ...replay.totals, skippedLines: this.skippedLines } };
   }
 

@@ -52,6 +52,14 @@ export interface Estimate {
   margin: number | null;
 }
 
+/** The mean of so many values, from their sum and the sum of their squares. */
+export function estimateFrom(count: number, sum: number, squares: number): Estimate {
+  const mean = sum / count;
+  if (count < 2) return { mean, margin: null };
+  const variance = Math.max(0, squares - count * mean * mean) / (count - 1);
+  return { mean, margin: studentT(count - 1) * Math.sqrt(variance / count) };
+}
+
 const UNKNOWN: Estimate = { mean: Number.NaN, margin: null };
 
 export type Status = "ok" | "thrashing" | "failing" | "starved" | "error";
@@ -94,11 +102,7 @@ export class Side {
   }
 
   protected estimateAt(column: number): Estimate {
-    const { runs, sums } = this;
-    const mean = sums[column] / runs;
-    if (runs < 2) return { mean, margin: null };
-    const variance = Math.max(0, sums[SQUARES + column] - runs * mean * mean) / (runs - 1);
-    return { mean, margin: studentT(runs - 1) * Math.sqrt(variance / runs) };
+    return estimateFrom(this.runs, this.sums[column], this.sums[SQUARES + column]);
   }
 }
 

@@ -21,17 +21,25 @@ export interface LoggedRequest {
   outcome: CacheOutcome | null;
 }
 
+export interface LoggedCompaction {
+  /** The message at which it was made. */
+  at: number;
+  /** What the simulator charges for its calls above what the log did. Claude Code logs none of them. */
+  credit: number;
+}
+
 /** What a log shows beside its messages. A run that follows it differs from the log only by what its policy does. */
 export interface Recording {
   /** By the index of its answer. */
   requests: (LoggedRequest | undefined)[];
-  /** Prices are followed on this model only, and the cache only with the same kind and lifetime too. */
+  compactions: LoggedCompaction[];
+  /** Prices are followed on this model only, and the cache only with the same kind too. */
   model: string;
   cache: string;
   lifetime: number;
   /** The `priceFactor` of a call that the log does not have. */
   callFactor: number;
-  /** What every run is charged beside its own requests and calls, so that the log's own schedule comes to the bill. */
+  /** What every run is charged beside its own requests and calls, such as abandoned branches. */
   otherCost: number;
   /** True if the bill is nothing, or is not known. */
   isUnpriced: boolean;

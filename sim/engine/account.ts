@@ -55,6 +55,7 @@ export class Account {
     private readonly totals: Totals,
     systemTokens: number,
     private readonly onRequest: OnRequest | null,
+    private readonly agentWarms: boolean,
   ) {
     this.provider = new Provider(conditions.model, conditions.cache, systemTokens, "first");
     this.warmer = this.#newWarmer();
@@ -113,10 +114,11 @@ export class Account {
     totals.peakPromptTokens = Math.max(totals.peakPromptTokens, this.lastTokens);
   }
 
-  call(calls: readonly ModelCall[], model: Model, livePositions: number): PricedCall[] {
+  call(calls: readonly ModelCall[], model: Model, livePositions: number, at: number): PricedCall[] {
     const { assume, cache } = this.conditions;
     const prices = priceListOf(model, cache.retention);
-    const factor = this.anchor?.priceFactor(model) ?? 1;
+    const { answers, requestsBefore } = this.timeline;
+    const factor = this.anchor?.callFactor(model, answers[requestsBefore[at]]) ?? 1;
     const priced = this.provider.price(calls, model, livePositions, this.time);
     for (const call of priced) {
       call.cost *= factor;
@@ -193,7 +195,9 @@ export class Account {
 
   #newWarmer(): Warmer {
     const { cache, conversation } = this.conditions;
-    return new Warmer(this.provider, cache.warming, () => thinks(conversation));
+    // Whatever warming a logged agent did is in its log.
+    const own = this.agentWarms && !conversation.recording ? "idle" : "off";
+    return new Warmer(this.provider, cache.warming === "agent" ? own : cache.warming, () => thinks(conversation));
   }
 
   #noteStart(tokens: number, positions: number): void {
@@ -220,7 +224,7 @@ export class Account {
   #bill(kind: InsertedKind | null, tokens: number, positions: number, output: number, at = -1): Receipt {
     const { provider, anchor } = this;
     if (kind !== "warming" && meetsReset(at, this.conditions.cache.resetShare)) provider.changePrefix(0, "reset");
-    anchor?.prepare(provider, at);
+    anchor?.prepare(provider, at, this.time - this.lastStart);
     const receipt = provider.request(tokens, positions, this.time, output);
     anchor?.correct(receipt, this.lastTokens);
     this.priceFactor = anchor?.priceFactor(provider.model, at) ?? 1;

@@ -26,6 +26,7 @@ import { Prompt } from "./prompt.ts";
 import type { Model } from "./provider/model.ts";
 import type { Prices } from "./provider/prices.ts";
 import type { MissCause, ModelCall, PricedCall } from "./provider/provider.ts";
+import { costOfCalls } from "./provider/provider.ts";
 import type { WordsAt } from "./session.ts";
 import { SessionFile } from "./session.ts";
 import type { Attempt, Compaction, Moment } from "./steps.ts";
@@ -102,6 +103,8 @@ export class Agent {
   at = 0;
   midTurn = false;
   reported: Reported | null = null;
+  /** The last compaction, until the agent has found its feet after it. */
+  unsettled: Compaction | null = null;
   /** Reused, so that a request allocates nothing. */
   private readonly lastReport = { promptTokens: 0, output: 0, answerAt: 0 };
   /** Those billed since the last compaction or skip, which will list them. */
@@ -120,7 +123,7 @@ export class Agent {
     const onRequest: OnRequest | null = journal && ((...request) => journal.addRequest(this.#moment(), ...request));
     this.timeline = timeline;
     this.prompt = new Prompt(session, model, timeline.branches);
-    this.account = new Account(conditions, timeline, this.totals, this.prompt.tokens, onRequest);
+    this.account = new Account(conditions, timeline, this.totals, this.prompt.tokens, onRequest, policy.warms ?? false);
   }
 
   /** Plays the messages `from` up to `to`, among which nothing calls for an edit and no request can be refused. */
@@ -185,7 +188,7 @@ export class Agent {
     checkEdit(edit, live);
     if (edit.type === "replace") this.#replace(edit);
     else if (edit.type === "call") {
-      const priced = account.call(edit.calls, edit.model ?? live.context.model, prompt.positions);
+      const priced = account.call(edit.calls, edit.model ?? live.context.model, prompt.positions, this.at);
       this.calls = this.calls.length === 0 ? priced : this.calls.concat(priced);
     } else if (edit.type === "request") account.send(prompt, this.at, edit.kind, edit.output);
     else if (edit.type === "fork") this.#fork(edit.with, edit.why);
@@ -232,6 +235,10 @@ export class Agent {
     prompt.session.marks.push(compaction);
     this.compactions.push(compaction);
     this.journal?.add(compaction);
+    // What was read after one of a log's own compactions is in the log.
+    const logged = this.account.anchor?.claimCompaction(this.at);
+    if (logged) totals.otherCost -= Math.min(logged.credit, costOfCalls(compaction.calls));
+    this.unsettled = logged || this.conditions.assume.bearings === 0 ? null : compaction;
     totals.compactions++;
     if (compaction.isSplitTurn) totals.splitTurns++;
     if (compaction.midTurn) totals.midSpanCuts++;

@@ -52,9 +52,15 @@ export const assumptionParams = {
   ),
   rereads: flag(
     "Charge for re-reading",
-    false,
+    true,
     "What the agent needs and no longer has, it reads again if it can, which takes a request. Off, these are only counted.",
     { assumed: true },
+  ),
+  bearings: tokens(
+    "Reading after a compaction",
+    20_000,
+    "To find its feet, the agent needs this much of its newest results, and reads again those that a compaction took.",
+    { assumed: true, slider: [0, 60_000], plausible: [9000, 40_000] },
   ),
   readRate: count(
     "Reading speed",

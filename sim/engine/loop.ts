@@ -3,6 +3,7 @@ import { quote } from "../settings/names.ts";
 import type { Agent } from "./agent.ts";
 import { StretchEnd } from "./alarm.ts";
 import type { Conditions } from "./assumptions.ts";
+import { bearingsLost } from "./loss/bearings.ts";
 import { charsSent } from "./loss/verbatim.ts";
 import type { Want } from "./loss/wants.ts";
 import { MOST_READS, Wants } from "./loss/wants.ts";
@@ -13,6 +14,8 @@ import { REREAD_CALL } from "./tape.ts";
 import type { Happening, Timeline } from "./timeline.ts";
 
 const MAX_RETRIES = 100;
+/** Assumed: an agent that is finding its feet asks for several things at once. */
+const READS_A_REQUEST = 5;
 
 /** A message after which the logged agent stopped sending something. */
 const DROPS = keyed("drops", (_chars, _tokens, { conversation }, row) =>
@@ -73,6 +76,8 @@ export class Loop {
         agent.midTurn = true;
         work = this.#ask("beforeRequest");
         if (work) yield* work;
+        work = this.#findFeet();
+        if (work) yield* work;
         work = this.#meetNeeds(message);
         if (work) yield* work;
         work = this.#send(null, agent.prompt.tape.outputOf(message));
@@ -99,7 +104,7 @@ export class Loop {
     const { agent, policy, end, next } = this;
     const { prompt, account } = agent;
     const { conversation } = this.conditions;
-    if (!this.failed && (!policy.setAlarm || prompt.unpaired)) return next;
+    if (!this.failed && (!policy.setAlarm || prompt.unpaired || agent.unsettled)) return next;
 
     end.begin(prompt.tape, account.time, next, Math.min(limit, this.#nextHappening));
     if (this.failed) {
@@ -121,6 +126,36 @@ export class Loop {
     agent.at = end - 1;
     agent.account.time = this.timeline.completeAt[end - 1];
     this.next = end;
+  }
+
+  #findFeet(): Work | undefined {
+    const { agent } = this;
+    const compaction = agent.unsettled;
+    agent.unsettled = null;
+    if (!compaction || this.failed) return undefined;
+    const results = bearingsLost(compaction, agent.prompt.live, this.conditions.assume.bearings);
+    return results.length > 0 ? this.#readAgain(results) : undefined;
+  }
+
+  /** Stops if that sets off another compaction, which reading on would only repeat. */
+  *#readAgain(results: readonly number[]): Work {
+    const { agent } = this;
+    const { prompt, totals } = agent;
+    for (let from = 0; from < results.length && !agent.unsettled; from += READS_A_REQUEST) {
+      const batch = results.slice(from, from + READS_A_REQUEST);
+      totals.rereads++;
+      if (!this.conditions.assume.rereads) continue;
+      yield* this.#send("reread", batch.length * REREAD_CALL.tokens) ?? [];
+      if (this.failed) return;
+      for (const result of batch) {
+        this.wants.noteCopy(result, prompt.session.length + 1);
+        prompt.storeReread(result, result);
+      }
+      yield* this.#ask("afterStep") ?? [];
+      if (!this.failed) yield* this.#ask("beforeRequest") ?? [];
+      if (this.failed) return;
+    }
+    agent.unsettled = null;
   }
 
   #meetNeeds(answer: number): Work | undefined {

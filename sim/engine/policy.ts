@@ -158,6 +158,8 @@ export interface Policy {
    */
   setAlarm?(alarm: Alarm, view: View): void;
   readonly cap?: Cap;
+  /** Whether its agent keeps the cache warm unless told not to. */
+  readonly warms?: boolean;
   /** Asks for an "idle" point when the user has been away this long since the last request began. */
   readonly idleSeconds?: number;
   /** For the charts and the warnings: the size at which it compacts, if there is one. */

@@ -64,6 +64,5 @@ export function addUpBill(totals: Totals, bill: readonly BillLine[]): void {
     totals.outputCost += line.costOf("output");
   }
   const { inputCost, cacheReadCost, cacheWriteCost, outputCost, summaryCost, otherCost } = totals;
-  // A replay's credit for the log's own summary calls can be more than a short session costs.
-  totals.cost = Math.max(0, inputCost + cacheReadCost + cacheWriteCost + outputCost + summaryCost + otherCost);
+  totals.cost = inputCost + cacheReadCost + cacheWriteCost + outputCost + summaryCost + otherCost;
 }

@@ -3,6 +3,7 @@ import { InputError } from "../input-error.ts";
 import type { Log, LogMessage } from "./log.ts";
 import { describeCalls, describeGaps } from "./notes.ts";
 import { withResultsAfterCalls } from "./order.ts";
+import { settlePrices } from "./pricing.ts";
 import { separateRun } from "./recorded-run.ts";
 import { type Call, type RecordedRequest, type Replay, sumTotals } from "./replay.ts";
 import { applyTrueSizes, withPlaceholderOutput } from "./true-sizes.ts";
@@ -12,10 +13,10 @@ export function assembleReplay(log: Log): Replay {
   const { format, calls, contextWindow = null, system: systemText = null } = log;
   const totals = sumTotals(format, calls, log.compactions);
   totals.requests = log.requests ?? totals.requests;
-  const notes = [...(log.notes ?? [])];
+  const notes = [...(log.notes ?? []), ...settlePrices(log)];
   const { messages, recorded } = separateRun(withResultsAfterCalls(log.items), calls, notes);
   if (messages.length === 0) throw new InputError("This log holds no messages, so there is nothing to replay.");
-  recorded.statedCost = log.statedCost ?? undefined;
+  recorded.statedCost = log.statedCost || undefined;
 
   const placeholders = withPlaceholderOutput(messages, log.mayHavePlaceholders ? recorded.requests : []);
   const system = applyTrueSizes(messages, recorded, systemText, placeholders);
@@ -26,7 +27,8 @@ export function assembleReplay(log: Log): Replay {
   const model = commonestModel(recorded.requests) ?? commonestModel(calls) ?? log.model ?? null;
   const provider = log.providers?.get(model);
   const modelKey = provider && model ? `${provider}/${model}` : undefined;
-  const origin = { startedAt, agent: format };
+  const { id, parent, version, unread } = log;
+  const origin = { startedAt, agent: format, id, parent, version, unread };
   return { format, conversation, totals, skipped: [], notes, model, modelKey, contextWindow, ...origin, recorded };
 }
 

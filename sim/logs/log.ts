@@ -46,7 +46,7 @@ export interface LogCompaction extends Pick<RecordedCompaction, "carriedTokens" 
 export type LogItem = LogMessage | LogCompaction | { type: "thinking-level"; level: string } | { type: "context-edit" };
 
 /** What every format is read into. */
-export interface Log {
+export interface Log extends Pick<Replay, "id" | "parent" | "version" | "unread"> {
   format: LogFormat;
   /** The surviving branch, oldest first. */
   items: LogItem[];
@@ -61,7 +61,7 @@ export interface Log {
   contextWindow?: number | null;
   /** For a log that names its model apart from any usage. */
   model?: string | null;
-  /** Pi's name for the provider of each model. */
+  /** The agent's name for the provider of each model. */
   providers?: Map<string | null, string>;
   /** Some of its output counts may be those from the start of the stream, and not the final ones. */
   mayHavePlaceholders?: true;
@@ -77,6 +77,8 @@ export interface LogReader {
 export interface LineFormat {
   recognises(record: Fields): boolean;
   createReader(): LogReader;
+  /** The kind of a record whose usage, if it has any, is neither read nor known to be a repeat; else `null`. */
+  strangeKind?(record: Fields): string | null;
 }
 
 /** A format that is one JSON document. `null` if the document is something else. */
@@ -94,14 +96,29 @@ export function newCompaction(known: Partial<LogCompaction>): LogCompaction {
   };
 }
 
+/** The shell's variables. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where an agent looks. A path may begin with "~". */
+export interface Places {
+  logs: string[];
+  /** A later file outranks an earlier one. */
+  settings: string[];
+  /** The key of its settings that names one more folder of logs. */
+  logsKey?: string;
+}
+
 /** How an agent keeps its logs, and what a replay must know of it that they do not say. */
 export interface Logging {
   title: string;
   format: LogFormat;
   /** The name of its policy. */
   policy: string;
-  /** Its logs are at `logs` under `root` in the home folder. `variable` moves that root, and `formerly` is where they were. */
-  place: { root: string; variable?: string; logs: string[]; formerly?: string };
+  places(env: Environment): Places;
+  /** The file of the session that a sub-agent's file belongs to, or that session's id, where its path tells. */
+  parentAt?(path: string): string | undefined;
+  /** The folder in which a session's sub-agents would be. */
+  subAgentFolder?(path: string, replay: Replay): string;
   /** The command that writes a session as a file, where the agent keeps none. */
   exportCommand?: string;
   /** The model as the agent's log shows that it was used. */

@@ -1,6 +1,7 @@
 // What a reader tells the user about a log: what it left out, estimated or could not use.
+
 import { Kind } from "../conversation/conversation.ts";
-import { formatCount, plural } from "../format.ts";
+import { formatCount, formatList, plural } from "../format.ts";
 import type { LogMessage } from "./log.ts";
 import { MAX_STORED_CHARS } from "./messages.ts";
 import { callsOf, isOwnRequest, type RecordedRequest, type RecordedRun, type Replay } from "./replay.ts";
@@ -8,12 +9,14 @@ import { callsOf, isOwnRequest, type RecordedRequest, type RecordedRun, type Rep
 const MOST_LINES_NAMED = 5;
 
 /** What could not be read, so that the figures may be short. */
-export function damageIn({ recorded, skipped, totals }: Replay): string[] {
+export function damageIn({ recorded, skipped, totals, unread = [] }: Replay): string[] {
   const junk = callsOf(recorded).filter((call) => call.junk);
   const lines = skipped.slice(0, MOST_LINES_NAMED).map(({ line, reason }) => `line ${line} (${reason})`);
   return [
     junk.length > 0 &&
       `The usage of ${plural(junk.length, "call")} is unusable: ${junk[0].junk}. The totals lack that figure.`,
+    unread.length > 0 &&
+      `There is usage in ${formatList(unread)}, which Cutpoint does not know. The bill may be short by that much.`,
     lines.length > 0 && `Skipped ${plural(totals.skippedLines, "line")}: ${lines.join(", ")}.`,
   ].filter((note) => note !== false);
 }

@@ -31,8 +31,8 @@ export function separateRun(
       if (cuts.has(item)) cuts.set(item, messages.length);
       if (item.request && promptOf(item.request) > 0) {
         const previous = requests.at(-1);
-        const { input, cacheRead, cacheWrite, output, model, cost, cacheWrite1h, payer, service, junk, id } =
-          item.request;
+        const { input, cacheRead, cacheWrite, output, model, cost, cacheWrite1h } = item.request;
+        const { payer, service, isRegional, day, statedMiss, junk, id } = item.request;
         listed.add(item.request);
         // Written out, because a spread makes each of them several times as large.
         requests.push({
@@ -47,6 +47,9 @@ export function separateRun(
           cacheWrite1h,
           payer,
           service,
+          isRegional,
+          day,
+          statedMiss,
           junk,
           id,
           modelChanged: previous !== undefined && previous.model !== model,

@@ -30,6 +30,9 @@ export const USAGE_PARTS = ["input", "cacheRead", "cacheWrite", "output"] as con
 export const PURPOSES = ["continuation", "summary", "other"] as const;
 export const PAYERS = ["sub-agent", "parent"] as const;
 
+/** The causes of a cache miss that a provider may state. */
+export const STATED_MISSES = ["tools", "system", "pruning", "model"] as const;
+
 /** One call to a model, as the log has it. */
 export interface Call extends Usage {
   model: string | null;
@@ -43,6 +46,11 @@ export interface Call extends Usage {
   payer?: (typeof PAYERS)[number];
   /** Such as "priority". Absent for the standard service. */
   service?: string;
+  /** It was kept within one region, which costs more. */
+  isRegional?: boolean;
+  /** The day whose prices apply, as "2026-07-20". */
+  day?: string;
+  statedMiss?: (typeof STATED_MISSES)[number];
   /** A field of its usage that is no number, in words. */
   junk?: string;
   /** The same in every file that holds a copy of it. */
@@ -126,6 +134,15 @@ export interface Replay {
   startedAt?: number;
   /** The agent that wrote the log, which a trace remembers. */
   agent?: LogFormat;
+  /** That agent's version, where its settings depend on it. */
+  version?: number;
+  /** The session's id, and for a sub-agent that of the session that started it. */
+  id?: string;
+  parent?: string;
+  /** The kinds of record or table that carry usage and were not read. */
+  unread?: string[];
+  /** Each sub-agent's own log. What they were billed is among `recorded.otherCalls` too. */
+  subAgents?: Replay[];
   recorded: RecordedRun;
 }
 
@@ -149,6 +166,13 @@ export function sumTotals(format: LogFormat, calls: readonly Call[], compactions
   }
   return { format, requests, compactions, peakPromptTokens, usage, skippedLines: 0 };
 }
+
+/** A whole folder's words would not fit in memory. */
+export const withoutWords = (replay: Replay): Replay => ({
+  ...replay,
+  conversation: { ...replay.conversation, text: { type: "none" } },
+  subAgents: replay.subAgents?.map(withoutWords),
+});
 
 /** Whether a log shows the hits of a hosted cache that works in blocks. */
 export const hasLoggedBlocks = ({ cache, prefillRate }: Model, { recorded }: Replay): boolean =>

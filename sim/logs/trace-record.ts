@@ -1,5 +1,5 @@
 import { type Conversation, Kind } from "../conversation/conversation.ts";
-import { listedModel } from "../engine/provider/listed-models.ts";
+import { listedModel, priceOn } from "../engine/provider/listed-models.ts";
 import {
   type Call,
   LOG_FORMATS,
@@ -11,6 +11,7 @@ import {
   type RecordedCompaction,
   type RecordedRequest,
   type Replay,
+  STATED_MISSES,
   sumTotals,
   USAGE_PARTS,
 } from "./replay.ts";
@@ -27,13 +28,20 @@ export interface TraceRecord {
   otherCalls?: Partial<Call>[];
   statedCost?: number;
   agent?: LogFormat;
+  version?: number;
 }
 
 const SERVICES = ["fast", "priority", "flex", "batch"];
 /** Enough to keep each below any price tier. */
 const MOST_INFERRED_CALLS = 10_000;
 
-export function toTraceRecord({ model, contextWindow, totals, recorded, agent }: Replay): TraceRecord {
+/** A trace does not say when its session ran, so it has only the day on which a call's price began. */
+function pricedFrom({ model, day }: Call): Pick<Call, "day"> {
+  const price = model && day ? priceOn(model, day) : undefined;
+  return price ? { day: price.from } : {};
+}
+
+export function toTraceRecord({ model, contextWindow, totals, recorded, agent, version }: Replay): TraceRecord {
   const privateModels = new NameTable();
   // A fine-tune's or a gateway's id can name its owner, so only a listed model keeps its name.
   const shareable = (id: string | null) => id && (listedModel(id)?.name ?? `model-${privateModels.numberOf(id)}`);
@@ -46,6 +54,9 @@ export function toTraceRecord({ model, contextWindow, totals, recorded, agent }:
     ...(call.cost !== null && { cost: call.cost }),
     ...(call.cacheWrite1h !== null && { cacheWrite1h: call.cacheWrite1h }),
     ...(call.service && SERVICES.includes(call.service) && { service: call.service }),
+    ...(call.isRegional && { isRegional: true }),
+    ...(call.statedMiss && { statedMiss: call.statedMiss }),
+    ...pricedFrom(call),
     ...(call.junk && { junk: "a count was no number" }),
   });
   const requests = recorded.requests.map((request) => {
@@ -59,13 +70,13 @@ export function toTraceRecord({ model, contextWindow, totals, recorded, agent }:
   const { format: _, ...counts } = totals;
   const { compactions, statedCost } = recorded;
   const otherCalls = recorded.otherCalls?.map(sharedCall);
-  return { model: usual, contextWindow, totals: counts, requests, compactions, otherCalls, statedCost, agent };
+  return { model: usual, contextWindow, totals: counts, requests, compactions, otherCalls, statedCost, agent, version };
 }
 
 export function readTraceRecord(
   record: TraceFields,
   conversation: Conversation,
-): Pick<Replay, "model" | "contextWindow" | "totals" | "recorded" | "agent"> {
+): Pick<Replay, "model" | "contextWindow" | "totals" | "recorded" | "agent" | "version"> {
   const model = record.optionalText("model");
   const totals = readTotals(record.object("totals"));
   const requests = readRequests(record.list("requests"), conversation, model);
@@ -75,6 +86,7 @@ export function readTraceRecord(
     contextWindow: record.optionalCount("contextWindow"),
     totals,
     agent: record.has("agent") ? LOG_FORMATS[record.choice("agent", LOG_FORMATS)] : undefined,
+    version: record.optionalCount("version") ?? undefined,
     recorded: {
       requests,
       compactions: readCompactions(record.list("compactions"), conversation),
@@ -118,6 +130,9 @@ function readCall(call: TraceFields, model: string | null): Call {
     purpose: call.has("purpose") ? PURPOSES[call.choice("purpose", PURPOSES)] : undefined,
     payer: call.has("payer") ? PAYERS[call.choice("payer", PAYERS)] : undefined,
     service: call.optionalText("service") ?? undefined,
+    isRegional: call.flag("isRegional") || undefined,
+    day: call.optionalText("day") ?? undefined,
+    statedMiss: call.has("statedMiss") ? STATED_MISSES[call.choice("statedMiss", STATED_MISSES)] : undefined,
     junk: call.optionalText("junk") ?? undefined,
   };
 }

@@ -42,6 +42,7 @@ type Answer = MaybeAsync<Edits | undefined>;
 export class ComposedPolicy implements Policy {
   readonly cap: Cap;
   readonly idleSeconds: number | undefined;
+  readonly warms: boolean;
   private readonly blocks: Blocks;
   private shown: TriggerCheck | null = null;
   /** Compactions in a row with at most one request between them. */
@@ -54,6 +55,7 @@ export class ComposedPolicy implements Policy {
   ) {
     this.blocks = compactor.blocks;
     this.cap = this.blocks.cap;
+    this.warms = this.blocks.timing.warms;
     this.idleSeconds = this.blocks.trigger.idleSeconds;
   }
 

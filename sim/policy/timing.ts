@@ -15,6 +15,7 @@ const params = {
     "How a second trigger combines with the first.",
   ),
   maskFirst: flag("Mask before checking", true, "Otherwise the trigger sees the results that are about to be masked."),
+  warms: flag("Keeps the cache warm", true, "As Pi does by default. The cache's own setting can overrule it."),
 };
 
 export type Timing = ValuesOf<typeof params>;

@@ -1,6 +1,6 @@
 // Takes what an agent's own settings file asks for into a scenario.
 
-import type { Dialect, Values } from "../agents/dialect.ts";
+import type { Dialect, Values, Whose } from "../agents/dialect.ts";
 import { stepsOf, valueAt } from "../agents/keys.ts";
 import { dialectOfFile } from "../agents/settings-file.ts";
 import { passedOver, slipsIn, unreadIn } from "../agents/unread.ts";
@@ -11,7 +11,7 @@ import { SLOT_NAMES, withCode } from "../policy/spec.ts";
 import { quote } from "../settings/names.ts";
 import { readValue } from "../settings/read-values.ts";
 import { withFix } from "./difference.ts";
-import { thresholdOf } from "./fitted.ts";
+import { fitted, thresholdOf } from "./fitted.ts";
 import { findPolicy } from "./policies.ts";
 import type { Scenario } from "./scenario.ts";
 import { withOtherModels } from "./scenario.ts";
@@ -40,31 +40,62 @@ export function withDialect(
   index: number,
   dialect: Dialect,
   file: object,
-  modelKey?: string,
+  { keepsModel, ...whose }: Source = {},
 ): Applied {
-  const given = withNamedModel(before, valueAt(file, dialect.namesModel));
-  const reading = dialect.read(file, { model: given.scenario.model, isNamed: given.notes.length === 0, modelKey });
+  const given = withNamedModel(before, keepsModel ? undefined : modelIn(dialect, file));
+  const read = keepsModel ? withoutKey(file, stepsOf(dialect.namesModel)) : file;
+  const reading = dialect.read(read, { ...whose, model: given.scenario.model, isNamed: given.notes.length === 0 });
   const { policies } = given.scenario;
   const policy = withCode(findPolicy(dialect.agent), policies[index].code);
   const fresh = { ...given.scenario, policies: policies.with(index, policy) };
   const values: Values = { ...reading.values };
   const taken = new Map<string, string>();
   for (const [setting, key, words] of reading.rows ?? []) {
-    const written = valueAt(file, key);
+    const found = valueAt(file, key);
+    // A variable that is blank is as good as unset.
+    if (found === undefined || (found === "" && stepsOf(key)[0] === "env")) continue;
+    const written = typeof words === "function" ? words(found) : found;
     if (written === undefined) continue;
     const name = stepsOf(key).join(".");
     const [{ param }] = findSettings({ ...fresh, policies: [policy] }, setting);
-    const options = Object.fromEntries(Object.keys(words ?? {}).map((word) => [word, word]));
-    const read = readValue(words ? { ...param, kind: "choice", default: "", options } : param, written, name);
-    values[setting] = words ? words[String(read)] : read;
+    if (typeof words === "object") {
+      const options = Object.fromEntries(Object.keys(words).map((word) => [word, word]));
+      values[setting] = words[String(readValue({ ...param, kind: "choice", default: "", options }, written, name))];
+    } else values[setting] = readValue(param, written, name);
     taken.set(setting, name);
   }
   const scenario = withOtherModels(withFix(fresh, index, values));
-  const threshold = thresholdOf(scenario.policies[index], scenario.model);
+  const [whole, ...rest] = describeAgent(scenario, index, dialect, taken);
+  const [own = whole, ...more] = reading.notes ?? [];
+  return { scenario, notes: [own, ...given.notes, ...rest, ...more] };
+}
+
+const modelIn = (dialect: Dialect, file: object): unknown =>
+  dialect.modelIn?.(file) ?? valueAt(file, dialect.namesModel);
+
+/** Whether its user has turned an agent's compaction off. */
+export function isTurnedOff({ turnsOn = {} }: Dialect, policy: PolicySpec): boolean {
+  const [first] = Object.entries(turnsOn);
+  return first !== undefined && valueAt(policy, first[0]) !== first[1];
+}
+
+/** When it compacts, and then each key that does not do what it says. `taken` has the key that gave each setting. */
+function describeAgent(scenario: Scenario, index: number, dialect: Dialect, taken: Map<string, string>): string[] {
+  const { model } = scenario;
+  const policy = scenario.policies[index];
+  const { unheeded = {} } = fitted(policy, model);
+  const whyNot = (setting: string) => unheeded[setting.replace("agent.", "")];
+  const heeded = [...taken].filter(([setting]) => !whyNot(setting)).map(([, key]) => key);
+  const threshold = thresholdOf(policy, model);
   const when = threshold === null ? "has no threshold" : `compacts at ${formatCount(threshold)} tokens`;
-  const from = taken.size > 0 ? `Taken from the file: ${[...taken.values()].join(", ")}.` : "That is its default.";
-  const [whole, ...rest] = reading.notes ?? [`${policy.title} ${when} on ${scenario.model.name}. ${from}`];
-  return { scenario, notes: [whole, ...given.notes, ...rest] };
+  const what = isTurnedOff(dialect, policy)
+    ? `${policy.title}'s automatic compaction is off.`
+    : `${policy.title} ${when} on ${model.name}.`;
+  const from = heeded.length > 0 ? ` Taken from the file: ${heeded.join(", ")}.` : " That is its default.";
+  return [
+    heeded.length === 0 && taken.size > 0 ? what : what + from,
+    ...[...taken].flatMap(([setting, key]) => (whyNot(setting) ? `${key} is not followed: ${whyNot(setting)}.` : [])),
+  ];
 }
 
 function withoutKey(file: object, [name, ...inner]: readonly string[]): object {
@@ -75,10 +106,8 @@ function withoutKey(file: object, [name, ...inner]: readonly string[]): object {
   };
 }
 
-export interface Source {
+export interface Source extends Whose {
   path?: string;
-  /** The name of the model on screen in the agent's files, where a log gives it. */
-  modelKey?: string;
   /** Stays on that model, whichever the file names. */
   keepsModel?: boolean;
 }
@@ -102,14 +131,13 @@ function modelNotes(before: Scenario, { model, policies }: Scenario, id: unknown
 /** Makes one of the scenario's policies what an agent's settings ask for, and says all that this changes and leaves out. */
 export function withAgentSettings(given: Scenario, file: object, index: number, source: Source = {}): Outcome {
   const dialect = dialectOfFile(file, given.policies[index], source.path);
-  const read = source.keepsModel ? withoutKey(file, stepsOf(dialect.namesModel)) : file;
-  const { scenario, notes } = withDialect(given, index, dialect, read, source.modelKey);
+  const { scenario, notes } = withDialect(given, index, dialect, file, source);
   const unread = unreadIn(file, dialect.reads);
   return {
     scenario,
     notes: [
       ...notes,
-      ...modelNotes(given, scenario, valueAt(file, dialect.namesModel), source),
+      ...modelNotes(given, scenario, modelIn(dialect, file), source),
       ...slipsIn(unread),
       ...passedOver(unread),
     ],

@@ -1,4 +1,4 @@
-import { withoutSeen } from "../agents/session-files.ts";
+import { gatherSessions } from "../agents/session-files.ts";
 import { generateConversation } from "../conversation/generate.ts";
 import { conversationParams } from "../conversation/settings.ts";
 import { toolSteps } from "../conversation/turns.ts";
@@ -97,10 +97,10 @@ export interface Fit {
   fitted: WorkFigures;
 }
 
-/** A request that several logs hold counts in the first, so give the oldest first. */
+/** A request that several logs hold counts once. */
 export function fitWorkload(replays: readonly Replay[]): Fit {
-  const seen = new Set<string>();
-  return fitToWork(replays.map((replay) => workOfLog(withoutSeen(replay, seen))));
+  const sessions = gatherSessions(replays.map((replay, index) => ({ file: String(index), replay })));
+  return fitToWork(sessions.map(({ replay }) => workOfLog(replay)));
 }
 
 export function fitToWork(all: readonly LoggedWork[]): Fit {

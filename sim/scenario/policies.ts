@@ -1,4 +1,5 @@
 import anthropicClearTools from "../../presets/policies/anthropic-clear-tools.json" with { type: "json" };
+import anthropicCompact from "../../presets/policies/anthropic-compact.json" with { type: "json" };
 import background from "../../presets/policies/background.json" with { type: "json" };
 import breakEven from "../../presets/policies/break-even.json" with { type: "json" };
 import claudeCode from "../../presets/policies/claude-code.json" with { type: "json" };
@@ -10,6 +11,7 @@ import langchain from "../../presets/policies/langchain.json" with { type: "json
 import none from "../../presets/policies/none.json" with { type: "json" };
 import observationMasking from "../../presets/policies/observation-masking.json" with { type: "json" };
 import offload from "../../presets/policies/offload.json" with { type: "json" };
+import openaiCompact from "../../presets/policies/openai-compact.json" with { type: "json" };
 import opencode from "../../presets/policies/opencode.json" with { type: "json" };
 import openhands from "../../presets/policies/openhands.json" with { type: "json" };
 import pi from "../../presets/policies/pi.json" with { type: "json" };
@@ -53,6 +55,8 @@ export const POLICY_FILES = [
   background,
   subAgents,
   dropThinking,
+  anthropicCompact,
+  openaiCompact,
 ];
 
 const agents = [noAgent, claudeCodeAgent, codexAgent, opencodeAgent, geminiCliAgent];

@@ -18,6 +18,7 @@ import oldThinking from "../../presets/scenarios/old-thinking.json" with { type:
 import oneLongSpan from "../../presets/scenarios/one-long-span.json" with { type: "json" };
 import oneReserveTwoWindows from "../../presets/scenarios/one-reserve-two-windows.json" with { type: "json" };
 import orphanedResults from "../../presets/scenarios/orphaned-results.json" with { type: "json" };
+import ownOrProviders from "../../presets/scenarios/own-or-providers.json" with { type: "json" };
 import piDefaults from "../../presets/scenarios/pi-defaults.json" with { type: "json" };
 import pruningEveryStep from "../../presets/scenarios/pruning-every-step.json" with { type: "json" };
 import retainedMessages from "../../presets/scenarios/retained-messages.json" with { type: "json" };
@@ -55,6 +56,7 @@ export const PRESET_FILES = {
   "background-summary": backgroundSummary,
   "sub-agents": subAgents,
   "old-thinking": oldThinking,
+  "own-or-providers": ownOrProviders,
 };
 
 export const PRESETS: readonly { name: string; title: string }[] = Object.entries(PRESET_FILES).map(

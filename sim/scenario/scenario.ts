@@ -18,7 +18,10 @@ import { POLICIES, readPolicy } from "./policies.ts";
 import { withOwnTitles } from "./policy-names.ts";
 
 const SCENARIO_FORMAT = "cutpoint-scenario";
-const SCENARIO_VERSION = 1;
+const SCENARIO_VERSION = 2;
+
+/** What a document of version 1 meant by leaving these out. */
+const FIRST_DEFAULTS = { cache: { warming: "off" }, assume: { rereads: false, bearings: 0 } } as const;
 export const MAX_POLICIES = 6;
 export const MAX_TITLE_CHARS = 200;
 export const MAX_NOTE_CHARS = 2000;
@@ -64,6 +67,7 @@ export function readScenario(raw: unknown): Scenario {
   checkVersion(version, SCENARIO_VERSION, "scenario format");
   checkVersion(generator, GENERATOR_VERSION, "conversation generator");
   const given = readObject(raw, "scenario", FIELDS);
+  const usual = version === 1 ? FIRST_DEFAULTS : undefined;
   const each = <Item>(list: unknown, path: string, most: number, read: (item: unknown, path: string) => Item): Item[] =>
     readList(list ?? [], path, most).map((item, index) => read(item, `${path}[${index}]`));
 
@@ -90,8 +94,8 @@ export function readScenario(raw: unknown): Scenario {
     policies,
     model: readModel(given.model ?? MODELS[0].name, "model"),
     otherModels: each(given.otherModels, "otherModels", 100, readModel),
-    cache: readValues(cacheParams, given.cache, "cache"),
-    assume: readValues(assumptionParams, given.assume, "assume"),
+    cache: readValues(cacheParams, given.cache, "cache", usual?.cache),
+    assume: readValues(assumptionParams, given.assume, "assume", usual?.assume),
   });
   return withOwnTitles(scenario);
 }

@@ -1,11 +1,13 @@
 // Takes in an agent's own settings. The page loads this with the first file or paste.
+
 import { create } from "zustand";
 import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { withSettingsAmong } from "../../sim/scenario/agent-settings.ts";
-import { loggedModelKey } from "../../sim/scenario/replay/logged-model.ts";
+import { sourceOf } from "../../sim/scenario/replay/logged-model.ts";
 import { edit } from "../stage/scenario.ts";
 import { focusedPolicy, newestScenario } from "../stage/stage.ts";
 import { leaveLearn, notices, work } from "./app.ts";
+import { useShelf } from "./shelf.ts";
 
 interface Told {
   /** Those of the notes that tell of a mistake. */
@@ -22,10 +24,12 @@ async function apply(file: object, path?: string): Promise<Told | null> {
   const state = work.getState();
   const old = newestScenario(work.getState());
   const replay = state.log?.replay;
-  const source = { path, modelKey: loggedModelKey(old, replay), keepsModel: !!replay?.model };
+  const source = { path, ...sourceOf(old, replay) };
   const focus = Math.min(focusedPolicy(state), old.policies.length - 1);
   const { scenario, index, slips, notes } = withSettingsAmong(old, file, focus, source);
   const isShown = await edit(work, () => scenario, { focus: index });
+  const agent = scenario.policies[index].name;
+  if (isShown) useShelf.setState(({ settings }) => ({ settings: { ...settings, [agent]: file } }));
   usePasted.setState(isShown ? { slips, notes } : { slips: [], notes: [] });
   return isShown ? { slips, notes } : null;
 }

@@ -1,15 +1,9 @@
 // The page as a whole: the user's own work, and where in the page they are.
 import { create, useStore } from "zustand";
-import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
 import { firstPreset } from "../../sim/scenario/first-preset.ts";
 import type { Notice } from "../stage/notices.ts";
 import { openScenario } from "../stage/scenario.ts";
 import { createStage, type Fields, type Stage, type State, withFields } from "../stage/stage.ts";
-
-export interface ShelvedSession extends SessionRow {
-  /** Its own file, and then its sub-agents'. */
-  files: Map<string, File>;
-}
 
 export interface AppState {
   /** Learn's fields of the address while it is open; `null` while the user's work is. */
@@ -21,8 +15,7 @@ export interface AppState {
   isPresenting: boolean;
   /** Goes up with each move in Learn that Back should undo. */
   revision: number;
-  /** Every session opened so far. Each is read again when it is picked. */
-  shelf: { sessions: ShelvedSession[]; skipped: SkippedFile[] };
+
   dialog: "share" | "qr" | "keys" | "gallery" | "exercise" | null;
 }
 
@@ -32,7 +25,7 @@ export const useApp = create<AppState>(() => ({
   playhead: {},
   isPresenting: false,
   revision: 0,
-  shelf: { sessions: [], skipped: [] },
+
   dialog: null,
 }));
 

@@ -1,6 +1,7 @@
 // Opens files and the sessions in them. The page loads this with the first file.
+
 import type { Remote } from "comlink";
-import { groupSessions, mayBeLog } from "../../sim/agents/session-files.ts";
+import { begunIn, gatherSessions, mayBeLog, refuseManyFiles } from "../../sim/agents/session-files.ts";
 import {
   dialectOf,
   isNamedAsSettings,
@@ -10,10 +11,11 @@ import {
   whoseSettings,
 } from "../../sim/agents/settings-file.ts";
 import { mainSessions } from "../../sim/compare/advice/sessions.ts";
-import type { SessionRow, SkippedFile } from "../../sim/compare/report/survey.ts";
+import type { SkippedFile } from "../../sim/compare/report/survey.ts";
 import { plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
+import { onceEach } from "../../sim/memo.ts";
 import type { PolicySpec } from "../../sim/policy/spec.ts";
 import { withFit } from "../../sim/scenario/fit.ts";
 import { findPolicy } from "../../sim/scenario/policies.ts";
@@ -28,13 +30,16 @@ import { isExercise } from "../../sim/teach/questions/exercise.ts";
 import { isSame } from "../stage/is-same.ts";
 import { isFixed, liftLocks } from "../stage/locks.ts";
 import { edit, openScenario } from "../stage/scenario.ts";
+import type { Fields } from "../stage/stage.ts";
 import { newestScenario, type OpenLog } from "../stage/stage.ts";
 import { openingStep } from "../stage/steps.ts";
 import type { Files, Opened, Page } from "../workers/log-jobs.ts";
 import { proxy, startWorker } from "../workers/start.ts";
 import type { Jobs } from "../workers/worker.ts";
 import { openSettings } from "./agent-settings.ts";
-import { leaveLearn, notices, report, type ShelvedSession, setFields, useApp, work } from "./app.ts";
+import { leaveLearn, notices, report, setFields, work } from "./app.ts";
+import type { ShelvedLog } from "./shelf.ts";
+import { useShelf } from "./shelf.ts";
 
 /** What a version 1 link has in place of a log's mark. */
 const ANY_LOG = "apart";
@@ -43,6 +48,13 @@ const PASTE_CODE =
   'To run code, open "Rules, your code, your settings" under Policy, and paste it into "Your own code".';
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** Each session once, with its sub-agents, however its files arrived. */
+const sessionsOn = onceEach((logs: ShelvedLog[]): ShelvedLog[] => gatherSessions(logs));
+
+/** Throws if a day in the address is no day. */
+export const shelvedIn = (logs: ShelvedLog[], { since, until }: Fields): ShelvedLog[] =>
+  begunIn(sessionsOn(logs), { since, until });
 
 /** The model and cache last seen with each log, by its mark; with none, under "". */
 const providers = new Map<string, Pick<Scenario, "model" | "cache">>();
@@ -129,28 +141,20 @@ export function closeLog(): void {
     });
 }
 
-export async function openSession({ file, files }: ShelvedSession): Promise<void> {
+/** Opens a session as the list has it, with its words. */
+export async function openSession({ file, source, replay }: ShelvedLog, tuned?: OpenLog["tuned"]): Promise<void> {
   try {
-    const replay = await inWorker(`Reading ${file}`, (jobs, page) => jobs.readSession(files, page));
-    if (replay) await openLog(baseName(file), replay);
+    const conversation = await inWorker(`Reading ${file}`, (jobs, page) => jobs.readWords(source, page));
+    if (conversation) await openLog(baseName(file), { ...replay, conversation }, tuned);
   } catch (error) {
     report(new InputError(`${file}: ${(error as Error).message}`));
   }
 }
 
-/** Opens the main agent's sessions in Tune, with the largest of them as the open log. */
-export async function tuneOn(all: readonly ShelvedSession[]): Promise<void> {
-  const { sessions, note } = mainSessions(all, (each) => ({ ...each, agent: each.format }));
-  try {
-    const files: Files = new Map(sessions.map(({ file, files }) => [file, files.get(file) as File]));
-    const replays = await inWorker(`Reading ${plural(files.size, "session")}`, (jobs, page) =>
-      jobs.readLogs(files, page),
-    );
-    const [{ file }] = sessions;
-    if (replays) await openLog(baseName(file), replays[0], { others: replays.slice(1), note });
-  } catch (error) {
-    report(error);
-  }
+/** Opens Tune, with the main agent's largest session as the open log. */
+export function tuneOn(all: readonly ShelvedLog[]): Promise<void> {
+  const { sessions, note } = mainSessions(all, ({ replay }) => ({ ...replay, usage: replay.totals.usage }));
+  return openSession(sessions[0], { others: sessions.slice(1).map(({ replay }) => replay), note });
 }
 
 /** Opens generated work like that of some logs in Explore, under the policies on screen. */
@@ -173,23 +177,13 @@ async function openDocument(json: unknown): Promise<boolean> {
   return openScenario(work, scenario);
 }
 
-/** Adds sessions to those already open. One that was opened before, and may have grown since, is replaced. */
-function shelve(files: Files, { sessions, skipped }: Opened): void {
-  const groups = groupSessions([...files.keys()]);
-  const filesOf = (file: string): Files =>
-    new Map([file, ...(groups.get(file) ?? [])].map((path) => [path, files.get(path) as File]));
-  const keyOf = ({ file, startedAt }: SessionRow): string => `${baseName(file)} ${startedAt}`;
-  const added = new Set(sessions.map(keyOf));
-  const { shelf } = useApp.getState();
-  useApp.setState({
-    shelf: {
-      sessions: [
-        ...shelf.sessions.filter((each) => !added.has(keyOf(each))),
-        ...sessions.map((each) => ({ ...each, files: filesOf(each.file) })),
-      ],
-      skipped: [...shelf.skipped.filter(({ file }) => !files.has(file)), ...skipped],
-    },
-  });
+function shelve(files: Files, { logs, skipped }: Opened): void {
+  const added = logs.map((log) => ({ ...log, source: files.get(log.file) as File }));
+  useShelf.setState((shelf) => ({
+    // Of two copies that are alike the first is kept, and only the new one's file is sure to be readable.
+    logs: [...added, ...shelf.logs],
+    skipped: [...shelf.skipped.filter(({ file }) => !files.has(file)), ...skipped],
+  }));
 }
 
 function reportSkipped(skipped: readonly SkippedFile[]): void {
@@ -216,8 +210,10 @@ export async function openFiles(all: Files): Promise<void> {
     await openDocument(value).catch((error: Error) => skipped.push({ file, reason: error.message }));
   }
   if (opened.newest) {
+    const { file, replay } = opened.newest;
     shelve(files, opened);
-    await openLog(opened.sessions[opened.sessions.length - 1].file, opened.newest);
+    const listed = sessionsOn(useShelf.getState().logs).find((log) => log.source === files.get(file))?.replay;
+    await openLog(file, { ...(listed ?? replay), conversation: replay.conversation });
   }
   for (const [file, content] of all) {
     if (files.has(file)) continue;
@@ -234,11 +230,12 @@ export async function openFiles(all: Files): Promise<void> {
 /** A folder holds much else, so only its session logs are taken. */
 export async function openFolder(all: Files): Promise<void> {
   const files = new Map([...all].filter(([path]) => mayBeLog(path)));
+  refuseManyFiles(files.size);
   const opened = await inWorker(`Reading ${plural(files.size, "file")}`, (jobs, page) =>
     jobs.openFiles(files, true, page),
   );
   if (!opened) return;
-  if (opened.sessions.length === 0) {
+  if (opened.logs.length === 0) {
     if (opened.skipped.length === 0) throw new InputError("This folder has no session logs in it.");
     return reportSkipped(opened.skipped);
   }

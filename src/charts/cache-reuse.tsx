@@ -19,6 +19,8 @@ const MISS_SHAPES: Record<MissCause, Shape> = {
   expiry: "circle",
   reset: "cross",
   model: "plus",
+  tools: "plus",
+  system: "plus",
   minimum: "up",
   thinking: "square",
   lookback: "ring",

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import type { SkippedFile } from "../../sim/compare/report/survey.ts";
 import { formatDollars } from "../../sim/format.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
@@ -8,7 +7,7 @@ import { type Accuracy, accuracyOf, formatError } from "../../sim/scenario/repla
 import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import { print, printJson, table, tell } from "./output.ts";
-import { eachSession, isFolder, readLogFile, tellSkipped } from "./sessions.ts";
+import { isFolder, readLogFile, someSessions } from "./sessions.ts";
 
 const HEADINGS = [
   "log",
@@ -28,7 +27,7 @@ export function addAccuracy(program: Command): void {
     .option("--json", "print JSON, for programs")
     .action(async (paths: string[], options: { json?: boolean }) => {
       const logs: ({ file: string; format: string; model: string } & Accuracy)[] = [];
-      const skipped: SkippedFile[] = [];
+
       const measure = (path: string, replay: Replay): void => {
         const scenario = withLoggedModel(findPreset(), replay);
         if (hasRecordedRun(replay))
@@ -41,10 +40,9 @@ export function addAccuracy(program: Command): void {
         else tell(`${path} has too little logged usage to compare with.`);
       };
       for (const path of paths) {
-        if (isFolder(path)) await eachSession([path], skipped, measure);
-        else measure(path, await readLogFile(path));
+        if (!isFolder(path)) measure(path, await readLogFile(path));
+        else for (const { file, replay } of await someSessions([path])) measure(file, replay);
       }
-      tellSkipped(skipped);
       const rows = logs.map(({ file, model, promptsAfter, cacheRead, cost, costWithResets }) => [
         file,
         model,

@@ -42,6 +42,20 @@ async function* chunksOf(file: number): AsyncGenerator<Uint8Array> {
   }
 }
 
+/** The start of a file; "" if it cannot be read. */
+export function headOf(path: string, bytes: number): string {
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    const head = Buffer.alloc(bytes);
+    return head.toString("utf8", 0, readSync(file, head));
+  } catch {
+    return "";
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
 export async function readAny(path: string): Promise<Input> {
   if (path === "-") return readInput(process.stdin);
   const file = openSync(path, "r");

@@ -3,7 +3,7 @@ import { toCsv } from "../../sim/figures/csv.ts";
 import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount, formatDollars, plural } from "../../sim/format.ts";
 import { replayToTrace } from "../../sim/logs/trace.ts";
-import { type MissCost, missCostsAt } from "../../sim/scenario/replay/misses.ts";
+import { type MissCost, missCostsAt, subAgentMissCosts } from "../../sim/scenario/replay/misses.ts";
 import { tariffOfLog } from "../../sim/scenario/replay/tariff.ts";
 import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table, tell } from "./output.ts";
 import { readLogFile } from "./sessions.ts";
@@ -29,7 +29,8 @@ export function addInspect(program: Command): void {
         ]);
         const delegated = [`sub-agents, in ${plural(subAgents.requests, "request")}`, formatCost(subAgents.cost)];
         print(table([...rows, ["cost", formatCost(cost)], ...(subAgents.requests > 0 ? [delegated] : [])]));
-        printMisses(missCostsAt(tariff, replay), cost !== null);
+        printMisses("cache miss", missCostsAt(tariff, replay), cost !== null);
+        printMisses("sub-agents' cache miss", subAgentMissCosts(replay), subAgents.cost !== null);
       }
       if (unpriced.length > 0) tell(`No price is known for ${unpriced.join(" or ")}. cutpoint run --input takes one.`);
       for (const note of replay.notes) tell(note);
@@ -38,11 +39,11 @@ export function addInspect(program: Command): void {
 
 const formatCost = (cost: number | null): string => (cost === null ? "unknown" : formatDollars(cost));
 
-function printMisses(misses: readonly MissCost[], isPriced: boolean): void {
+function printMisses(heading: string, misses: readonly MissCost[], isPriced: boolean): void {
   const rows = misses.map(({ cause, count, cost }) => [
     MISS_LABELS[cause],
     formatCount(count),
     formatCost(isPriced ? cost : null),
   ]);
-  if (rows.length > 0) print(`\n${table([["cache miss", "count", "extra cost"], ...rows])}`);
+  if (rows.length > 0) print(`\n${table([[heading, "count", "extra cost"], ...rows])}`);
 }

@@ -1,7 +1,6 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { StoredSession } from "../../sim/agents/opencode/database.ts";
 import { sessionsIn } from "../../sim/agents/opencode/database.ts";
 import { InputError } from "../../sim/input-error.ts";
 
@@ -13,7 +12,7 @@ export const DATABASE_PATH = /^(.*\.db)(?:#(.+))?$/;
 /** Does some work with the sessions of OpenCode's database, oldest first. It reads a copy, since OpenCode may be running. */
 export async function withDatabase<Result>(
   path: string,
-  work: (sessions: StoredSession[]) => Result | Promise<Result>,
+  work: (stored: ReturnType<typeof sessionsIn>) => Result | Promise<Result>,
 ): Promise<Result> {
   const { Database, SQLite3Error } = (await import("node-sqlite3-wasm")).default;
   const folder = mkdtempSync(join(tmpdir(), "cutpoint-"));

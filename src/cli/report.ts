@@ -1,35 +1,42 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { sep } from "node:path";
 import type { Command } from "commander";
+import type { Period } from "../../sim/agents/session-files.ts";
+import { begunIn } from "../../sim/agents/session-files.ts";
+import type { SessionsAdvice } from "../../sim/compare/advice/own-sessions.ts";
+import { briefly } from "../../sim/compare/advice/own-sessions.ts";
 import {
   dearestFirst,
   formatDay,
   formatSpent,
   overviewHeadline,
   spendingRows,
-  TRIALS_CAVEAT,
-  thingsToTry,
+  subAgentMissesIn,
   totalsOf,
   whyDear,
 } from "../../sim/compare/report/overview.ts";
-import { type SessionRow, Survey } from "../../sim/compare/report/survey.ts";
+import type { SkippedFile } from "../../sim/compare/report/survey.ts";
+import { type SessionRow, sessionRowOf } from "../../sim/compare/report/survey.ts";
 import { toCsv } from "../../sim/figures/csv.ts";
-import { formatCount, formatDollars, formatPercent } from "../../sim/format.ts";
+import { formatCount, formatDollars, formatPercent, plural } from "../../sim/format.ts";
 import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table, tell } from "./output.ts";
-import { eachSession, usualPlaces } from "./sessions.ts";
+import { addPeriodOptions, adviceFor, adviceText } from "./own-advice.ts";
+import { shortened, usualLogs } from "./places.ts";
+import { readSessions } from "./sessions.ts";
 
 const MOST_SESSIONS_SHOWN = 3;
 const MOST_FAULTS_SHOWN = 3;
 
 export function addReport(program: Command): void {
-  addOutputOptions(program.command("report").description("say what your sessions cost, what on, and what to try"))
+  const command = program.command("report").description("say what your sessions cost, what on, and what to set");
+  addOutputOptions(addPeriodOptions(command))
     .argument("[paths...]", "logs or folders (default: where the agents keep theirs)")
-    .action(async (given: string[], options: OutputOptions) => {
-      const paths = given.length > 0 ? given : usualPlaces().filter(existsSync);
-      const survey = new Survey();
-      await eachSession(paths, survey.skipped, (file, replay) => survey.add(file, replay));
-      const { sessions, skipped } = survey;
+    .action(async (given: string[], options: OutputOptions & Period) => {
+      begunIn([], options);
+      const usual = given.length > 0 ? [] : await usualLogs();
+      const skipped: SkippedFile[] = [];
+      const all = await readSessions([...given, ...usual.filter(existsSync)], skipped);
+      const logs = begunIn(all, options);
+      const sessions = logs.map(sessionRowOf);
       const faults = [
         ...skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`),
         ...sessions.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`)),
@@ -38,20 +45,22 @@ export function addReport(program: Command): void {
       if (faults.length > MOST_FAULTS_SHOWN)
         tell(`--json lists ${formatCount(faults.length - MOST_FAULTS_SHOWN)} more.`);
 
-      if (options.json)
-        printJson({ sessions: sessions.map(({ work: _, ...row }) => row), totals: totalsOf(sessions), skipped });
-      else if (options.csv) printCsv(sessionsCsv(sessions));
-      else if (sessions.length > 0) print(overviewText(sessions));
-      else
-        print(`There are no session logs in ${(given.length > 0 ? given : usualPlaces().map(shortened)).join(", ")}.`);
+      if (options.csv) return printCsv(sessionsCsv(sessions));
+      const advice = await adviceFor(
+        logs.map(({ replay }) => replay),
+        { isCarefulOnly: true },
+        ({ message }) => tell(`${message} That agent gets no advice.`),
+      );
+      if (options.json) printJson({ sessions, totals: totalsOf(sessions), skipped, advice: advice.map(briefly) });
+      else if (sessions.length > 0) print(overviewText(sessions, advice));
+      else if (all.length > 0) print(`None of the ${plural(all.length, "session")} began in that period.`);
+      else print(`There are no session logs in ${[...given, ...usual.map(shortened)].join(", ")}.`);
     });
 }
 
-const shortened = (path: string): string =>
-  path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 const indented = (text: string): string => text.replace(/^/gm, "  ");
 
-function overviewText(sessions: readonly SessionRow[]): string {
+function overviewText(sessions: readonly SessionRow[], advice: readonly SessionsAdvice[]): string {
   const parts = spendingRows(sessions).map(({ label, cost, share }) => [
     label,
     formatDollars(cost),
@@ -62,13 +71,14 @@ function overviewText(sessions: readonly SessionRow[]): string {
     (session) =>
       `${[formatSpent(session), formatDay(session), whyDear(session)].filter(Boolean).join("  ")}\n  ${shortened(session.file)}`,
   );
-  const advice = thingsToTry(sessions);
+
   return [
     overviewHeadline(sessions),
     parts.length > 0 && indented(table(parts)),
+    subAgentMissesIn(sessions),
     `Dearest\n${indented(lines.join("\n"))}`,
-    advice.length > 0 && `To try\n${indented([...advice, TRIALS_CAVEAT].join("\n"))}`,
-    "Look into one with cutpoint run --input FILE, or find settings with cutpoint tune --input FOLDER.",
+    "cutpoint run --input FILE looks into one. cutpoint tune --input FOLDER has other choices, and takes your limits.",
+    ...advice.toSorted((a, b) => Number(!!a.config) - Number(!!b.config)).map(adviceText),
   ]
     .filter(Boolean)
     .join("\n\n");

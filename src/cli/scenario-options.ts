@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { isNamedAsSettings, parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
+import { dialectOfFile, isNamedAsSettings, parseSettings, whoseSettings } from "../../sim/agents/settings-file.ts";
 import { findModel } from "../../sim/engine/provider/catalog.ts";
 import { listedModel } from "../../sim/engine/provider/listed-models.ts";
 import { InputError } from "../../sim/input-error.ts";
@@ -10,7 +10,7 @@ import { type Source, withAgentSettings } from "../../sim/scenario/agent-setting
 import { findPolicy, MAX_CODE_CHARS, POLICIES, readPolicy } from "../../sim/scenario/policies.ts";
 import { withOwnTitles } from "../../sim/scenario/policy-names.ts";
 import { findPreset, PRESETS } from "../../sim/scenario/presets.ts";
-import { loggedModelKey, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
+import { sourceOf, withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { MAX_POLICIES, readScenario, type Scenario, withOtherModels } from "../../sim/scenario/scenario.ts";
 import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import { isTextless, traceCaveat } from "../../sim/scenario/tools.ts";
@@ -18,6 +18,7 @@ import { quote } from "../../sim/settings/names.ts";
 import { parseNumber, readText } from "../../sim/settings/read-values.ts";
 import { inFile, readJsonFile, readTextFile } from "./files.ts";
 import { tell } from "./output.ts";
+import { withShell } from "./places.ts";
 import { readLogFile } from "./sessions.ts";
 import { trimmerPolicies, tryInSandbox } from "./trimmers.ts";
 
@@ -80,12 +81,12 @@ export function addScenarioOptions(command: Command): Command {
 
 /** The scenario that the arguments ask for. Later options refine earlier ones: model, policies, sizes, then --set. */
 export async function loadScenario(
-  name: string | undefined,
+  name: Scenario | string | undefined,
   options: ScenarioOptions,
   given?: Replay,
 ): Promise<{ scenario: Scenario; replay: Replay | null }> {
-  const link = isLink(name) ? (await loadLinks()).readLink(name) : null;
-  let scenario = link?.scenario ?? (await findScenario(name));
+  const link = typeof name !== "object" && isLink(name) ? (await loadLinks()).readLink(name) : null;
+  let scenario = link?.scenario ?? (typeof name === "object" ? name : await findScenario(name));
   // Fitted work takes the place of a link's log too.
   const view = options.like ? undefined : link?.view;
   const linked = view?.trace === undefined ? null : (await loadTraceLinks()).readTraceField(view.trace);
@@ -104,8 +105,9 @@ export async function loadScenario(
   if (options.model !== undefined) scenario = withModel(scenario, options.model);
   if (options.policy) {
     // --model outranks a file's own model, and so does a log's.
-    const keepsModel = options.model !== undefined || !!replay?.model;
-    scenario = await withPolicies(scenario, options.policy, { keepsModel, modelKey: loggedModelKey(scenario, replay) });
+    const source = sourceOf(scenario, replay);
+    source.keepsModel ||= options.model !== undefined;
+    scenario = await withPolicies(scenario, options.policy, source);
   }
   if (options.hook !== undefined) {
     const code = readText(await readTextFile(options.hook), options.hook, MAX_CODE_CHARS);
@@ -183,6 +185,13 @@ function refuseTooMany(policies: number): void {
     throw new InputError(`At most ${MAX_POLICIES} policies can be compared, not ${policies}.`);
 }
 
+/** A policy's file, or an agent's own. */
+export async function readPolicyFile(name: string): Promise<unknown> {
+  if (!isNamedAsSettings(name)) return readJsonFile(name, (value) => value);
+  const text = await readTextFile(name);
+  return inFile(name, async () => parseSettings(text, name));
+}
+
 async function withPolicies(scenario: Scenario, names: string[], source: Source): Promise<Scenario> {
   refuseTooMany(names.length);
   let changed: Scenario = { ...scenario, policies: [] };
@@ -195,13 +204,11 @@ async function withPolicies(scenario: Scenario, names: string[], source: Source)
     else if (/\.[cm]?[jt]s$/i.test(name))
       changed = add(readPolicy({ extends: "pi", name: name.slice(-100), code: await readTextFile(name) }, name));
     else {
-      const text = isNamedAsSettings(name) ? await readTextFile(name) : null;
-      const json = await (text === null
-        ? readJsonFile(name, (value) => value)
-        : inFile(name, async () => parseSettings(text, name)));
+      const json = await readPolicyFile(name);
       changed = await inFile(name, async () => {
         if (!whoseSettings(json, name)) return add(readPolicy(json, "policy"));
-        const applied = withAgentSettings(add(findPolicy("pi")), json as object, changed.policies.length, {
+        const file = withShell(dialectOfFile(json as object, findPolicy("pi"), name), json as object);
+        const applied = withAgentSettings(add(findPolicy("pi")), file, changed.policies.length, {
           ...source,
           path: name,
         });

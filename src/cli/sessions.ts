@@ -1,33 +1,34 @@
 // Finds and reads session logs: one file, or all those under some paths.
 
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
-import { subAgentFolderOf } from "../../sim/agents/claude-code/sessions.ts";
-import { LOGGING } from "../../sim/agents/logging.ts";
-import { groupSessions, mayBeLog } from "../../sim/agents/session-files.ts";
-import { orSkipped, readSession, type SkippedFile } from "../../sim/compare/report/survey.ts";
-import { plural } from "../../sim/format.ts";
+import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { loggingOf } from "../../sim/agents/logging.ts";
+import type { LogFile } from "../../sim/agents/session-files.ts";
+import { gatherSessions, mayBeLog, refuseManyFiles } from "../../sim/agents/session-files.ts";
+import type { SkippedFile } from "../../sim/compare/report/survey.ts";
+import { orSkipped, warningsOfLog } from "../../sim/compare/report/survey.ts";
+import { formatCount, plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
-import { damageIn } from "../../sim/logs/notes.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { inFile, readAny, withSystemErrors } from "./files.ts";
+import { withoutWords } from "../../sim/logs/replay.ts";
+import { headOf, inFile, readAny, withSystemErrors } from "./files.ts";
 import { DATABASE_PATH, withDatabase } from "./opencode-db.ts";
-import { showProgress, tell } from "./output.ts";
+import { showProgress, systemReason, tell } from "./output.ts";
 
 const NOT_A_LOG = "This is JSON, but not a log, a message array or a trace.";
+/** A sub-agent's log names its parent within this many bytes of its start. */
+const HEAD_BYTES = 4096;
 
-export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
-
-export function usualPlaces(): string[] {
-  return LOGGING.flatMap(({ place: { root, variable = "", logs, formerly } }) => {
-    const roots = process.env[variable]?.split(",") ?? [join(homedir(), root)];
-    return [
-      ...roots.flatMap((each) => logs.map((log) => join(each, log))),
-      ...(formerly ? [join(homedir(), formerly)] : []),
-    ];
-  });
+/** `undefined` for what cannot be reached, which is named when it is read. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
 }
+
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 
 /** Links to folders are not followed, so that no circle of them can hold it up. */
 function logsUnder(folder: string, skipped: SkippedFile[]): string[] {
@@ -36,19 +37,13 @@ function logsUnder(folder: string, skipped: SkippedFile[]): string[] {
       const path = join(folder, entry.name);
       if (entry.isDirectory())
         return entry.name === "node_modules" || entry.name === ".git" ? [] : logsUnder(path, skipped);
-      return (entry.isFile() || entry.isSymbolicLink()) && (mayBeLog(path) || entry.name === "opencode.db")
-        ? [path]
-        : [];
+      const isFile = entry.isFile() || (entry.isSymbolicLink() && (statOf(path)?.isFile() ?? true));
+      return isFile && (mayBeLog(path) || /^opencode.*\.db$/.test(entry.name)) ? [path] : [];
     });
   } catch (error) {
-    skipped.push({ file: folder, reason: `It cannot be read (${(error as NodeJS.ErrnoException).code}).` });
+    skipped.push({ file: folder, reason: `It cannot be read (${systemReason(error)}).` });
     return [];
   }
-}
-
-function subAgentsOf(path: string, skipped: SkippedFile[]): string[] {
-  const folder = subAgentFolderOf(path);
-  return folder !== path && isFolder(folder) ? logsUnder(folder, skipped) : [];
 }
 
 async function readLog(path: string): Promise<Replay | null> {
@@ -56,20 +51,34 @@ async function readLog(path: string): Promise<Replay | null> {
   return input.type === "replay" ? input.replay : null;
 }
 
+/** The files of a session's sub-agents, and of theirs, found without reading every log beside it. */
+async function subAgentsOf({ file, replay }: LogFile, skipped: SkippedFile[]): Promise<LogFile[]> {
+  const logging = loggingOf(replay);
+  const folder = file === "-" ? undefined : logging?.subAgentFolder?.(file, replay);
+  if (!folder || !isFolder(folder)) return [];
+  const others = logsUnder(folder, []).filter((path) => resolve(path) !== resolve(file));
+  const heads = new Map(logging?.parentAt ? [] : others.map((path) => [path, headOf(path, HEAD_BYTES)]));
+  const found: LogFile[] = [];
+  const ids = [replay.id];
+  for (const id of ids) {
+    for (const path of others.filter((each) => logging?.parentAt || (id && heads.get(each)?.includes(id)))) {
+      const log = await orSkipped(path, skipped, () => readLog(path));
+      if (!log || (!logging?.parentAt && log.parent !== id)) continue;
+      found.push({ file: path, replay: withoutWords(log) });
+      heads.delete(path);
+      if (!logging?.parentAt) ids.push(log.id);
+    }
+  }
+  return found;
+}
+
 export const tellSkipped = (skipped: readonly SkippedFile[]): void => {
   for (const { file, reason } of skipped) tell(`Skipped ${file}: ${reason}`);
 };
 
-/** Each session of a folder that must have some. Files that cannot be read are named. */
-export async function eachInFolder(path: string, use: (replay: Replay) => void): Promise<void> {
-  const skipped: SkippedFile[] = [];
-  const count = await eachSession([path], skipped, (_, replay) => use(replay));
-  tellSkipped(skipped);
-  if (count === 0) throw new InputError(`${path}: There are no session logs in this folder.`);
-}
-
 function readFromDatabase(file: string, id: string | undefined): Promise<Replay> {
-  return withDatabase(file, (sessions) => {
+  return withDatabase(file, ({ sessions, unread }) => {
+    for (const note of unread) tell(`${file}: ${note}`);
     for (const session of sessions.toReversed()) {
       const replay = id === undefined || session.id === id ? session.read() : null;
       if (replay && id === undefined)
@@ -80,59 +89,76 @@ function readFromDatabase(file: string, id: string | undefined): Promise<Replay>
   });
 }
 
+/** One session, with its words and its sub-agents. */
 export function readLogFile(path: string): Promise<Replay> {
   return inFile(path, async () => {
     if (isFolder(path))
       throw new InputError("This is a folder. Name one log in it, or sum them all up with cutpoint report.");
     const [, database, id] = DATABASE_PATH.exec(path) ?? [];
     if (database) return readFromDatabase(database, id);
+    const own = await readLog(path);
+    if (!own) throw new InputError(NOT_A_LOG);
     const skipped: SkippedFile[] = [];
-    const replay = await readSession(path, subAgentsOf(path, skipped), readLog, skipped);
-    if (!replay) throw new InputError(NOT_A_LOG);
-    for (const damage of damageIn(replay)) tell(`${path}: ${damage}`);
+    const log = { file: path, replay: own };
+    const all = gatherSessions([log, ...(await subAgentsOf(log, skipped))]);
+    const { replay } = all.find(({ file }) => file === path) ?? log;
+    for (const warning of warningsOfLog(replay)) tell(`${path}: ${warning}`);
     tellSkipped(skipped);
     return replay;
   });
 }
 
-function oldestFirst(paths: readonly string[], skipped: SkippedFile[]): string[] {
-  for (const path of paths)
-    if (path !== "-" && !existsSync(path)) throw new InputError(`${path}: there is no such file or folder.`);
-  const found = paths.flatMap((path) =>
-    isFolder(path) ? logsUnder(path, skipped) : [path, ...subAgentsOf(path, skipped)],
-  );
-  const files = new Map(found.map((file) => [existsSync(file) ? realpathSync(file) : file, file]));
-  const changed = new Map(
-    [...files.values()].map((file) => [file, statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0]),
-  );
-  return [...changed.keys()].sort().sort((a, b) => (changed.get(a) ?? 0) - (changed.get(b) ?? 0));
+async function readDatabase(path: string, skipped: SkippedFile[]): Promise<LogFile[]> {
+  const [, database, only] = DATABASE_PATH.exec(path) ?? [];
+  return withDatabase(database, async ({ sessions, unread }) => {
+    skipped.push(...unread.map((reason) => ({ file: database, reason })));
+    const logs: LogFile[] = [];
+    for (const { id, read } of sessions.filter((each) => (only ?? each.id) === each.id)) {
+      const file = `${database}#${id}`;
+      const replay = await orSkipped(file, skipped, async () => read());
+      if (replay) logs.push({ file, replay: withoutWords(replay) });
+    }
+    return logs;
+  });
 }
 
-/** Hands over and counts every session under some paths, oldest file first. What cannot be read joins `skipped`. */
-export async function eachSession(
-  paths: readonly string[],
-  skipped: SkippedFile[],
-  use: (file: string, replay: Replay) => void,
-): Promise<number> {
-  let count = 0;
-  const take = (file: string, replay: Replay | null): void => {
-    if (!replay) return;
-    use(file, replay);
-    showProgress(plural(++count, "session"));
-  };
-  const takeDatabase = (file: string) =>
-    withDatabase(file, async (sessions) => {
-      for (const { id, read } of sessions)
-        take(`${file}#${id}`, await orSkipped(`${file}#${id}`, skipped, async () => read()));
-    });
-  for (const [file, subAgentFiles] of groupSessions(oldestFirst(paths, skipped))) {
+/** Every session under some paths, once, oldest first and without its words. What cannot be read joins `skipped`. */
+export async function readSessions(paths: readonly string[], skipped: SkippedFile[]): Promise<LogFile[]> {
+  for (const path of paths) {
+    if (path !== "-" && !lstatSync(DATABASE_PATH.exec(path)?.[1] ?? path, { throwIfNoEntry: false }))
+      throw new InputError(`${path}: there is no such file or folder.`);
+  }
+  const found = paths.flatMap((path) => (isFolder(path) ? logsUnder(path, skipped).sort() : path));
+  const files = [
+    ...new Map(found.toReversed().map((file) => [statOf(file) ? realpathSync(file) : file, file])).values(),
+  ];
+  refuseManyFiles(files.length);
+  const logs: LogFile[] = [];
+  for (const [index, file] of files.reverse().entries()) {
+    showProgress(`Reading ${formatCount(index + 1)} of ${plural(files.length, "file")}`);
     await orSkipped(file, skipped, async () => {
-      if (DATABASE_PATH.test(file)) return withSystemErrors(() => takeDatabase(file));
-      const replay = await readSession(file, subAgentFiles, readLog, skipped);
-      if (!replay && paths.includes(file)) throw new InputError(NOT_A_LOG);
-      take(file, replay);
+      if (DATABASE_PATH.test(file)) return logs.push(...(await withSystemErrors(() => readDatabase(file, skipped))));
+      const replay = await readLog(file);
+      const isNamed = paths.includes(file);
+      if (!replay && isNamed) throw new InputError(NOT_A_LOG);
+      if (!replay) return;
+      logs.push({ file, replay: withoutWords(replay) });
+      if (isNamed) logs.push(...(await subAgentsOf({ file, replay }, skipped)));
     });
   }
   showProgress("");
-  return count;
+  return gatherSessions(logs);
+}
+
+/** The same where there must be some: a folder may hold files that cannot be read, but a named log must be sound. */
+export async function someSessions(paths: readonly string[]): Promise<LogFile[]> {
+  const skipped: SkippedFile[] = [];
+  const sessions = await readSessions(paths, skipped);
+  const bad = skipped.find(({ file }) => paths.includes(file) && !sessions.some((each) => each.file.startsWith(file)));
+  if (bad) throw new InputError(`${bad.file === "-" ? "standard input" : bad.file}: ${bad.reason}`);
+  tellSkipped(skipped);
+  if (sessions.length === 0) throw new InputError(`${paths.join(", ")}: There are no session logs in this folder.`);
+  for (const { file, replay } of sessions.filter((each) => paths.includes(each.file)))
+    for (const warning of warningsOfLog(replay)) tell(`${file}: ${warning}`);
+  return sessions;
 }

@@ -1,19 +1,22 @@
 import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
 import { type TransferListItem, Worker } from "node:worker_threads";
 import { wrap } from "comlink";
 import type { Command } from "commander";
-import { withoutSeen } from "../../sim/agents/session-files.ts";
+import type { LogFile, Period } from "../../sim/agents/session-files.ts";
+import { begunIn } from "../../sim/agents/session-files.ts";
 import { pointCount, type Sweep, seedsParam } from "../../sim/compare/sweep/plan.ts";
 import type { Execution } from "../../sim/compare/sweep/run-sweep.ts";
 import { openHere } from "../../sim/compare/sweep/run-sweep.ts";
-import { formatCount, formatPercent } from "../../sim/format.ts";
+import { formatCount, formatPercent, plural } from "../../sim/format.ts";
+import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
 import { count } from "../../sim/settings/param.ts";
 import { readValue } from "../../sim/settings/read-values.ts";
 import { addOutputOptions, type OutputOptions, showProgress, tell } from "./output.ts";
 import { addScenarioOptions, collect, loadScenario, type ScenarioOptions } from "./scenario-options.ts";
-import { eachInFolder, isFolder, readLogFile } from "./sessions.ts";
+import { isFolder, readLogFile, someSessions } from "./sessions.ts";
 import type { OpenSweep } from "./sweep-worker.ts";
 import { importTrimmers } from "./trimmers.ts";
 
@@ -37,30 +40,23 @@ export function addManyRunsOptions(command: Command): Command {
     .option("--jobs <n>", "how many threads to use; results do not depend on it (default: one a core)");
 }
 
-/** The logs that some files and folders hold. A folder's come longest first. */
-export async function readLogs(paths: readonly string[]): Promise<Replay[]> {
-  const replays: Replay[] = [];
-  for (const path of paths) {
-    const found: Replay[] = [];
-    if (isFolder(path)) {
-      const seen = new Set<string>();
-      await eachInFolder(path, (replay) => {
-        // A whole folder's words would not fit in memory.
-        replay.conversation.text = { type: "none" };
-        found.push(withoutSeen(replay, seen));
-      });
-    } else {
-      found.push(await readLogFile(path));
-      for (const note of found[0].notes) tell(`${path}: ${note}`);
-    }
-    replays.push(...found.sort((a, b) => b.conversation.length - a.conversation.length));
-  }
-  return replays;
+/** The sessions in some files and folders. One file keeps its words, and a folder's come longest first. */
+export async function readLogs(paths: readonly string[], period: Period = {}): Promise<Replay[]> {
+  if (paths.length === 0) return [];
+  const isOne = paths.length === 1 && !isFolder(paths[0]) && !paths[0].endsWith(".db");
+  const all = isOne ? [{ file: paths[0], replay: await readLogFile(paths[0]) }] : await someSessions(paths);
+  const sessions = begunIn(all, period);
+  if (sessions.length === 0) throw new InputError(`None of the ${plural(all.length, "session")} began in that period.`);
+  const placeOf = ({ file }: LogFile): number => paths.findIndex((path) => resolve(file).startsWith(resolve(path)));
+  sessions.sort((a, b) => placeOf(a) - placeOf(b) || b.replay.conversation.length - a.replay.conversation.length);
+  for (const { file, replay } of sessions.filter((each) => paths.includes(each.file)))
+    for (const note of replay.notes) tell(`${file}: ${note}`);
+  return sessions.map(({ replay }) => replay);
 }
 
 /** The first log chooses the model, as it does for `run`. */
 export async function loadWorkload(
-  name: string | undefined,
+  name: Scenario | string | undefined,
   options: ManyRunsOptions,
   read?: Replay[],
 ): Promise<{ scenario: Scenario; replays: Replay[] }> {

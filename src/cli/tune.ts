@@ -1,35 +1,51 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import type { Command } from "commander";
+import type { Dialect } from "../../sim/agents/dialect.ts";
+import { loggingOf } from "../../sim/agents/logging.ts";
+import type { Period } from "../../sim/agents/session-files.ts";
+import { dialectOf, dialectOfFile, whoseSettings } from "../../sim/agents/settings-file.ts";
 import { type Advice, adviceOf } from "../../sim/compare/advice/advice.ts";
 import { describeLimits, limitParams } from "../../sim/compare/advice/limits.ts";
+import type { SessionsAdvice, SessionsOptions } from "../../sim/compare/advice/own-sessions.ts";
+import { briefly } from "../../sim/compare/advice/own-sessions.ts";
 import { type Recommendation, recommend } from "../../sim/compare/advice/recommend.ts";
 import { dialectFor, planSearch, sweepOf } from "../../sim/compare/advice/search.ts";
-import { agentToTune, contradictionIn, forTuning, mainSessions } from "../../sim/compare/advice/sessions.ts";
+import { agentToTune, contradictionIn, mainSessions } from "../../sim/compare/advice/sessions.ts";
 import { CHOICE_TITLES, comparisonOf } from "../../sim/compare/advice/wording.ts";
 import { describeBest, formatDistance, type Standings, standingsOf } from "../../sim/compare/optimum/optimum.ts";
 import { outcomesCsv } from "../../sim/compare/sweep/report.ts";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
+import { listedModel } from "../../sim/engine/provider/listed-models.ts";
 import { isPriced } from "../../sim/engine/provider/model.ts";
 import { FIGURES } from "../../sim/figures/figures.ts";
-import { formatCount } from "../../sim/format.ts";
+import { formatCount, formatList } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
-import { loggedModelKey, UNLISTED, windowQuestion } from "../../sim/scenario/replay/logged-model.ts";
+import { withDialect } from "../../sim/scenario/agent-settings.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
+import {
+  loggedModel,
+  loggedModelKey,
+  sourceOf,
+  UNLISTED,
+  windowQuestion,
+} from "../../sim/scenario/replay/logged-model.ts";
 import { agentPolicy } from "../../sim/scenario/replay/schedule.ts";
+import { replayedConversation } from "../../sim/scenario/replay/what-if.ts";
 import { conversationOf, loadTools } from "../../sim/scenario/run-scenario.ts";
 import type { Scenario } from "../../sim/scenario/scenario.ts";
-import { findSettings, withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { quote } from "../../sim/settings/names.ts";
 import { readValue } from "../../sim/settings/read-values.ts";
+import { inFile } from "./files.ts";
 import { print, printCsv, printJson, table, tell } from "./output.ts";
-import { loadScenario, PRICE_FLAGS, settingsGiven } from "./scenario-options.ts";
+import { addPeriodOptions, adviceFor, adviceText } from "./own-advice.ts";
+import { ownSettings, withShell } from "./places.ts";
+import { loadScenario, PRICE_FLAGS, readPolicyFile, settingsGiven } from "./scenario-options.ts";
 import { isFolder } from "./sessions.ts";
 import { addManyRunsOptions, loadWorkload, type ManyRunsOptions, readLogs, withThreads } from "./sweep-options.ts";
 
-interface TuneOptions extends ManyRunsOptions {
+interface TuneOptions extends ManyRunsOptions, Period {
   minKeep?: string;
   maxPerHour?: string;
   minFacts?: string;
@@ -46,7 +62,7 @@ export function addTune(program: Command): void {
     .option("--max-per-hour <n>", "compact at most this often in an hour of work")
     .option("--min-facts <share>", "keep at least this share of the planted facts, as in 40%")
     .option("--model-key <provider/id>", "the model's key in Pi's or OpenCode's settings");
-  addManyRunsOptions(command).action(tune);
+  addManyRunsOptions(addPeriodOptions(command)).action(tune);
 }
 
 async function tune(name: string | undefined, options: TuneOptions): Promise<void> {
@@ -56,15 +72,71 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
   if (modelKey !== undefined && !/^[^/]+\/./.test(modelKey)) {
     throw new InputError(`--model-key takes a provider, "/" and a model's id, not ${quote(modelKey)}.`);
   }
-  const { scenario: given, replays } = await loadSessions(name, options);
+  if (!options.input && (options.since ?? options.until) !== undefined)
+    throw new InputError("--since and --until choose among logs. Give those with --input.");
+  const logs = await readLogs(options.input ?? [], options);
+  const advice = name === undefined ? await adviceOnBills(logs, options) : [];
+  if (advice.length > 0) printOnBills(advice, options);
+  else await tuneOneModel(await loadSessions(name, options, logs), name !== undefined || !!options.policy, options);
+}
+
+/** None where there is no bill to start from, or the options ask about another agent, model or window than the logs'. */
+async function adviceOnBills(logs: readonly Replay[], options: TuneOptions): Promise<SessionsAdvice[]> {
+  const { policy: [named] = [], model, hook, modelKey } = options;
+  const assumed = settingsGiven({ ...options, keep: undefined });
+  if (hook || assumed.some(([name]) => !/^(assume\.|rereads$|summary-tokens$)/.test(name))) return [];
+  let sessions = logs.filter((each) => model === undefined || loggedModel(each)?.name === listedModel(model)?.name);
+  if (modelKey) sessions = sessions.map((each) => ({ ...each, modelKey }));
+  let settings: SessionsOptions["settings"] = {};
+  if (named !== undefined && sessions.length > 0) {
+    const isPreset = POLICIES.some(({ name }) => name === named);
+    const file = isPreset || !existsSync(named) || /\.[cm]?[jt]s$/i.test(named) ? null : await readPolicyFile(named);
+    const writer = agentPolicy(sessions[0]);
+    const dialect = whoseSettings(file, named)
+      ? await inFile(named, async () => dialectOfFile(file as object, writer, named))
+      : dialectOf(named);
+    sessions = sessions.filter((each) => dialect && loggingOf(each)?.policy === dialect.agent);
+    if (dialect) settings = { [dialect.agent]: file ? withShell(dialect, file as object) : {} };
+    if (dialect && file && sessions.length > 0) await loadScenario(undefined, { policy: [named] }, sessions[0]);
+  }
+  return adviceFor(sessions, { settings, assumed, limits: limitsGiven(options) }, (error) => {
+    throw error;
+  });
+}
+
+function printOnBills(all: readonly SessionsAdvice[], options: TuneOptions): void {
+  const [{ table: _, choices, ...first }] = all;
+  // A settings file may hold keys, which must not reach the output.
+  const told = choices.map(({ file: _file, ...choice }) => choice);
+  if (options.json) printJson({ ...first, choices: told, advice: all.map(briefly) });
+  else if (options.csv) printCsv(outcomesCsv(all.flatMap(rowsOf)));
+  else {
+    const each = all.flatMap((advice) => [adviceText(advice), table(advice.table), ...otherChoices(advice)]);
+    print([...each, `Limits: ${describeLimits(first.limits)}.`].join("\n\n"));
+  }
+}
+
+const rowsOf = (advice: Advice) =>
+  (["defaults", "best"] as const).map((row) => ({
+    ...advice[row],
+    settings: { row, verdict: advice.verdict, ...advice[row].settings },
+  }));
+
+/** On generated conversations, or on logs as if they had all been made by one agent on one model. */
+async function tuneOneModel(
+  { scenario: given, replays }: { scenario: Scenario; replays: Replay[] },
+  isNamed: boolean,
+  options: TuneOptions,
+): Promise<void> {
+  const { modelKey } = options;
   const [replay] = replays;
   if (replay?.model && given.model.name === UNLISTED) refuseGuesses(given, replay, options);
-  const setsRereads = settingsGiven(options).some(([name]) => findSettings(given, name)[0]?.path === "assume.rereads");
+
   const [policy] = given.policies;
-  const agent = agentToTune(policy, given.policies, replay);
+  const agent = agentToTune(policy, given.policies, replay, isNamed);
   if (agent !== policy) tell(`${policy.title} has no settings file, so this tunes ${agent.title}.`);
-  const asked = { ...given, policies: [agent] };
-  const { scenario, logs } = forTuning(setsRereads ? asked : withSetting(asked, "rereads", true), replays);
+  const scenario = { ...given, policies: [agent] };
+  const logs = replays.map((each) => replayedConversation(each, scenario));
   const contradiction = contradictionIn(replays, scenario);
   if (contradiction) tell(contradiction);
 
@@ -72,16 +144,9 @@ async function tune(name: string | undefined, options: TuneOptions): Promise<voi
   const size = sweepOf(search.choose, search.candidates);
   const found = await withThreads(size, options, (execution) => recommend(search, execution));
   const advice = adviceOf(found, modelKey ?? loggedModelKey(given, replay));
-  if (options.csv) {
-    const rows = (["defaults", "best"] as const).map((row) => ({
-      ...advice[row],
-      settings: { row, verdict: advice.verdict, ...advice[row].settings },
-    }));
-    printCsv(outcomesCsv(rows));
-    return;
-  }
+  if (options.csv) return printCsv(outcomesCsv(rowsOf(advice)));
   const optimum = await optimumFor(found, logs[0]);
-  if (options.json) return printJson({ ...advice, optimum });
+  if (options.json) return printJson({ ...advice, optimum, ...(replay && { advice: [] }) });
   const verdict = [advice.headline, advice.lostContext ?? []].flat().join("\n");
   const method = `Limits: ${describeLimits(search.limits)}.\n${advice.method}`;
   const lines = advice.config ? [advice.settingsNote, advice.config.text] : [];
@@ -99,10 +164,10 @@ function otherChoices({ choices, config: first }: Advice): string[] {
 }
 
 /** The sessions to tune on, under the agent that wrote them and its user's own settings, unless others are named. */
-async function loadSessions(name: string | undefined, options: TuneOptions) {
+async function loadSessions(name: string | undefined, options: TuneOptions, logs: Replay[]) {
   const { input = [], policy, model } = options;
   const isNamed = name !== undefined || policy !== undefined;
-  let replays = await readLogs(input);
+  let replays = logs;
   if (input.some(isFolder)) {
     const named = isNamed ? await loadScenario(name, { policy: policy?.slice(0, 1) }) : null;
     const wanted = {
@@ -110,19 +175,21 @@ async function loadSessions(name: string | undefined, options: TuneOptions) {
       anyModel: model !== undefined,
     };
     const { sessions, note } = mainSessions(replays, (each) => ({ ...each, usage: each.totals.usage }), wanted);
-    if (note) tell(`${note} --policy and --model choose others.`);
+    if (note) tell(`This is ${note} --policy and --model choose others.`);
     replays = sessions;
   }
   if (isNamed || replays.length === 0) return loadWorkload(name, options, replays);
   const agent = agentPolicy(replays[0]);
-  const file = join(homedir(), dialectFor(agent)?.file.slice(1) ?? "");
-  const hasFile = existsSync(file);
+  const dialect = dialectFor(agent) as Dialect;
+  const { file, paths } = await ownSettings(dialect);
   tell(
-    hasFile
-      ? `Your present settings are read from ${file}.`
+    paths.length > 0
+      ? `Your present settings are read from ${formatList(paths)}.`
       : `${agent.title} is taken to have its default settings. --policy FILE gives yours.`,
   );
-  return loadWorkload(name, { ...options, policy: [hasFile ? file : agent.name] }, replays);
+  const { scenario: plain } = await loadScenario(undefined, { model }, replays[0]);
+  const { scenario } = withDialect(plain, 0, dialect, file, sourceOf(plain, replays[0]));
+  return loadWorkload(scenario, { ...options, model: undefined }, replays);
 }
 
 /** Advice on a guessed window could stop the agent, and without a price there is nothing to lower. */

@@ -1,8 +1,10 @@
 import { type Input, readInput } from "../../sim/agents/read-log.ts";
-import { groupSessions, withoutSeen } from "../../sim/agents/session-files.ts";
-import { orSkipped, readSession, Survey, type Surveyed } from "../../sim/compare/report/survey.ts";
+import type { LogFile } from "../../sim/agents/session-files.ts";
+import type { SkippedFile } from "../../sim/compare/report/survey.ts";
+import { orSkipped } from "../../sim/compare/report/survey.ts";
+import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { InputError } from "../../sim/input-error.ts";
-import type { Replay } from "../../sim/logs/replay.ts";
+import { withoutWords } from "../../sim/logs/replay.ts";
 import { fitToWork } from "../../sim/scenario/fit.ts";
 
 /** By path, which a file that is posted to a worker forgets. */
@@ -14,9 +16,12 @@ export interface Page {
   read(file: Blob): Promise<ArrayBuffer>;
 }
 
-export interface Opened extends Surveyed {
-  /** The last of the sessions, so that it need not be read again. */
-  newest: Replay | null;
+export interface Opened {
+  /** Without their words. */
+  logs: LogFile[];
+  skipped: SkippedFile[];
+  /** The log that was changed last, whole, so that it need not be read again. */
+  newest: LogFile | null;
   /** The files that are JSON and no log. */
   documents: { file: string; value: unknown }[];
 }
@@ -56,42 +61,20 @@ export const logJobs = {
 
   async openFiles(files: Files, isFolder: boolean, page: Page): Promise<Opened> {
     const read = readerOf(files, page);
-    const survey = new Survey();
-    const opened: Opened = { sessions: survey.sessions, skipped: survey.skipped, newest: null, documents: [] };
-    const readLog = async (file: string): Promise<Replay | null> => {
-      const input = await read(file);
-      if (input.type === "json" && !isFolder) opened.documents.push({ file, value: input.value });
-      return input.type === "replay" ? input.replay : null;
-    };
-    const oldestFirst = [...files].sort(([, a], [, b]) => a.lastModified - b.lastModified).map(([path]) => path);
-    for (const [file, subAgentFiles] of groupSessions(oldestFirst)) {
-      const replay = await orSkipped(file, survey.skipped, () =>
-        readSession(file, subAgentFiles, readLog, survey.skipped),
-      );
-      if (replay) survey.add(file, replay);
-      if (replay && !isFolder) opened.newest = replay;
+    const opened: Opened = { logs: [], skipped: [], newest: null, documents: [] };
+    for (const [file] of [...files].sort(([, a], [, b]) => a.lastModified - b.lastModified)) {
+      const input = await orSkipped(file, opened.skipped, () => read(file));
+      if (input?.type === "json" && !isFolder) opened.documents.push({ file, value: input.value });
+      if (input?.type !== "replay") continue;
+      const { replay } = input;
+      opened.logs.push({ file, replay: withoutWords(replay) });
+      if (!isFolder && (!opened.newest || replay.parent === undefined)) opened.newest = { file, replay };
     }
     return opened;
   },
 
-  /** As sizes only, because a whole folder's words would not fit in memory. */
-  async readLogs(files: Files, page: Page): Promise<Replay[]> {
-    const read = readerOf(files, page);
-    const [replays, seen] = [[] as Replay[], new Set<string>()];
-    for (const path of files.keys()) {
-      const input = await read(path);
-      if (input.type !== "replay") continue;
-      if (replays.length > 0) input.replay.conversation.text = { type: "none" };
-      replays.push(withoutSeen(input.replay, seen));
-    }
-    return replays;
-  },
-
-  /** `files` has the session first, and then its sub-agents. */
-  readSession(files: Files, page: Page): Promise<Replay | null> {
-    const read = readerOf(files, page);
-    const [file, ...subAgentFiles] = files.keys();
-    const readLog = (path: string) => read(path).then((input) => (input.type === "replay" ? input.replay : null));
-    return readSession(file, subAgentFiles, readLog, []);
+  async readWords(file: File, page: Page): Promise<Conversation | null> {
+    const input = await readerOf(new Map([["", file]]), page)("");
+    return input.type === "replay" ? input.replay.conversation : null;
   },
 };

@@ -1,4 +1,5 @@
 import { proxy } from "comlink";
+import { adviseOn } from "../../sim/compare/advice/own-sessions.ts";
 import { standingsOf } from "../../sim/compare/optimum/optimum.ts";
 import type { Sweep } from "../../sim/compare/sweep/plan.ts";
 import { openSweep } from "../../sim/compare/sweep/task.ts";
@@ -10,6 +11,7 @@ import { setupOf } from "../../sim/scenario/setup.ts";
 const tools: Tools = {};
 
 export const tuningJobs = {
+  adviseOn,
   /** The sweep's words must be counted already: `loadTools` would put the tokenizer's megabytes in this bundle. */
   async openSweep(sweep: Sweep) {
     if (!hasToolsFor(sweep.scenario, tools)) {

@@ -14,7 +14,9 @@ const MODELS: Record<ProgramName, string[]> = {
 export async function advisedCases(agent: ProgramName, seed: string): Promise<Case[]> {
   const cases: Case[] = [];
   for (const model of MODELS[agent]) {
-    const { choices } = await tuneScenario(withSetting(scenarioFor(agent, model, ""), "rereads", true));
+    const { choices } = await tuneScenario(
+      withSetting(withSetting(scenarioFor(agent, model, ""), "rereads", true), "assume.bearings", 20_000),
+    );
     for (const { name, config, threshold } of choices) {
       if (config && threshold) cases.push(caseWith(agent, [model, {}, threshold], `${seed}-${name}`, config.text));
     }

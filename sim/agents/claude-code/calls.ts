@@ -1,7 +1,7 @@
 import { apiCall } from "../../logs/formats/api-usage.ts";
 import type { Log } from "../../logs/log.ts";
 import { type Call, promptOf } from "../../logs/replay.ts";
-import { asAmount, asCount, asFields, asList, asText, type Fields } from "../../logs/values.ts";
+import { asAmount, asCount, asFields, asList, asText, type Fields, valueAt } from "../../logs/values.ts";
 
 const SUB_AGENT_TOOLS = new Set<unknown>(["Task", "Agent"]);
 
@@ -15,7 +15,19 @@ export interface ApiResponse {
   isCopied: boolean;
   /** How many user lines came before its first. */
   userLines: number;
+  /** The category in which a first model declined to answer. */
+  refusal?: string;
 }
+
+/** A model that declines before any output is paid for only in these categories. */
+const BILLED_REFUSALS = new Set<unknown>(["bio", "frontier_llm", "reasoning_extraction"]);
+
+const STATED_MISSES = new Map<unknown, Call["statedMiss"]>([
+  ["tools_changed", "tools"],
+  ["system_changed", "system"],
+  ["messages_changed", "pruning"],
+  ["model_changed", "model"],
+]);
 
 /** Finds what was billed in a Claude Code transcript, whatever branch it is on. */
 export class ClaudeCalls {
@@ -55,8 +67,13 @@ export class ClaudeCalls {
       this.byId.set(id, response);
       this.responses.push(response);
     }
-    if (output > response.output) {
-      Object.assign(response, { output, prompt, calls: iterationsOf(whole, asFields(message.usage)) });
+    const fallback = asList(message.content).find((block) => asFields(block).type === "fallback");
+    if (fallback) response.refusal = asText(valueAt(fallback, "trigger.category"));
+    if (output > response.output || fallback) {
+      const statedMiss = STATED_MISSES.get(valueAt(message, "diagnostics.cache_miss_reason.type"));
+      const known = response.calls[0]?.statedMiss;
+      Object.assign(response, { output, prompt, calls: iterationsOf(whole, asFields(message.usage), response) });
+      if (statedMiss ?? known) response.calls[0].statedMiss = statedMiss ?? known;
       if (id !== " ")
         response.calls.forEach((call, index) => {
           call.id = `${id} ${index} ${promptOf(call)}`;
@@ -98,12 +115,17 @@ export class ClaudeCalls {
 }
 
 /** The top of a usage adds up the response's own passes, and leaves out an advisor's and a summary's. */
-function iterationsOf(whole: Call, usage: Fields): Call[] {
-  const iterations = asList(usage.iterations).map(asFields);
-  if (iterations.length < 2) return [whole];
-  const callOf = (each: Fields): Call => ({ ...apiCall(each, each.model ?? whole.model), service: whole.service });
-  const [first = whole, ...later] = iterations.filter(({ type }) => type === "message").map(callOf);
-  const others = iterations.filter(({ type }) => type !== "message");
+function iterationsOf(whole: Call, usage: Fields, { refusal }: ApiResponse): Call[] {
+  const all = asList(usage.iterations).map(asFields);
+  if (all.length < 2 && all[0]?.type !== "compaction") return [whole];
+  const { service, isRegional } = whole;
+  const callOf = (each: Fields): Call => ({ ...apiCall(each, each.model ?? whole.model), service, isRegional });
+  // Where another model took over, the answer is that one's, and the passes before it were declined.
+  const answering = all.some(({ type }) => type === "fallback_message") ? "fallback_message" : "message";
+  const isFree = (each: Fields): boolean =>
+    each.type === "message" && asCount(each.output_tokens) === 0 && !BILLED_REFUSALS.has(refusal);
+  const [first = whole, ...later] = all.filter(({ type }) => type === answering).map(callOf);
+  const others = all.filter((each) => each.type !== answering && !isFree(each));
   return [
     first,
     ...later.map((call): Call => ({ ...call, purpose: "continuation" })),

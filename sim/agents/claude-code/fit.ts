@@ -1,3 +1,4 @@
+import { formatCount } from "../../format.ts";
 import { defineBlock } from "../../policy/block.ts";
 import { chars, count, flag, tokens } from "../../settings/param.ts";
 import { byModel, type Fit, type Fitting } from "../fitting.ts";
@@ -5,6 +6,8 @@ import { byModel, type Fit, type Fitting } from "../fitting.ts";
 /** It compacts this far below its window. */
 const CLAUDE_MARGIN = 33_000;
 export const LEAST_COMPACT_WINDOW = 100_000;
+/** Some models pass this size only if the larger window was asked for. */
+export const USUAL_WINDOW = 200_000;
 const OUTPUT_RESERVE = 20_000;
 const [LEAST_OUTPUT, MOST_OUTPUT] = [4000, 128_000];
 
@@ -41,13 +44,15 @@ export const claudeCodeAgent = defineBlock({
       { optional: true, max: 100 },
     ),
     autoCompactEnabled: flag("autoCompactEnabled", true, "Whether it compacts without being asked."),
+    holdsTo200k: flag("CLAUDE_CODE_DISABLE_1M_CONTEXT", false, "Takes every model's window to be 200,000."),
   },
   create:
-    ({ autoCompactWindow, bashOutputMaxChars, percent, autoCompactEnabled }): Fit | null =>
+    ({ autoCompactWindow, bashOutputMaxChars, percent, autoCompactEnabled, holdsTo200k }): Fit | null =>
     ({ name, window }, untouched) => {
       const isSet = autoCompactWindow >= LEAST_COMPACT_WINDOW;
-      const isHeld = untouched.window && HELD_TO_200K.test(name);
-      const own = Math.min(isSet ? autoCompactWindow : window, isHeld ? 200_000 : window);
+      const isHeld = holdsTo200k || (untouched.window && HELD_TO_200K.test(name));
+      const most = Math.min(window, isHeld ? USUAL_WINDOW : window);
+      const own = Math.min(isSet ? autoCompactWindow : window, most);
       const byPercent = percent > 0 ? Math.floor((percent / 100) * (own - OUTPUT_RESERVE)) : own;
       const changes: Fitting["changes"] = {};
       if (isSet || isHeld || percent > 0 || (untouched.trigger && !name.startsWith("claude-"))) {
@@ -55,11 +60,20 @@ export const claudeCodeAgent = defineBlock({
         changes["trigger.lapsesFrom"] = 0;
       }
       const hasNoDefault = untouched.window ? WAITS_FOR_REJECTION.test(name) : HELD_TO_200K.test(name) && window >= 1e6;
-      const waits = hasNoDefault && untouched.trigger && !isSet;
+      const waits = hasNoDefault && untouched.trigger && !isSet && !(holdsTo200k && window > USUAL_WINDOW);
       if (waits || !autoCompactEnabled) changes["trigger.type"] = "never";
       if (!autoCompactEnabled) changes["guard.onOverflow"] = "fail";
       if (bashOutputMaxChars > 0)
         changes["cap.size"] = Math.max(LEAST_OUTPUT, Math.min(MOST_OUTPUT, bashOutputMaxChars));
-      return { window, systemTokens: byModel(name, SYSTEM_TOKENS) ?? 12_130, changes };
+      const unheeded = {
+        autoCompactWindow:
+          autoCompactWindow > 0 &&
+          (!autoCompactEnabled
+            ? "compaction is off"
+            : !isSet
+              ? `it is ignored under ${formatCount(LEAST_COMPACT_WINDOW)}. CLAUDE_AUTOCOMPACT_PCT_OVERRIDE can compact earlier`
+              : autoCompactWindow > most && `it is held to the window of ${formatCount(most)}`),
+      };
+      return { window, systemTokens: byModel(name, SYSTEM_TOKENS) ?? 12_130, changes, unheeded };
     },
 });

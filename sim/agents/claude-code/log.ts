@@ -14,10 +14,13 @@ import { asCount, asFields, asJsonText, asList, asText, asTime, type Fields } fr
 import { type ApiResponse, ClaudeCalls } from "./calls.ts";
 
 const NOTHING: LogItem[] = [];
+/** Usage in a user line or a progress line is a sub-agent's, which has a file of its own. */
+const KNOWN_TYPES = new Set<unknown>(["assistant", "user", "progress", "attachment", "cost-state"]);
 
 export const claudeCode: LineFormat = {
   recognises: (record) => "parentUuid" in record,
   createReader: () => new TranscriptReader(),
+  strangeKind: ({ type }) => (KNOWN_TYPES.has(type) ? null : asText(type)),
 };
 
 /** Sidechains have a context of their own, so they are set aside, unless the file is a sub-agent's and has no other. */
@@ -26,7 +29,10 @@ class TranscriptReader implements LogReader {
   private readonly main = new ChainReader();
   private sidechain: ChainReader | null = new ChainReader();
 
+  private session: string | undefined;
+
   add(record: Fields): void {
+    this.session = asText(record.sessionId) || this.session;
     const response = this.calls.add(record);
     if (record.isSidechain === true) this.sidechain?.add(record, response);
     else {
@@ -44,7 +50,9 @@ class TranscriptReader implements LogReader {
       ...bill,
       ...(sidechain ?? this.main).finish(),
     };
-    return sidechain ? { ...log, notes: ["This is a sub-agent's transcript."] } : log;
+    return sidechain
+      ? { ...log, parent: this.session ?? "", notes: ["This is a sub-agent's transcript."] }
+      : { ...log, id: this.session };
   }
 }
 

@@ -1,24 +1,22 @@
 import { Kind } from "../../conversation/conversation.ts";
 import type { Logging } from "../../logs/log.ts";
 import type { RecordedCompaction, Replay } from "../../logs/replay.ts";
-
-/** Claude Code passes this size on some models only if the larger window was asked for. */
-const USUAL_WINDOW = 200_000;
+import { USUAL_WINDOW } from "./fit.ts";
 
 export const claudeCodeLogging: Logging = {
   title: "Claude Code",
   format: "claude-code",
   policy: "claude-code",
-  place: { root: ".claude", variable: "CLAUDE_CONFIG_DIR", logs: ["projects"], formerly: ".config/claude/projects" },
+  places({ CLAUDE_CONFIG_DIR }) {
+    const roots = CLAUDE_CONFIG_DIR ? CLAUDE_CONFIG_DIR.split(",") : ["~/.claude", "~/.config/claude"];
+    return { logs: roots.map((root) => `${root}/projects`), settings: [`${roots[0]}/settings.json`] };
+  },
+  // The sub-agents of `ID.jsonl` are under `ID/subagents`.
+  parentAt: (path) => /^(.*)[/\\]subagents[/\\]/.exec(path)?.[1].concat(".jsonl"),
+  subAgentFolder: (path) => `${path.replace(/\.jsonl$/, "")}/subagents`,
   loggedAs: (model, { totals }) => (totals.peakPromptTokens > USUAL_WINDOW ? { ...model, listedWindow: 0 } : model),
   resentAfter,
 };
-
-/** The sub-agents of `ID.jsonl` are under `ID/subagents`. */
-export const subAgentFolderOf = (path: string): string => path.replace(/\.jsonl$/, "/subagents");
-
-/** The same path if it is no sub-agent's. */
-export const sessionOfSubAgent = (path: string): string => path.replace(/[/\\]subagents[/\\].*/, ".jsonl");
 
 const RESENT_FILES = { count: 5, tokens: 5000 };
 

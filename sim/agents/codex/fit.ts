@@ -1,5 +1,6 @@
+import { formatCount } from "../../format.ts";
 import { defineBlock } from "../../policy/block.ts";
-import { count, tokens } from "../../settings/param.ts";
+import { choice, count, tokens } from "../../settings/param.ts";
 import { byModel, type Fit, type Fitting } from "../fitting.ts";
 
 /** The part of its window that Codex reports, in its logs too. */
@@ -26,6 +27,12 @@ export const codexAgent = defineBlock({
       0,
       "It compacts here, or at 90% of its window if that is less. 0 means unset.",
       { optional: true, basic: true, slider: [0, 800_000] },
+    ),
+    model_auto_compact_token_limit_scope: choice(
+      "model_auto_compact_token_limit_scope",
+      "total",
+      { total: "The whole prompt", body_after_prefix: "What follows the first prompt" },
+      "What is counted against that limit.",
     ),
     tool_output_token_limit: tokens(
       "tool_output_token_limit",
@@ -56,6 +63,7 @@ export const codexAgent = defineBlock({
       const window = Math.min(values.model_context_window || usual, Math.max(usual, known?.most ?? Infinity));
       const changes: Fitting["changes"] = {};
       if (values.model_auto_compact_token_limit > 0) changes["trigger.ceiling"] = values.model_auto_compact_token_limit;
+      changes["trigger.afterFirstPrompt"] = values.model_auto_compact_token_limit_scope === "body_after_prefix";
       if (values.tool_output_token_limit > 0) {
         const allowed = Math.floor(values.tool_output_token_limit * (known?.outputChars ?? 4));
         changes["cap.size"] = Math.min(allowed, 4 * USUAL_OUTPUT_TOKENS) + NOTICE_CHARS;
@@ -64,6 +72,18 @@ export const codexAgent = defineBlock({
         changes["timing.turnEnd"] = true;
         changes["trigger.turnEndShare"] = (USABLE * values.model_post_turn_compact_threshold_percent) / 100;
       }
-      return { window, accepted: isUsual ? known.most : 0, systemTokens: known?.systemTokens ?? 9100, changes };
+      const isCapped = values.model_context_window > window;
+      const canGrow = window < (known?.most ?? Number.POSITIVE_INFINITY);
+      const unheeded = {
+        model_context_window: isCapped && `Codex holds ${model.name} to its cap of ${formatCount(window)}`,
+        model_auto_compact_token_limit:
+          values.model_auto_compact_token_limit > 0.9 * window &&
+          `it is held to 90% of the window of ${formatCount(window)}${canGrow ? ", which model_context_window raises" : ""}`,
+        tool_output_token_limit:
+          values.tool_output_token_limit > USUAL_OUTPUT_TOKENS &&
+          `the shell returns at most ${formatCount(USUAL_OUTPUT_TOKENS)} tokens`,
+      };
+      const systemTokens = known?.systemTokens ?? 9100;
+      return { window, accepted: isUsual ? known.most : 0, systemTokens, changes, unheeded };
     },
 });

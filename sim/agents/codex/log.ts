@@ -1,6 +1,6 @@
 import { Kind } from "../../conversation/conversation.ts";
 import { estimateTokens, FRAMING_TOKENS } from "../../conversation/estimate.ts";
-import { readUsage, type UsageNames } from "../../logs/formats/api-usage.ts";
+import { readUsage, serviceNamed, type UsageNames } from "../../logs/formats/api-usage.ts";
 import { addAnswerItem, isAnswerItem, isOutputItem, readOutputItem } from "../../logs/formats/response-items.ts";
 import type { Logging } from "../../logs/log.ts";
 import {
@@ -13,7 +13,17 @@ import {
 } from "../../logs/log.ts";
 import { MessageMaker, plainText, setHiddenThinking } from "../../logs/messages.ts";
 import { type Call, hasLoggedBlocks, promptOf } from "../../logs/replay.ts";
-import { asCount, asFields, asJsonText, asList, asText, asTime, type Fields, isFields } from "../../logs/values.ts";
+import {
+  asCount,
+  asFields,
+  asJsonText,
+  asList,
+  asText,
+  asTime,
+  type Fields,
+  isFields,
+  valueAt,
+} from "../../logs/values.ts";
 import { UserTurns } from "./turns.ts";
 
 const RECORD_TYPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
@@ -29,7 +39,19 @@ const USAGE: UsageNames = {
 export const codex: LineFormat = {
   recognises: (record) => RECORD_TYPES.has(record.type) && isFields(record.payload),
   createReader: () => new CodexReader(),
+  strangeKind({ type, payload }) {
+    const event = asFields(payload).type;
+    if (type === "event_msg") return event === "token_count" ? null : asText(event);
+    return RECORD_TYPES.has(type) || type === "token_usage_record" ? null : asText(type);
+  },
 };
+
+/** A reviewer and other helpers of Codex's own name their parent beside their source. */
+function parentOf(meta: Fields): string | undefined {
+  const helper = valueAt(meta, "source.subagent");
+  const parent = helper ? (valueAt(helper, "thread_spawn.parent_thread_id") ?? meta.parent_thread_id) : null;
+  return asText(parent) || undefined;
+}
 
 class CodexReader implements LogReader {
   private readonly maker = new MessageMaker();
@@ -48,7 +70,9 @@ class CodexReader implements LogReader {
   private contextWindow: number | null = null;
   private compactions = 0;
   private session: string | null = null;
-  /** While a fork copies: the time of its last record. */
+  private parent: string | undefined;
+  private service: string | undefined;
+  /** While a fork copies: the time of its last record, or of the fork if the copies keep their earlier times. */
   private copiedAt: number | null = null;
   /** The last usage record, which a `token_count` may say again. */
   private recorded: { call: Call; response: unknown; answer: LogMessage | null } | null = null;
@@ -57,7 +81,7 @@ class CodexReader implements LogReader {
     const payload = asFields(record.payload);
     const time = asTime(record.timestamp);
     if (this.copiedAt !== null && time !== null)
-      this.copiedAt = time - this.copiedAt < COPYING_MILLISECONDS ? time : null;
+      this.copiedAt = time - this.copiedAt < COPYING_MILLISECONDS ? Math.max(time, this.copiedAt) : null;
     if (record.type === "response_item") this.addItem(payload, time);
     else if (record.type === "event_msg") this.addEvent(payload, time);
     else if (record.type === "token_usage_record") this.addUsageRecord(payload, time);
@@ -68,7 +92,8 @@ class CodexReader implements LogReader {
       // A fork with a `history_base` points into its parent's file, and copies nothing.
       const isFork =
         this.session === null ? payload.forked_from_id && !payload.history_base : payload.id !== this.session;
-      if (isFork && this.calls.length === 0) this.copiedAt = time;
+      if (isFork && this.calls.length === 0) this.copiedAt ??= time;
+      if (this.session === null) this.parent = parentOf(payload);
       this.session ??= asText(payload.id);
     }
   }
@@ -82,11 +107,13 @@ class CodexReader implements LogReader {
     const { items, system, calls, compactions, contextWindow, model } = this;
     const first = calls.find((call) => call.model)?.model ?? model;
     for (const call of calls) call.model ??= first;
-    return { format: "codex", items, system, calls, compactions, contextWindow, model };
+    const origin = { id: this.session || undefined, parent: this.parent };
+    return { format: "codex", items, system, calls, compactions, contextWindow, model, ...origin };
   }
 
   private startTurn(context: Fields): void {
     this.model = asText(context.model) || this.model;
+    if ("service_tier" in context) this.service = serviceNamed(context.service_tier);
     this.items.push({ type: "thinking-level", level: asText(context.effort) });
     if (this.open?.request) this.open = null;
     this.turnJustStarted = true;
@@ -113,6 +140,8 @@ class CodexReader implements LogReader {
     const info = asFields(event.info);
     this.contextWindow = asCount(info.model_context_window ?? event.model_context_window) || this.contextWindow;
     if (event.type === "token_count") this.addTokenCount(info, time);
+    else if (event.type === "thread_settings_applied")
+      this.service = serviceNamed(asFields(event.thread_settings).service_tier);
     else if (event.type === "user_message") this.turns.addEvent(asText(event.message));
     else if (event.type === "task_started" || event.type === "turn_aborted") this.open = null;
     else if (event.type === "thread_rolled_back") {
@@ -152,6 +181,7 @@ class CodexReader implements LogReader {
     if (this.counted.has(call.id)) return false;
     this.counted.add(call.id);
     if (this.copiedAt !== null) call.payer = "parent";
+    if (this.service) call.service = this.service;
     this.calls.push(call);
     return true;
   }
@@ -211,7 +241,13 @@ export const codexLogging: Logging = {
   title: "Codex",
   format: "codex",
   policy: "codex",
-  place: { root: ".codex", variable: "CODEX_HOME", logs: ["sessions", "archived_sessions"] },
+  places({ CODEX_HOME }) {
+    const roots = (CODEX_HOME || "~/.codex").split(",");
+    const logs = roots.flatMap((root) => [`${root}/sessions`, `${root}/archived_sessions`]);
+    return { logs, settings: [`${roots[0]}/config.toml`] };
+  },
+  // A sub-agent's rollout is filed under the day on which it began.
+  subAgentFolder: (path) => path.replace(/([/\\]\d{4}[/\\]\d\d[/\\]\d\d)?[/\\]?[^/\\]*$/, "") || ".",
   // Its logged hits take in the last answer.
   loggedAs: (model, replay) => (hasLoggedBlocks(model, replay) ? { ...model, cachesOutput: true } : model),
 };

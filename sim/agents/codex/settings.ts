@@ -1,4 +1,3 @@
-import { stringify } from "smol-toml";
 import { type Dialect, thresholdsIn } from "../dialect.ts";
 import { fileWith, type Row } from "../keys.ts";
 import { codexAgent } from "./fit.ts";
@@ -18,9 +17,8 @@ export const codex: Dialect = {
     "agent.model_auto_compact_token_limit": thresholdsIn(model.window).filter((size) => size <= 0.9 * model.window),
     "agent.tool_output_token_limit": [2000, 4000],
   }),
-  write(changes) {
-    const values = fileWith(ROWS, changes);
-    const note = "It goes above the first [table], in place of any lines with the same names.";
-    return { values, text: stringify(values).trim(), note };
-  },
+  write: (changes) => ({
+    values: fileWith(ROWS, changes),
+    note: "It goes above the first [table], in place of any lines with the same names.",
+  }),
 };

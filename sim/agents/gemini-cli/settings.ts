@@ -1,5 +1,5 @@
 import type { Dialect } from "../dialect.ts";
-import { asJson, fileWith, keysOf, type Row } from "../keys.ts";
+import { fileWith, keysOf, type Row } from "../keys.ts";
 
 const ROWS: Row[] = [
   ["agent.compressionThreshold", "model.compressionThreshold"],
@@ -17,5 +17,5 @@ export const geminiCli: Dialect = {
     "agent.compressionThreshold": [0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2, 0.18, 0.15, 0.12, 0.1, 0.08],
     "agent.truncateToolOutputThreshold": [8000, 16_000],
   }),
-  write: (changes) => asJson(fileWith(ROWS, changes)),
+  write: (changes) => ({ values: fileWith(ROWS, changes), note: "" }),
 };

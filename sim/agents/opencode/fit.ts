@@ -1,9 +1,12 @@
+import { formatCount } from "../../format.ts";
 import { defineBlock } from "../../policy/block.ts";
 import { chars, count, flag, tokens } from "../../settings/param.ts";
 import { byModel, type Fit, type Fitting } from "../fitting.ts";
 
 export const MOST_OUTPUT_TOKENS = 32_000;
 const USUAL_RESERVED = 20_000;
+/** Version 2 leaves the larger of these free, and keeps a fixed amount. */
+const SECOND = { bufferShare: 0.15, leastBuffer: 16_000, keep: 15_000 };
 
 const INPUT_LIMITS = [
   [/^gpt-(5\.[4-9]|6)(?!.*(mini|nano))/, 922_000],
@@ -39,10 +42,17 @@ export const opencodeAgent = defineBlock({
   title: "OpenCode",
   about: "The settings of ~/.config/opencode/opencode.json, and what OpenCode does for each model.",
   params: {
+    version: count("Version", 1, "Version 2 has another threshold and other keys.", { min: 1, max: 2 }),
+    buffer: tokens(
+      "compaction.buffer",
+      0,
+      "Version 2 compacts this far below the model's limit. 0 means 15% of it, and at least 16,000.",
+      { optional: true, slider: [0, 900_000] },
+    ),
     reserved: tokens(
       "compaction.reserved",
       USUAL_RESERVED,
-      "It compacts this far below the model's input limit. A model without one ignores it.",
+      "Version 1 compacts this far below the model's input limit. A model without one ignores it.",
       { basic: true, slider: [0, 900_000] },
     ),
     preserve_recent_tokens: tokens(
@@ -71,17 +81,34 @@ export const opencodeAgent = defineBlock({
       const listed = untouched.window ? listedInputLimit(model.name) : 0;
       const input = values.input || listed;
       const output = Math.min(values.output || MOST_OUTPUT_TOKENS, MOST_OUTPUT_TOKENS);
-      const changes: Fitting["changes"] = values.prune ? { ...PRUNE } : {};
-      if (untouched.trigger) changes["trigger.margin"] = changes["cut.margin"] = input > 0 ? values.reserved : output;
-      if (values.preserve_recent_tokens > 0)
-        changes["cut.atLeast"] = changes["cut.atMost"] = values.preserve_recent_tokens;
+      const window = input || values.context || model.window;
+      const isSecond = values.version === 2;
+      const changes: Fitting["changes"] = values.prune && !isSecond ? { ...PRUNE } : {};
+      const buffer = values.buffer || Math.max(Math.floor(SECOND.bufferShare * window), SECOND.leastBuffer);
+      const margin = isSecond ? buffer : input > 0 ? values.reserved : output;
+      if (untouched.trigger) changes["trigger.margin"] = changes["cut.margin"] = margin;
+      const keep = values.preserve_recent_tokens || (isSecond ? SECOND.keep : 0);
+      if (keep > 0) changes["cut.atLeast"] = changes["cut.atMost"] = keep;
+      if (isSecond) changes["summarizer.type"] = "live-prefix";
       // OpenAI's parts each carry an id as well.
       if (model.name.startsWith("gpt-")) changes["cut.json"] = 150;
       if (values.max_bytes > 0) changes["cap.size"] = values.max_bytes;
       if (values.max_lines > 0) changes["cap.lines"] = values.max_lines;
       if (!values.auto) Object.assign(changes, { "trigger.type": "never", "guard.onOverflow": "fail" });
       return {
-        window: input || values.context || model.window,
+        window,
+        unheeded: {
+          context:
+            values.context > 0 &&
+            input > 0 &&
+            `${model.name} has an input limit of ${formatCount(input)}, which is what OpenCode goes by. Set limit.input`,
+          reserved:
+            !isSecond &&
+            input === 0 &&
+            values.reserved !== USUAL_RESERVED &&
+            `${model.name} has no input limit to take it from. Set limit.context`,
+          prune: isSecond && values.prune && "OpenCode 2 does not prune",
+        },
         accepted: listed,
         systemTokens: byModel(model.name, SYSTEM_TOKENS) ?? 7600,
         requestedOutput: values.output > 0 ? output : undefined,

@@ -1,16 +1,30 @@
 import { modelKeys } from "../../engine/provider/model-ids.ts";
 import { asText } from "../../logs/values.ts";
-import { type Dialect, type Offers, thresholdsIn, usualKey } from "../dialect.ts";
-import { asJson, fileWith, keysOf, namesAt, type Row, valueAt } from "../keys.ts";
+import type { Dialect, Offers } from "../dialect.ts";
+import { thresholdsIn, usualKey } from "../dialect.ts";
+import type { Row } from "../keys.ts";
+import { fileWith, keysOf, namesAt, valueAt, whenOn } from "../keys.ts";
 import { listedInputLimit, MOST_OUTPUT_TOKENS } from "./fit.ts";
 
 const LIMITS = ["context", "input", "output"];
-const ROWS: Row[] = [
-  ...["reserved", "preserve_recent_tokens", "prune", "auto"].map(
-    (name): Row => [`agent.${name}`, `compaction.${name}`],
-  ),
+const KEEP = "agent.preserve_recent_tokens";
+
+const SHARED_ROWS: Row[] = [
+  ...["prune", "auto"].map((name): Row => [`agent.${name}`, `compaction.${name}`]),
+  ["agent.auto", "env.OPENCODE_DISABLE_AUTOCOMPACT", whenOn(false)],
   ...["max_bytes", "max_lines"].map((name): Row => [`agent.${name}`, `tool_output.${name}`]),
 ];
+const FIRST_ROWS: Row[] = [
+  ["agent.reserved", "compaction.reserved"],
+  [KEEP, "compaction.preserve_recent_tokens"],
+];
+const SECOND_ROWS: Row[] = [
+  ["agent.buffer", "compaction.buffer"],
+  [KEEP, "compaction.keep.tokens"],
+];
+/** Version 2 still takes these where its own keys are absent. */
+const CARRIED_OVER: Row[] = [["agent.buffer", "compaction.reserved"], FIRST_ROWS[1]];
+const ALL_ROWS = [...FIRST_ROWS, ...SECOND_ROWS, ...SHARED_ROWS];
 
 function limitRows(key: string): Row[] {
   const [provider, ...id] = key.split("/");
@@ -20,36 +34,45 @@ function limitRows(key: string): Row[] {
 export const opencode: Dialect = {
   agent: "opencode",
   file: "~/.config/opencode/opencode.json",
-  marks: [...ROWS.map(([, key]) => String(key)), "provider", "small_model", "permission", "mcp", "plugin"],
-  reads: ["model", ...keysOf([...ROWS, ...limitRows("*/*")])],
+  marks: [...keysOf(ALL_ROWS), "provider", "small_model", "permission", "mcp", "plugin"],
+  reads: ["model", ...keysOf([...ALL_ROWS, ...limitRows("*/*")])],
   namesModel: "model",
-  read(file, { model, modelKey }) {
+  turnsOn: { "agent.auto": true },
+
+  read(file, { model, modelKey, version }) {
     const id = valueAt(file, "model");
     const keys = namesAt(file, "provider").flatMap((provider) =>
       namesAt(file, ["provider", provider, "models"]).map((name) => `${provider}/${name}`),
     );
     const [onScreen] = modelKeys(model.name);
     const key = asText(id) || keys.find((each) => each === modelKey || modelKeys(each).includes(onScreen));
-    return { rows: [...ROWS, ...(key ? limitRows(key) : [])] };
+    const isSecond = version === 2 || SECOND_ROWS.some(([, own]) => valueAt(file, own) !== undefined);
+    const rows = isSecond ? [...CARRIED_OVER, ...SECOND_ROWS] : FIRST_ROWS;
+    return {
+      rows: [...rows, ...SHARED_ROWS, ...(key ? limitRows(key) : [])],
+      values: { "agent.version": isSecond ? 2 : 1 },
+    };
   },
+
   offers({ model: { window, name, listedWindow }, policy: { agent, cut } }, minKeep) {
     const hasInputLimit = Number(agent.input) > 0 || (!!listedWindow && listedInputLimit(name) === window);
     const isSmall = window < 4 * MOST_OUTPUT_TOKENS;
-    const threshold: Offers = hasInputLimit
-      ? { "agent.reserved": thresholdsIn(window).map((size) => window - size) }
-      : { "agent.context": thresholdsIn(window), "agent.output": isSmall ? [window >> 2, window >> 3] : [] };
-    return {
-      ...threshold,
-      "agent.preserve_recent_tokens": [minKeep, 30_000].filter(
-        (keep) => keep > 0 && keep !== cut.atMost && keep < window / 2,
-      ),
+    const margins = thresholdsIn(window).map((size) => window - size);
+    const shared = {
+      [KEEP]: [minKeep, 30_000].filter((keep) => keep > 0 && keep !== cut.atMost && keep < window / 2),
       "agent.max_bytes": [16_000],
-      "agent.prune": [false, true],
     };
+    if (agent.version === 2) return { "agent.buffer": margins, ...shared };
+    const threshold: Offers = hasInputLimit
+      ? { "agent.reserved": margins }
+      : { "agent.context": thresholdsIn(window), "agent.output": isSmall ? [window >> 2, window >> 3] : [] };
+    return { ...threshold, ...shared, "agent.prune": [false, true] };
   },
-  write(changes, { model, policies: [{ agent }] }, modelKey) {
+
+  write({ "agent.version": _, ...changes }, { model, policies: [{ agent }] }, { modelKey }) {
+    const rows = [...(agent.version === 2 ? SECOND_ROWS : []), ...ALL_ROWS];
     const known = modelKey ?? usualKey(model.name);
-    if (!LIMITS.some((name) => `agent.${name}` in changes)) return asJson(fileWith(ROWS, changes));
+    if (!LIMITS.some((name) => `agent.${name}` in changes)) return { values: fileWith(rows, changes), note: "" };
     // OpenCode refuses a limit that lacks either of these.
     const limit = {
       "agent.context": agent.context || model.window,
@@ -57,6 +80,6 @@ export const opencode: Dialect = {
     };
     const key = known ?? `local/${model.name}`;
     const note = known ? `The limit applies to ${key} alone.` : `Put your own provider and model in place of ${key}.`;
-    return asJson(fileWith([...ROWS, ...limitRows(key)], { ...changes, ...limit }), note);
+    return { values: fileWith([...rows, ...limitRows(key)], { ...changes, ...limit }), note };
   },
 };

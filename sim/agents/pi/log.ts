@@ -37,6 +37,8 @@ export const pi: LineFormat = {
   recognises: (record) =>
     record.type === "session" || (record.type === "message" && "role" in asFields(record.message)),
   createReader: () => new PiReader(),
+  // Usage is read from the top of any entry, and from any message.
+  strangeKind: ({ type, usage }) => (type === "message" || usage ? null : asText(type)),
 };
 
 class PiReader implements LogReader {
@@ -51,10 +53,12 @@ class PiReader implements LogReader {
   private model: unknown = null;
   /** A fork opens with its parent's entries, which are older than its header. */
   private forkedAt = 0;
+  private id: string | undefined;
 
   add(record: Fields): void {
     if (record.type === "session") {
       if (record.parentSession ?? record.branchedFrom) this.forkedAt = asTime(record.timestamp) ?? 0;
+      this.id ??= asText(record.id) || undefined;
       const level = asText(record.thinkingLevel);
       if (level) this.tree.add(undefined, undefined, { item: { type: "thinking-level", level } });
       return;
@@ -64,12 +68,12 @@ class PiReader implements LogReader {
     const entry = this.readEntry(record);
     const node = this.tree.add(linked ? record.id : ++this.position, record.parentId, entry);
     if (entry.item || record.type === "message") this.leaf = node;
-    if (record.usage) {
+    // A tool that calls a model puts the usage on its result.
+    const message = asFields(record.message);
+    const { usage, model } = record.usage || message.role === "assistant" ? record : message;
+    if (usage) {
       const purpose = record.type === "compaction" || record.type === "branch_summary" ? "summary" : "other";
-      this.addCall(
-        { ...readUsage(record.usage, USAGE, record.model ?? this.model), purpose },
-        asTime(record.timestamp),
-      );
+      this.addCall({ ...readUsage(usage, USAGE, model ?? this.model), purpose }, asTime(record.timestamp));
     }
   }
 
@@ -78,7 +82,15 @@ class PiReader implements LogReader {
     const { calls, compactions, providers } = this;
     // A fork that never went on is the parent's session under another name. A report still counts its calls once.
     if (calls.every(({ payer }) => payer)) for (const call of calls) delete call.payer;
-    return { format: "pi", items: itemsOf(path), system: systemPrompt(path), calls, compactions, providers };
+    return {
+      format: "pi",
+      items: itemsOf(path),
+      system: systemPrompt(path),
+      calls,
+      compactions,
+      providers,
+      id: this.id,
+    };
   }
 
   private addCall(call: Call, time: number | null): void {
@@ -198,5 +210,9 @@ export const piLogging: Logging = {
   title: "Pi",
   format: "pi",
   policy: "pi",
-  place: { root: ".pi/agent", variable: "PI_CODING_AGENT_DIR", logs: ["sessions"] },
+  places({ PI_CODING_AGENT_DIR, PI_CODING_AGENT_SESSION_DIR }) {
+    const root = PI_CODING_AGENT_DIR || "~/.pi/agent";
+    const logs = [`${root}/sessions`, ...(PI_CODING_AGENT_SESSION_DIR ? [PI_CODING_AGENT_SESSION_DIR] : [])];
+    return { logs, settings: [`${root}/settings.json`], logsKey: "sessionDir" };
+  },
 };

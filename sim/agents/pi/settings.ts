@@ -1,19 +1,22 @@
 import { listedModel } from "../../engine/provider/listed-models.ts";
-import { cacheParams } from "../../engine/provider/model.ts";
 import { formatCount } from "../../format.ts";
-import { flag, tokens } from "../../settings/param.ts";
+import { choice, flag, tokens } from "../../settings/param.ts";
 import { readObject, readValue } from "../../settings/read-values.ts";
 import type { Configured, ReadFor, Reading } from "../dialect.ts";
 import { type Dialect, thresholdsIn, usualKey, type Values } from "../dialect.ts";
-import { asJson } from "../keys.ts";
+import type { Row } from "../keys.ts";
+import { keysOf } from "../keys.ts";
 import { leastReserve, leastRoom, USUAL_KEEP, USUAL_RESERVE } from "./room.ts";
 
 const TOKENS = tokens("Tokens", 0, "");
+const WARMING = choice("", "idle", { off: "", streaming: "", idle: "" }, "");
+const TURNS_ON = { "trigger.type": "reserve", "guard.onOverflow": "retry" };
+const ROWS: Row[] = [["cache.retention", "env.PI_CACHE_RETENTION", (word) => (word === "long" ? word : undefined)]];
 
 function readSettings(json: object, { model: shown, isNamed, modelKey }: ReadFor): Reading {
   const { compaction: section, defaultProvider, defaultModel, cacheWarming } = readObject(json, "settings.json");
   const compaction = readObject(section ?? {}, "compaction");
-  const warming = cacheWarming === undefined ? null : readValue(cacheParams.warming, cacheWarming, "cacheWarming");
+  const warming = cacheWarming === undefined ? null : readValue(WARMING, cacheWarming, "cacheWarming");
 
   const overrides = readObject(compaction.modelOverrides ?? {}, "compaction.modelOverrides");
   const keys = Object.keys(overrides);
@@ -46,12 +49,13 @@ function readSettings(json: object, { model: shown, isNamed, modelKey }: ReadFor
       : "Pi's automatic compaction is now off.",
   ];
   if (warming !== null) {
-    values["cache.warming"] = warming;
+    // That is Pi's default, which a log already has in its bill.
+    values["cache.warming"] = warming === "idle" ? "agent" : warming;
     notes.push(`Cache warming is "${warming}".`);
   }
   if (key === undefined && keys.length > 0)
     notes.push(`No override is for ${wanted}. Choose the model first to use one of: ${keys.join(", ")}.`);
-  return { values, notes };
+  return { rows: ROWS, values, notes };
 }
 
 const SIZES = ["reserveTokens", "keepRecentTokens"];
@@ -70,24 +74,29 @@ interface Compaction {
 }
 
 export interface PiSettings {
-  compaction: Partial<Compaction> & { modelOverrides: Record<string, Compaction> };
+  compaction: Partial<Compaction> & { enabled?: true; modelOverrides: Record<string, Compaction> };
   cacheWarming?: string;
 }
 
 /** An override under a guessed key would silently do nothing, so then the values are for every model too. */
-export function piSettingsFor(changes: Values, { model, policies, cache }: Configured, modelKey?: string): PiSettings {
+export function piSettingsFor(changes: Values, { model, policies }: Configured, modelKey?: string): PiSettings {
   const [{ trigger, cut }] = policies;
   const key = modelKey ?? usualKey(model.name);
   const values = { reserveTokens: Number(trigger.reserve), keepRecentTokens: Number(cut.keep) };
-  const compaction = { ...(key ? {} : values), modelOverrides: { [key ?? `local/${model.name}`]: values } };
-  return "cache.warming" in changes ? { compaction, cacheWarming: cache.warming } : { compaction };
+  const compaction = {
+    ...("trigger.type" in changes && { enabled: true as const }),
+    ...(key ? {} : values),
+    modelOverrides: { [key ?? `local/${model.name}`]: values },
+  };
+  return "cache.warming" in changes ? { compaction, cacheWarming: "idle" } : { compaction };
 }
 
 export const pi: Dialect = {
   agent: "pi",
   file: "~/.pi/agent/settings.json",
   marks: [...KEYS, "compaction.modelOverrides"],
-  reads: [...KEYS, ...SIZES.map((name) => `compaction.modelOverrides.*.${name}`)],
+  turnsOn: TURNS_ON,
+  reads: [...KEYS, ...keysOf(ROWS), ...SIZES.map((name) => `compaction.modelOverrides.*.${name}`)],
   namesModel: "defaultModel",
   read: readSettings,
   // Pi shrinks the output that it asks for until it fits, so a request without room is taken, and its answer cut off.
@@ -104,15 +113,15 @@ export const pi: Dialect = {
     return {
       "trigger.reserve": [least, ...reserves],
       "cut.keep": keeps.filter((keep, index) => index === 0 || keep < window),
-      "cache.warming": warmable === "always" ? ["idle"] : [],
+      "cache.warming": warmable === "always" ? ["agent"] : [],
     };
   },
-  write(changes, scenario, modelKey) {
+  write(changes, scenario, { modelKey }) {
     const { name, window } = scenario.model;
     const key = modelKey ?? usualKey(name);
     const note = key
       ? `It applies to ${key} alone, and assumes a window of ${formatCount(window)}.`
       : `The first two values apply to every model. If you use others too, delete those two and put your own provider/modelId in place of local/${name}.`;
-    return asJson(piSettingsFor(changes, scenario, modelKey), note);
+    return { values: piSettingsFor(changes, scenario, modelKey), note };
   },
 };

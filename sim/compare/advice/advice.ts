@@ -1,4 +1,5 @@
 import type { Values } from "../../agents/dialect.ts";
+import { textOf } from "../../agents/dialect.ts";
 import { type PiSettings, pi, piSettingsFor } from "../../agents/pi/settings.ts";
 import type { PriceName } from "../../figures/figures.ts";
 import { fitted, thresholdOf } from "../../scenario/fitted.ts";
@@ -69,12 +70,12 @@ export interface AdviceOptions extends RecommendOptions {
   modelKey?: string;
 }
 
-/** Recommends settings for the agent of a scenario's first policy. Re-reads are charged only if the scenario says so. */
+/** Recommends settings for the agent of a scenario's first policy. */
 export async function tuneScenario(scenario: Scenario, options: AdviceOptions = {}): Promise<Advice> {
   return adviceOf(await recommend(planSearch(scenario, options)), options.modelKey);
 }
 
-function tried({ scenario, changes, breaches, comparison }: Trial): Tried {
+export function tried({ scenario, changes, breaches, comparison }: Trial): Tried {
   const { policies, model } = scenario;
   const threshold = thresholdOf(policies[0], model);
   const { window } = fitted(policies[0], model).model;
@@ -93,7 +94,7 @@ export function adviceOf(found: Recommendation, modelKey?: string, usualCache?: 
       summary: changesInWords(found, choice),
       ...tried(choice),
       saving: savingOf(found, choice),
-      config: lines && { agent, file, text: lines.text },
+      config: lines && { agent, file, text: textOf(search.dialect, lines.values) },
       note: lines && `Merge this into ${file}. ${lines.note}`.trim(),
     };
   });

@@ -12,7 +12,7 @@ export const AS_CHEAP = 0.02;
 const FACTS_A_SAVING = 0.2;
 const [LEAST_FACTS_SPARED, MOST_FACTS_SPARED] = [0.02, 0.08];
 const SECONDS_SPARED = 120;
-/** A log has no planted facts, so there further compactions stand for loss, and results may not be cut shorter. */
+/** A log has no planted facts, so there further compactions stand for loss. */
 const REQUESTS_A_COMPACTION = 250;
 
 export interface Trial extends Candidate {
@@ -34,12 +34,13 @@ function showsLess({ scenario }: Trial, other: Trial): boolean {
   return Number(own.cap.size) < Number(theirs.cap.size) || own.mask.type !== theirs.mask.type;
 }
 
-/** Whether it loses little more than another, for what it saves, and waits little longer. `slack` widens each allowance. */
+/** Whether it loses little more than another, for what it saves, waits little longer and cuts no result shorter. `slack` widens each allowance. */
 export function isAsCareful(trial: Trial, reference: Trial, price: PriceName, slack = 1): boolean {
   const [own, theirs] = [trial.comparison, reference.comparison];
+  if (showsLess(trial, reference)) return false;
   if (!hasFacts(own)) {
     const added = own.mean("compactions") - theirs.mean("compactions");
-    return added <= (slack * theirs.mean("requests")) / REQUESTS_A_COMPACTION && !showsLess(trial, reference);
+    return added <= (slack * theirs.mean("requests")) / REQUESTS_A_COMPACTION;
   }
   const saving = 1 - own.mean(price) / theirs.mean(price);
   const spared = Math.min(MOST_FACTS_SPARED, Math.max(LEAST_FACTS_SPARED, FACTS_A_SAVING * saving));
@@ -50,7 +51,7 @@ export function isAsCareful(trial: Trial, reference: Trial, price: PriceName, sl
   );
 }
 
-export function inOrderOfMerit(trials: readonly Trial[], price: PriceName): Trial[] {
+export function inOrderOfMerit<Each extends Trial>(trials: readonly Each[], price: PriceName): Each[] {
   const asCheap = (1 + AS_CHEAP) * Math.min(...trials.map(({ comparison }) => comparison.mean(price)));
   const priceOf = ({ comparison }: Trial): number => Math.max(asCheap, comparison.mean(price));
   const size = ({ changes }: Trial): number => Object.keys(changes).length;

@@ -9,9 +9,9 @@ import { Tester } from "./tester.ts";
 
 const MOST_BATCHES = 3;
 /** A further choice must save this share of the price of the one before, or it is only more to read. */
-const WORTH_OFFERING = 0.03;
+export const WORTH_OFFERING = 0.03;
 /** Other conversations give other figures by chance alone, so a choice is confirmed with this much more allowance. */
-const CONFIRMING_SLACK = 1.25;
+export const CONFIRMING_SLACK = 1.25;
 
 export interface Choice extends Trial {
   name: "careful" | "balanced" | "cheapest";

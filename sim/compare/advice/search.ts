@@ -4,6 +4,7 @@ import { dialectOf } from "../../agents/settings-file.ts";
 import { type Conversation, Kind } from "../../conversation/conversation.ts";
 import { InputError } from "../../input-error.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
+import { isTurnedOff } from "../../scenario/agent-settings.ts";
 import { withFix } from "../../scenario/difference.ts";
 import { fitted } from "../../scenario/fitted.ts";
 import { findPolicy } from "../../scenario/policies.ts";
@@ -44,7 +45,8 @@ export interface Search {
 
 /** The agent whose own file can say what a policy does. */
 export function dialectFor(policy: PolicySpec): Dialect | undefined {
-  const isPiLike = policy.trigger.type === PI.trigger.type && policy.cut.type === PI.cut.type;
+  const isOff = policy.name === PI.name && policy.trigger.type === "never";
+  const isPiLike = (isOff || policy.trigger.type === PI.trigger.type) && policy.cut.type === PI.cut.type;
   return dialectOf(policy.agent.type) ?? (isPiLike ? pi : undefined);
 }
 
@@ -65,7 +67,7 @@ export function fromDefaults(
 ): Candidate {
   const [policy] = scenario.policies;
   const usual = { ...scenario, cache, policies: [findPolicy(dialect.agent)] };
-  const { type: _, ...own } = policy.agent;
+  const { type: _type, version: _version, ...own } = policy.agent;
   const names = [
     ...Object.keys(own).map((name) => `agent.${name}`),
     ...Object.keys(dialect.offers(fitted(policy, scenario.model), limits.minKeep)),
@@ -94,12 +96,14 @@ export function planSearch(asked: Scenario, options: RecommendOptions = {}): Sea
   const scenario = withSetting(given, "model.requestedOutput", Math.max(model.requestedOutput, allowance));
   const present = { changes: {}, scenario };
   const offers = dialect.offers(fitted(policies[0], scenario.model), limits.minKeep);
+  // With compaction off, no other setting does anything.
+  const turnedOn = isTurnedOff(dialect, policies[0]) ? [candidateWith(present, dialect.turnsOn ?? {})] : [];
   return {
     dialect,
     limits,
     given,
     present,
-    candidates: combinations(present, offers),
+    candidates: [...turnedOn, ...combinations(turnedOn[0] ?? present, offers)],
     ...split(scenario, logs, options),
   };
 }
@@ -111,7 +115,7 @@ function usable(logs: readonly Conversation[]): Conversation[] {
   return answered;
 }
 
-function refuseUnmeasured({ minFacts, maxPerHour }: Limits, logs: readonly Conversation[]): void {
+export function refuseUnmeasured({ minFacts, maxPerHour }: Limits, logs: readonly Conversation[]): void {
   if (minFacts > 0 && logs.length > 0)
     throw new InputError(
       "Facts are planted only in generated conversations, so a log cannot be held to a share of them.",

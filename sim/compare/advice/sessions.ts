@@ -1,17 +1,14 @@
-// Advice is for one agent on one model, so a folder's sessions must be narrowed to those.
+// A sweep, or advice without a bill, is for one agent on one model, so a folder's sessions must be narrowed to those.
 
-import type { Conversation } from "../../conversation/conversation.ts";
 import { modelKeys } from "../../engine/provider/model-ids.ts";
 import { formatCount, plural } from "../../format.ts";
 import { type LogFormat, promptOf, type Replay, type Usage } from "../../logs/replay.ts";
 import { heaviest } from "../../logs/values.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
-import { fitted, thresholdOf } from "../../scenario/fitted.ts";
+import { thresholdOf } from "../../scenario/fitted.ts";
 import { ownModel } from "../../scenario/replay/logged-model.ts";
 import { agentPolicy } from "../../scenario/replay/schedule.ts";
-import { replayedConversation } from "../../scenario/replay/what-if.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
-import { withSetting } from "../../scenario/settings.ts";
 import { dialectFor } from "./search.ts";
 
 /** An agent checks only now and then, so a log may miss its threshold by this share. */
@@ -23,7 +20,7 @@ export interface Worked {
   usage: Usage;
 }
 
-/** The sessions of the agent, and then of the model, that sent the most tokens, largest first. What is wanted comes first. */
+/** The sessions of the agent, and then of the model, that sent the most tokens, largest first. What is wanted comes first. The note follows "This is". */
 export function mainSessions<Session>(
   sessions: readonly Session[],
   workOf: (session: Session) => Worked,
@@ -38,15 +35,20 @@ export function mainSessions<Session>(
   const others = sessions.length - main.length;
   const work = workOf(main[0]);
   const on = wanted.anyModel || !work.model ? "" : ` on ${work.model}`;
-  const note = `This is for ${plural(main.length, "session")} of ${agentPolicy(work).title}${on}, and leaves out ${plural(others, "session")} of other agents or models.`;
+  const note = `for ${plural(main.length, "session")} of ${agentPolicy(work).title}${on}, and leaves out ${plural(others, "session")} of other agents or models.`;
   return { sessions: main.toSorted((a, b) => weigh(b) - weigh(a)), note: others > 0 ? note : null };
 }
 
-/** The policy that advice is for: the one asked for if it is an agent, else the log's agent, else one beside it, else Pi. */
-export function agentToTune(asked: PolicySpec, beside: readonly PolicySpec[], replay?: Replay): PolicySpec {
+/** The policy that advice is for: an agent that was named for it, else the log's agent, else one on show, else Pi. */
+export function agentToTune(
+  asked: PolicySpec,
+  beside: readonly PolicySpec[],
+  replay?: Replay,
+  isNamed = false,
+): PolicySpec {
   const writer = agentPolicy(replay ?? {});
   const agents = beside.filter(dialectFor);
-  if (dialectFor(asked)) return asked;
+  if (dialectFor(asked) && (isNamed || !replay?.agent || dialectFor(asked) === dialectFor(writer))) return asked;
   return agents.find(({ name }) => !replay?.agent || name === writer.name) ?? writer;
 }
 
@@ -71,16 +73,4 @@ export function contradictionIn(replays: readonly Replay[], scenario: Scenario):
       ? `grew to ${formatCount(Math.max(...peaks))}`
       : `compacted by itself at ${formatCount(Math.min(...early))}`;
   return `The settings taken as yours compact at ${formatCount(threshold)} tokens, but a logged session ${fact}, so it ran with others. “Now” and the savings are for these settings, and not for your bills.`;
-}
-
-/**
- * Logs as conversations to tune on. A replay follows its log's cache misses only under the logged cache settings, which
- * would flatter any others, so where those are searched too, every run has a simulated cache.
- */
-export function forTuning(given: Scenario, replays: readonly Replay[]): { scenario: Scenario; logs: Conversation[] } {
-  const [policy] = given.policies;
-  const offers = dialectFor(policy)?.offers(fitted(policy, given.model), 0) ?? {};
-  const triesCache = Object.entries(offers).some(([name, values]) => name.startsWith("cache.") && values.length > 0);
-  const scenario = triesCache && replays.length > 0 ? withSetting(given, "assume.loggedResets", false) : given;
-  return { scenario, logs: replays.map((replay) => replayedConversation(replay, scenario)) };
 }

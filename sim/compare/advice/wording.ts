@@ -1,8 +1,10 @@
 import type { Lines } from "../../agents/dialect.ts";
+import { leavesOf } from "../../agents/keys.ts";
 import { PI_SAFETY_TOKENS } from "../../agents/pi/room.ts";
 import { pi } from "../../agents/pi/settings.ts";
 import { FIGURES, type FigureName } from "../../figures/figures.ts";
 import { formatCount, formatList, formatPercent, plural } from "../../format.ts";
+import { isTurnedOff } from "../../scenario/agent-settings.ts";
 import { fitted, thresholdOf } from "../../scenario/fitted.ts";
 import type { Estimate } from "../comparison.ts";
 import { meetsLimits, type Trial } from "./merit.ts";
@@ -20,18 +22,23 @@ export function linesFor(
   { changes, scenario }: Candidate,
   modelKey?: string,
 ): Lines | null {
-  return Object.keys(changes).length > 0 ? search.dialect.write(changes, scenario, modelKey) : null;
+  return Object.keys(changes).length > 0 ? search.dialect.write(changes, scenario, { modelKey }) : null;
 }
 
 /** In the agent's own names, as its file has them. */
-export function changesInWords(found: Recommendation, trial: Trial): string {
-  const said = (part: object): string[] =>
-    Object.entries(part).flatMap(([name, value]) => {
-      if (typeof value === "object") return said(value);
-      return `${name} ${Number.isInteger(value) ? formatCount(value) : value}`;
-    });
-  const lines = linesFor(found, trial);
-  return lines ? formatList([...new Set(said(lines.values))]) : "Change nothing";
+export function valuesInWords(values: object): string {
+  const said = leavesOf(values).map(
+    ([steps, value]) => `${steps.at(-1)} ${Number.isInteger(value) ? formatCount(Number(value)) : value}`,
+  );
+  return said.length > 0 ? formatList([...new Set(said)]) : "Change nothing";
+}
+
+export const changesInWords = (found: Recommendation, trial: Trial): string =>
+  valuesInWords(linesFor(found, trial)?.values ?? {});
+
+export function thresholdInWords({ scenario: { policies, model } }: Trial): string {
+  const threshold = thresholdOf(policies[0], model);
+  return threshold === null ? "a rejection" : formatCount(threshold);
 }
 
 export function savingOf({ present, price }: Recommendation, { comparison }: Trial): Estimate | null {
@@ -41,6 +48,12 @@ export function savingOf({ present, price }: Recommendation, { comparison }: Tri
 }
 
 export function headlineOf(found: Recommendation): string {
+  const [policy] = found.present.scenario.policies;
+  const off = isTurnedOff(found.search.dialect, policy) ? `${policy.title}'s automatic compaction is off. ` : "";
+  return off + verdictInWords(found);
+}
+
+function verdictInWords(found: Recommendation): string {
   const { verdict, best, present, price, choices } = found;
   const { title } = present.scenario.policies[0];
   const values = changesInWords(found, best);
@@ -92,7 +105,7 @@ function allowanceInWords({ search, best: { scenario } }: Recommendation): strin
   const { overflow, requestedOutput } = fitted(scenario.policies[0], scenario.model).model;
   if (overflow === "input") return "";
   const rejected = `A prompt that leaves under ${formatCount(requestedOutput)} tokens for output counts as rejected.`;
-  if (search.dialect !== pi) return rejected;
+  if (search.dialect.agent !== pi.agent) return rejected;
   const asked = Math.max(1, Number(scenario.policies[0].trigger.reserve) - PI_SAFETY_TOKENS);
   return `Pi asks for the output that fits, less ${formatCount(PI_SAFETY_TOKENS)} tokens: ${formatCount(asked)} at this threshold. ${rejected}`;
 }
@@ -142,10 +155,7 @@ export function comparisonOf(found: Recommendation): string[][] {
   ];
   return [
     ["A conversation", ...columns.map(([title]) => title)],
-    row("Compacts at", ({ scenario: { policies, model } }) => {
-      const threshold = thresholdOf(policies[0], model);
-      return threshold === null ? "a rejection" : formatCount(threshold);
-    }),
+    row("Compacts at", thresholdInWords),
     row(FIGURES[price].label, (trial) => {
       const saving = trial === present ? null : savingOf(found, trial);
       const share = saving ? ` (${saving.mean < 0 ? "+" : "−"}${formatPercent(Math.abs(saving.mean))})` : "";

@@ -14,12 +14,13 @@ export function heldFixed(setup: Setup): Setup {
   return {
     ...setup,
     conversation: { ...setup.conversation, events, recording: undefined },
-    assume: { ...setup.assume, rereads: false, summaryTokens },
+    cache: setup.cache.warming === "agent" ? { ...setup.cache, warming: "off" } : setup.cache,
+    assume: { ...setup.assume, rereads: false, bearings: 0, summaryTokens },
   };
 }
 
 export function describeHeldFixed({ policy, assume }: Setup): string {
-  return `Held fixed: this one conversation, the model and its cache, the check points, a cut that keeps ${formatCount(Number(policy.cut.keep))} tokens, and summaries of ${formatCount(assume.summaryTokens)} tokens. Re-reads and a log's cache resets are off, no request may be rejected, and lost context is not counted.`;
+  return `Held fixed: this one conversation, the model and its cache, the check points, a cut that keeps ${formatCount(Number(policy.cut.keep))} tokens, and summaries of ${formatCount(assume.summaryTokens)} tokens. Re-reads, warming and a log's cache resets are off, no request may be rejected, and lost context is not counted.`;
 }
 
 /**
@@ -45,7 +46,7 @@ export function obstacleIn({ policy, conversation, events, cache, model, plugins
       [...events, ...conversation.events].some(({ type }) => type !== "pause"),
       "the conversation has events, such as a manual compaction or a change of model",
     ],
-    [cache.warming !== "off", "the cache is kept warm"],
+    [cache.warming !== "off" && cache.warming !== "agent", "the cache is kept warm"],
     [cache.resetShare > 0, "the cache is reset now and then"],
     [!cache.renewsSystem && model.cache === "entry", "a hit does not renew the system prompt's cache entry"],
   ];

@@ -1,20 +1,21 @@
 // What a folder of sessions comes to, in the words that the command line and the page share.
 
+import { dayOf } from "../../agents/session-files.ts";
 import type { MissCause } from "../../engine/provider/provider.ts";
-import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
+import { MISS_LABELS } from "../../figures/explain.ts";
+import { formatCount, formatDollars, formatList, formatPercent, plural } from "../../format.ts";
 import { promptOf } from "../../logs/replay.ts";
+import { sumMissCosts } from "../../scenario/replay/misses.ts";
 import { noSpending, SPENDING_LABELS, SPENDING_PARTS, type Spending } from "../../scenario/replay/spending.ts";
 import type { SessionRow } from "./survey.ts";
-import { TRIAL_NAMES, TRIALS } from "./trials.ts";
-
-/** A smaller saving is not worth a change of habit, and is within the simulator's error. */
-const WORTH_TRYING = 0.02;
 
 const MISS_REASONS: Partial<Record<MissCause, string>> = {
   expiry: "mostly after breaks",
   model: "mostly from changing the model",
   thinking: "mostly from changing the thinking level",
   pruning: "mostly where old content was dropped",
+  tools: "mostly from changing the tools",
+  system: "mostly from changing the system prompt",
   reset: "mostly unexplained",
 };
 
@@ -71,8 +72,7 @@ export const dearestFirst = <Row extends SessionRow>(sessions: readonly Row[]): 
 
 export const formatSpent = (session: SessionRow): string =>
   session.cost === null ? "unknown" : formatDollars(spentBy(session));
-export const formatDay = ({ startedAt }: SessionRow): string =>
-  startedAt === null ? "" : new Date(startedAt).toISOString().slice(0, 10);
+export const formatDay = ({ startedAt }: SessionRow): string => dayOf(startedAt);
 
 /** What most of a session's money went on, and what lay behind that. */
 export function whyDear(session: SessionRow): string {
@@ -85,23 +85,11 @@ export function whyDear(session: SessionRow): string {
   return main === "misses" && mainMiss && MISS_REASONS[mainMiss] ? `${share}, ${MISS_REASONS[mainMiss]}` : share;
 }
 
-/** The changes that would have saved most, over all the sessions that they apply to: losses count too. */
-export function thingsToTry(sessions: readonly SessionRow[]): string[] {
-  const { cost } = totalsOf(sessions);
-  if (!cost) return [];
-  const worthwhile = TRIAL_NAMES.map((name) => ({
-    name,
-    saving: total(sessions, ({ effects }) => effects[name]?.saving ?? 0),
-    added: total(sessions, ({ effects }) => effects[name]?.compactions ?? 0),
-  })).filter(({ saving }) => saving >= WORTH_TRYING * cost);
-  if (worthwhile.length === 0) return ["Nothing: compacting earlier, or before breaks, would have saved under 2%."];
-  return worthwhile
-    .sort((a, b) => b.saving - a.saving)
-    .map(({ name, saving, added }) => {
-      const price = added > 0 ? `, for ${plural(added, "more compaction")}` : "";
-      return `${TRIALS[name].action}: up to ${formatDollars(saving)} (${formatPercent(saving / cost)}) less${price}.`;
-    });
+/** What sub-agents paid for their own cache misses, which their part of the bill includes; "" if nothing. */
+export function subAgentMissesIn(sessions: readonly SessionRow[]): string {
+  const misses = sumMissCosts(sessions.flatMap(({ subAgentMisses }) => subAgentMisses));
+  const each = misses.map(
+    ({ cause, count, cost }) => `${formatDollars(cost)} for ${MISS_LABELS[cause]} (${formatCount(count)})`,
+  );
+  return each.length > 0 ? `Sub-agents' own cache misses cost ${formatList(each)}.` : "";
 }
-
-export const TRIALS_CAVEAT =
-  "Savings are simulated, and do not add up. A compaction also forgets, which has no price here.";

@@ -1,15 +1,19 @@
-import { withoutSeen, withSubAgents } from "../../agents/session-files.ts";
+import type { LogFile } from "../../agents/session-files.ts";
+import type { Usage } from "../../engine/provider/prices.ts";
 import type { MissCause } from "../../engine/provider/provider.ts";
+import { formatList } from "../../format.ts";
 import { InputError } from "../../input-error.ts";
 import { damageIn } from "../../logs/notes.ts";
-import type { LogFormat, Replay, Usage } from "../../logs/replay.ts";
-import { missCostsAt } from "../../scenario/replay/misses.ts";
-import { type Spending, spendingOf } from "../../scenario/replay/spending.ts";
-import { type Bill, tariffOfLog } from "../../scenario/replay/tariff.ts";
-import { type LoggedWork, workOfLog } from "../../scenario/work.ts";
-import { type Effects, effectsOn } from "./trials.ts";
+import type { LogFormat, Replay } from "../../logs/replay.ts";
+import type { MissCost } from "../../scenario/replay/misses.ts";
+import { missCostsAt, subAgentMissCosts } from "../../scenario/replay/misses.ts";
+import type { Spending } from "../../scenario/replay/spending.ts";
+import { spendingOf } from "../../scenario/replay/spending.ts";
+import type { Bill } from "../../scenario/replay/tariff.ts";
+import { tariffOfLog } from "../../scenario/replay/tariff.ts";
+import { quote } from "../../settings/names.ts";
 
-/** All that a report keeps of a session, so that a folder of any size fits in memory. */
+/** What a report says of a session. */
 export interface SessionRow extends Bill {
   file: string;
   format: LogFormat;
@@ -23,39 +27,14 @@ export interface SessionRow extends Bill {
   spending: Spending;
   /** The cause of cache misses that cost most. */
   mainMiss: MissCause | null;
-  effects: Effects;
-  work: LoggedWork;
-  /** Damage that the reader met. */
+  subAgentMisses: MissCost[];
+  /** Damage that the reader met, and what it could not price. */
   warnings: string[];
 }
 
 export interface SkippedFile {
   file: string;
   reason: string;
-}
-
-export interface Surveyed {
-  sessions: SessionRow[];
-  skipped: SkippedFile[];
-}
-
-/** Reads a file as a log. `null` for sound JSON of another kind, of which folders hold plenty. */
-export type ReadLog = (file: string) => Promise<Replay | null>;
-
-/** A session with its sub-agents' bills. One of theirs that cannot be read is reported, and the rest is kept. */
-export async function readSession(
-  file: string,
-  subAgentFiles: readonly string[],
-  read: ReadLog,
-  skipped: SkippedFile[],
-): Promise<Replay | null> {
-  const replay = await read(file);
-  const subAgents: Replay[] = [];
-  for (const each of replay ? subAgentFiles : []) {
-    const subAgent = await orSkipped(each, skipped, () => read(each));
-    if (subAgent) subAgents.push(subAgent);
-  }
-  return replay && withSubAgents(replay, subAgents);
 }
 
 export async function orSkipped<Result>(
@@ -72,33 +51,35 @@ export async function orSkipped<Result>(
   }
 }
 
-/** Sums up sessions one at a time. A call that several hold counts in the first, so add the oldest first. */
-export class Survey implements Surveyed {
-  readonly sessions: SessionRow[] = [];
-  readonly skipped: SkippedFile[] = [];
-  private readonly seen = new Set<string>();
+export function warningsOfLog(replay: Replay): string[] {
+  const services = tariffOfLog(replay).unpricedServices.map(quote);
+  return [
+    ...[replay, ...(replay.subAgents ?? [])].flatMap(damageIn),
+    ...(services.length > 0
+      ? [`The service ${formatList(services)} has no listed price, and is billed as standard.`]
+      : []),
+  ];
+}
 
-  add(file: string, whole: Replay): void {
-    const replay = withoutSeen(whole, this.seen);
-    const tariff = tariffOfLog(replay);
-    const { format, model, startedAt = null } = replay;
-    const { requests, compactions, peakPromptTokens, usage } = replay.totals;
-    const { bill } = tariff;
-    const mainMiss =
-      bill.cost === null
-        ? null
-        : missCostsAt(tariff, replay).find(({ cause, cost }) => cause !== "compaction" && cost > 0);
-    const figures = { requests, compactions, peakPromptTokens, usage, ...bill, spending: spendingOf(replay, tariff) };
-    this.sessions.push({
-      file,
-      format,
-      model,
-      startedAt,
-      ...figures,
-      mainMiss: mainMiss?.cause ?? null,
-      effects: bill.cost ? effectsOn(replay) : {},
-      work: workOfLog(replay),
-      warnings: damageIn(whole),
-    });
-  }
+export function sessionRowOf({ file, replay }: LogFile): SessionRow {
+  const tariff = tariffOfLog(replay);
+  const { format, model, startedAt = null } = replay;
+  const { requests, compactions, peakPromptTokens, usage } = replay.totals;
+  const { bill } = tariff;
+  const isAvoidable = ({ cause, cost }: MissCost): boolean => cause !== "compaction" && cost > 0;
+  return {
+    file,
+    format,
+    model,
+    startedAt,
+    requests,
+    compactions,
+    peakPromptTokens,
+    usage,
+    ...bill,
+    spending: spendingOf(replay, tariff),
+    mainMiss: (bill.cost !== null && missCostsAt(tariff, replay).find(isAvoidable)?.cause) || null,
+    subAgentMisses: subAgentMissCosts(replay).filter(isAvoidable),
+    warnings: warningsOfLog(replay),
+  };
 }

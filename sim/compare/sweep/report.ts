@@ -170,7 +170,8 @@ function againstPresent(best: Comparison, reference: Comparison, price: PriceNam
   }
   const { mean, margin } = best.relativeDifference(price);
   const share = formatPercent(Math.abs(mean));
-  if (!best.isClear(price)) return "no different from the present settings";
+  if (!best.isClear(price))
+    return `against ${FIGURES[price].format(reference.mean(price))} now, but the conversations vary too much to be sure of that`;
   if (showsAsZero(share)) return "within 1% of the present settings";
   return `${share}${plusOrMinus(margin, formatPercent)} ${mean < 0 ? "below" : "above"} the present settings`;
 }
@@ -189,7 +190,7 @@ function describeCheapest({ sweep, points, references: [reference] }: SweepResul
     main && best.verdict(price) === "better" && reference.finishes
       ? `, mostly on ${GROUP_LABELS[groupOf(main.cause)]}`
       : "";
-  return `Cheapest: ${describePoint(sweep, points.indexOf(best))}, at ${FIGURES[price].format(best.mean(price))}, ${againstPresent(best, reference, price)}${cause}.${loss}`;
+  return `Lowest in this sweep: ${describePoint(sweep, points.indexOf(best))}, at ${FIGURES[price].format(best.mean(price))}, ${againstPresent(best, reference, price)}${cause}.${loss}`;
 }
 
 /** What a sweep found, in a few sentences. */

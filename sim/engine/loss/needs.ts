@@ -76,12 +76,17 @@ export const laterNeeds = onceEach((conversation: Conversation): readonly DueNee
   [...fileNeeds(conversation), ...factNeeds(conversation)].sort((a, b) => a.due - b.due),
 );
 
-/** An edit needs its lines from the last read of the file, or from the call that wrote it. */
+/**
+ * An edit needs its lines from the last read of the file, or from the call that wrote it. Where a log has compacted
+ * since, its agent did without them.
+ */
 function* fileNeeds(conversation: Conversation): Generator<DueNeed> {
   const { kind, file, files, length } = conversation;
   const shown = new Map<number, { message: number; result: number }>();
+  const compactedAt = new Set(conversation.recording?.compactions.map(({ at }) => at));
   let answer = 0;
   for (let message = 0; files.length > 1 && message < length; message++) {
+    if (compactedAt.has(message - 1)) shown.clear();
     if (!isResult(kind[message])) answer = message;
     if (file[message] === 0) continue;
     const last = shown.get(file[message]);

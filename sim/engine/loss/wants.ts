@@ -160,6 +160,10 @@ export class Wants {
     if (page >= this.session.conversation.chars[need.message ?? 0]) this.copies.set(need.message, copyAt);
   }
 
+  noteCopy(result: number, copyAt: number): void {
+    if (this.session.tape.chars[result] === this.session.conversation.chars[result]) this.copies.set(result, copyAt);
+  }
+
   #isNeeded(result: number): boolean {
     return needIn(this.session.conversation, result, this.recall.assume.neededResults) !== null;
   }

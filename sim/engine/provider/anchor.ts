@@ -1,14 +1,20 @@
-import type { CacheOutcome, Recording } from "../../conversation/recording.ts";
+import type { CacheOutcome, LoggedCompaction, Recording } from "../../conversation/recording.ts";
 import type { Conditions } from "../assumptions.ts";
 import { lifetimeOf, type Model } from "./model.ts";
 import type { Usage } from "./prices.ts";
 import type { Provider, Receipt } from "./provider.ts";
 
+/** About twenty requests, in which an agent has done its reading after a compaction. */
+const NEAR_MESSAGES = 40;
 const EVENT_MISSES: Receipt["miss"][] = ["expiry", "reset", "model"];
 
-/** Holds a replay to the prices and the cache outcomes that its log shows, as long as its model and cache are the log's. */
+/** Holds a replay to the prices and the cache outcomes that its log shows, as long as its model and kind of cache are the log's. */
 export class Anchor {
   private readonly hasLoggedCache: boolean;
+  /** The lifetime that is asked for in place of the log's, if one is. */
+  private readonly otherLifetime: number | null;
+  /** The first of the log's compactions that none of the run's has stood for. */
+  private nextCompaction = 0;
   private outcome: CacheOutcome | null = null;
   private lastAt = -1;
   private isEdited = false;
@@ -18,9 +24,10 @@ export class Anchor {
     private readonly recording: Recording,
     { model, cache }: Conditions,
   ) {
-    const isPlain = cache.warming === "off" && cache.resetShare === 0;
-    this.hasLoggedCache =
-      isPlain && model.cache === recording.cache && lifetimeOf(model, cache.retention) === recording.lifetime;
+    const isPlain = (cache.warming === "off" || cache.warming === "agent") && cache.resetShare === 0;
+    const lifetime = lifetimeOf(model, cache.retention);
+    this.hasLoggedCache = isPlain && model.cache === recording.cache;
+    this.otherLifetime = lifetime === recording.lifetime ? null : lifetime;
   }
 
   /** The policy changed what the cache holds, so the next request is not the logged one. */
@@ -33,13 +40,31 @@ export class Anchor {
     this.followsEvent = true;
   }
 
-  /** Only the first request for an answer meets what the logged one met. */
-  prepare(provider: Provider, at: number): void {
-    const follows = this.hasLoggedCache && provider.model.name === this.recording.model && at !== this.lastAt;
-    const logged = follows ? this.recording.requests[at] : undefined;
-    if (logged) provider.lifetime = logged.lifetime;
-    this.outcome = logged?.outcome ?? null;
+  /**
+   * Only the first request for an answer meets what the logged one met. Under another lifetime, it does so only if it
+   * comes so soon after the one before that neither has run out.
+   */
+  prepare(provider: Provider, at: number, secondsSinceLast: number): void {
+    const { otherLifetime, recording } = this;
+    const follows = this.hasLoggedCache && provider.model.name === recording.model && at !== this.lastAt;
+    const logged = follows ? recording.requests[at] : undefined;
+    if (logged && otherLifetime === null) provider.lifetime = logged.lifetime;
+    const mayDiffer = otherLifetime !== null && secondsSinceLast > Math.min(otherLifetime, recording.lifetime);
+    this.outcome = (!mayDiffer && logged?.outcome) || null;
     this.lastAt = at;
+  }
+
+  /** The log's compaction that one made now stands for: one that has passed without it, or is about to come. */
+  claimCompaction(at: number): LoggedCompaction | null {
+    const logged = this.recording.compactions[this.nextCompaction];
+    if (!logged || logged.at > at + NEAR_MESSAGES) return null;
+    this.nextCompaction++;
+    return logged;
+  }
+
+  /** For a call that the log does not have, made on the way to an answer. */
+  callFactor(model: Model, answer: number): number {
+    return this.recording.requests[answer]?.isPaid === false ? 0 : this.priceFactor(model);
   }
 
   correct(receipt: Receipt, lastTokens: number): void {

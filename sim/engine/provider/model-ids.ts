@@ -4,8 +4,8 @@ import type { Model } from "./model.ts";
 
 /** A gateway's "anthropic/", or Bedrock's "us.anthropic.". */
 const PROVIDER = /^.*\/|^(?:[a-z-]+\.)*(?:anthropic|openai)\./;
-/** Claude Code's "[1m]", or Bedrock's "-v1:0". */
-const DEPLOYMENT = /\[1m\]$|-v\d:\d$/;
+/** Claude Code's "[1m]", or Bedrock's "-v1:0" and "-v1". */
+const DEPLOYMENT = /\[1m\]$|(?:(?<=claude.*)-v\d|-v\d:\d)(?:\[1m\])?$/;
 const DATE = /[-@](?:20\d\d-?\d\d-?\d\d|latest)$/;
 
 /** The two keys to look a model's id up by: with its date, which a few prices depend on, and without. */

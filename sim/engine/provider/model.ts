@@ -91,9 +91,9 @@ export const cacheParams = {
   ),
   warming: choice(
     "Keep the cache warm",
-    "off",
-    { off: "Off", streaming: "While the agent works", idle: "While idle too" },
-    "Pi resends the last request shortly before the cache expires, when that is likely to pay.",
+    "agent",
+    { agent: "As the agent does", off: "Off", streaming: "While the agent works", idle: "While idle too" },
+    "Pi resends the last request shortly before the cache expires, when that is likely to pay. By default it does so while idle too, and the other agents never do.",
   ),
   renewsSystem: flag("A hit renews the system entry", true, "Whether a long hit renews the shorter entry inside it.", {
     assumed: true,

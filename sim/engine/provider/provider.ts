@@ -14,6 +14,8 @@ export type MissCause =
   | "reset"
   | "model"
   | "thinking"
+  | "tools"
+  | "system"
   | "minimum"
   | "lookback"
   | "no-cache";
@@ -36,6 +38,8 @@ export interface PricedCall extends Usage {
   model: string;
   cost: number;
 }
+
+export const costOfCalls = (calls: readonly PricedCall[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
 
 export function inputLimit(model: Model): number {
   return model.overflow === "input" ? model.limit : model.limit - model.requestedOutput;

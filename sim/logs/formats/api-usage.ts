@@ -77,6 +77,25 @@ export function apiCall(usage: unknown, model: unknown): Call {
     names === ANTHROPIC ? names : { ...names, cacheRead: either("cacheRead"), cacheWrite: either("cacheWrite") };
   const call = readUsage(usage, mixed, model);
   const service = fields.speed === "fast" ? "fast" : asText(fields.service_tier);
-  if (service && service !== "standard" && service !== "default") call.service = service.slice(0, LONGEST_QUOTE);
+  call.service = serviceNamed(service);
+  if (fields.inference_geo === "us") call.isRegional = true;
   return call;
+}
+
+/** `undefined` for the standard service, by any of its names. */
+export const serviceNamed = (name: unknown): string | undefined =>
+  /^(|standard|default|auto)$/.test(asText(name)) ? undefined : asText(name).slice(0, LONGEST_QUOTE);
+
+const DEEPEST_USAGE = 4;
+const USAGE_KEY = /^(usage|tokens|\w*(input|output|prompt|completion)_?tokens|\w*_usage|usageMetadata)$/i;
+const hasCount = (value: unknown): boolean =>
+  isFields(value) ? Object.values(value).some((each) => typeof each === "number" && each > 0) : Number(value) > 0;
+
+/** Whether a record of any shape seems to say what a call used. */
+export function carriesUsage(value: unknown, depth = DEEPEST_USAGE): boolean {
+  if (depth === 0 || typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(
+    ([key, each]) =>
+      (USAGE_KEY.test(key) && (key !== "tokens" || isFields(each)) && hasCount(each)) || carriesUsage(each, depth - 1),
+  );
 }

@@ -1,5 +1,5 @@
 import { formatCount, formatPercent } from "../../format.ts";
-import { share, tokens } from "../../settings/param.ts";
+import { flag, share, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { Check, Trigger } from "../parts.ts";
 
@@ -20,28 +20,36 @@ export const shareTrigger = defineBlock({
       "If the first prompt, or the first since a compaction, is this large, there is no ceiling. 0 means never.",
       { slider: [0, 1_000_000] },
     ),
+    afterFirstPrompt: flag(
+      "Ceiling above the first prompt",
+      false,
+      "The first prompt, or the first since a compaction, is added to the ceiling.",
+    ),
     turnEndShare: share("At a turn's end", 0, "A lower share that applies after a final answer. 0 means the same."),
   },
   guarantees: ({ turnEndShare }) => (turnEndShare > 0 ? [] : ["only-at-threshold"]),
-  create({ share, margin, ceiling, lapsesFrom, turnEndShare }): Trigger {
+  create({ share, margin, ceiling: given, lapsesFrom, afterFirstPrompt, turnEndShare }): Trigger {
+    const followsFirstPrompt = given > 0 && (lapsesFrom > 0 || afterFirstPrompt);
     let openedAfter = -1;
-    let hasCeiling = ceiling > 0;
+    let ceiling = given;
     const uncapped = (window: number): number => Math.floor(share * window) - margin;
-    const threshold = (window: number): number => (hasCeiling ? Math.min(ceiling, uncapped(window)) : uncapped(window));
+    const threshold = (window: number): number =>
+      ceiling > 0 ? Math.min(ceiling, uncapped(window)) : uncapped(window);
     const isDueAtTurnEnd = ({ point, tokens, window }: Check): boolean =>
       turnEndShare > 0 && point === "turnEnd" && tokens >= Math.floor(turnEndShare * window);
     return {
       threshold,
       fires(check) {
-        if (lapsesFrom > 0 && openedAfter !== check.compactions && check.reported) {
+        if (followsFirstPrompt && openedAfter !== check.compactions && check.reported) {
+          const first = check.reported.promptTokens;
           openedAfter = check.compactions;
-          hasCeiling = ceiling > 0 && check.reported.promptTokens < lapsesFrom;
+          ceiling = lapsesFrom > 0 && first >= lapsesFrom ? 0 : given + (afterFirstPrompt ? first : 0);
         }
         return check.tokens >= threshold(check.window) || isDueAtTurnEnd(check);
       },
       setAlarm(alarm, view, meter) {
         const { window, compactions } = view;
-        if (lapsesFrom > 0 && openedAfter !== compactions) alarm.now();
+        if (followsFirstPrompt && openedAfter !== compactions) alarm.now();
         const atTurnEnd = turnEndShare > 0 ? Math.floor(turnEndShare * window) : Number.POSITIVE_INFINITY;
         meter.alarmAt(Math.min(threshold(window), atTurnEnd), alarm, view);
       },

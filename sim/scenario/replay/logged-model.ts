@@ -5,6 +5,7 @@ import { formatCount } from "../../format.ts";
 import { impliedPrices } from "../../logs/implied-prices.ts";
 import { callsOf, hasLoggedBlocks, promptOf, type Replay } from "../../logs/replay.ts";
 import { onceEach } from "../../memo.ts";
+import type { Source } from "../agent-settings.ts";
 import { type Scenario, withOtherModels } from "../scenario.ts";
 
 /** The name of a log's model that no list has. Its own id may name its owner, and a scenario goes into links. */
@@ -36,7 +37,7 @@ function loggedWindow(replay: Replay): { window: number; isGuess: boolean } {
   const { contextWindow, recorded, model } = replay;
   const peak = recorded.requests.reduce((most, each) => Math.max(most, promptOf(each)), replay.totals.peakPromptTokens);
   if (contextWindow) return { window: Math.max(contextWindow, peak), isGuess: false };
-  const listed = model ? listedModel(model)?.window : undefined;
+  const listed = model ? listedModel(model)?.listedWindow : undefined;
   const wasFull = recorded.compactions.some(({ reason }) => reason === "threshold" || (!listed && reason !== "manual"));
   const least = Math.max(peak, wasFull && !listed ? 0 : LEAST_UNPROVEN_WINDOW);
   const guess = COMMON_WINDOWS.find((size) => size >= least) ?? peak;
@@ -52,7 +53,8 @@ export const loggedModel = onceEach((replay: Replay): Model | null => {
   let model = id === null ? null : listedModel(id);
   if (!model) {
     const prices = impliedPrices(callsOf(recorded).filter((call) => call.model === id)) ?? NO_PRICES;
-    model = modelWith(UNLISTED, { ...prices, window }, totals.usage.cacheWrite > 0 ? "anthropic" : "");
+    model = modelWith(UNLISTED, { ...prices, window }, totals.usage.cacheWrite > 0 ? "claude" : "");
+    model = { ...model, warmable: "never" };
   }
   if (window !== model.window) model = { ...model, window, limit: window, overflow: "input" };
   if (hasNoCache(replay)) model = { ...model, cache: "none" };
@@ -71,6 +73,14 @@ export function loggedModelKey(scenario: Scenario, replay: Replay | null | undef
   const isOwn = replay && [scenario.model.name, UNLISTED].includes(ownModel(scenario, replay).name);
   return isOwn ? replay.modelKey : undefined;
 }
+
+/** How an agent's settings are read for a log, which stays on its own model. */
+export const sourceOf = (scenario: Scenario, replay: Replay | null | undefined): Source => ({
+  keepsModel: !!replay?.model,
+  modelKey: loggedModelKey(scenario, replay),
+  isSubAgent: replay?.parent !== undefined,
+  version: replay?.version,
+});
 
 /** Preselects the log's model, window and cache lifetime. */
 export function withLoggedModel(scenario: Scenario, replay: Replay): Scenario {

@@ -63,6 +63,7 @@ export const recordedMisses = onceEach((replay: Replay): (RecordedMiss | null)[]
 });
 
 function causeOf(request: RecordedRequest, expired: boolean, shrank: boolean, belowMinimum: boolean): MissCause {
+  if (request.statedMiss) return request.statedMiss;
   if (request.modelChanged) return "model";
   if (expired) return "expiry";
   if (request.thinkingChanged) return "thinking";
@@ -85,13 +86,26 @@ export function missCostOf(tariff: Tariff, request: RecordedRequest, { lostToken
 
 /** The cache misses that the session paid for, by cause, dearest first. */
 export function missCostsAt(tariff: Tariff, replay: Replay): MissCost[] {
+  return sumMissCosts(
+    recordedMisses(replay).flatMap((miss, index) => {
+      const request = replay.recorded.requests[index];
+      if (!miss || miss.cause === "first" || miss.cause === "no-cache" || request.payer) return [];
+      return { cause: miss.cause, count: 1, cost: missCostOf(tariff, request, miss) };
+    }),
+  );
+}
+
+/** The same over all of a session's sub-agents. */
+export function subAgentMissCosts({ subAgents = [] }: Replay): MissCost[] {
+  return sumMissCosts(subAgents.flatMap((each) => missCostsAt(tariffOfLog(each), each)));
+}
+
+export function sumMissCosts(misses: readonly MissCost[]): MissCost[] {
   const byCause = new Map<MissCause, MissCost>();
-  recordedMisses(replay).forEach((miss, index) => {
-    const request = replay.recorded.requests[index];
-    if (!miss || miss.cause === "first" || miss.cause === "no-cache" || request.payer) return;
-    const { count, cost } = byCause.get(miss.cause) ?? { count: 0, cost: 0 };
-    byCause.set(miss.cause, { cause: miss.cause, count: count + 1, cost: cost + missCostOf(tariff, request, miss) });
-  });
+  for (const { cause, count, cost } of misses) {
+    const sum = byCause.get(cause) ?? { count: 0, cost: 0 };
+    byCause.set(cause, { cause, count: sum.count + count, cost: sum.cost + cost });
+  }
   return [...byCause.values()].sort((a, b) => b.cost - a.cost);
 }
 

@@ -14,7 +14,7 @@ import { tariffOfLog } from "./tariff.ts";
  */
 export type Told = "nothing" | "resets" | "everything";
 
-const RESETS: MissCause[] = ["reset", "thinking", "model", "pruning"];
+const RESETS: MissCause[] = ["reset", "thinking", "model", "pruning", "tools", "system"];
 
 /** The log's conversation, with what the log shows of each request. `model` is the log's own. */
 export function withRecording(replay: Replay, model: Model, told: Told): Conversation {
@@ -54,7 +54,14 @@ export function withRecording(replay: Replay, model: Model, told: Told): Convers
   return {
     ...conversation,
     events: [...conversation.events, ...resetsOf(replay, told)].sort((a, b) => a.after - b.after),
-    recording: { requests, model: model.name, cache: model.cache, lifetime: unlogged.lifetime, ...prices },
+    recording: {
+      requests,
+      compactions: [],
+      model: model.name,
+      cache: model.cache,
+      lifetime: unlogged.lifetime,
+      ...prices,
+    },
   };
 }
 

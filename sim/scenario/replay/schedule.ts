@@ -39,7 +39,7 @@ export function simulateSchedule(replay: Replay, model: Model, conversation: Con
     // The provider took every one of these requests, whatever the limit is now.
     model: { ...model, limit: Number.MAX_SAFE_INTEGER },
     cache: { ...standard.cache, retention: loggedRetention(replay) },
-    assume: { ...standard.assume, rereads: false },
+    assume: { ...standard.assume, rereads: false, bearings: 0 },
   };
   return simulate(setupOf(scenario, AS_RECORDED, conversation, following(replay)), { record });
 }

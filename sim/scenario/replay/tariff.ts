@@ -1,5 +1,5 @@
 import { Kind } from "../../conversation/conversation.ts";
-import { listedModel, serviceFactor } from "../../engine/provider/listed-models.ts";
+import { asPricedOn, listedModel, serviceFactor } from "../../engine/provider/listed-models.ts";
 import { isPriced, type Model } from "../../engine/provider/model.ts";
 import { type Prices, priceListOf, scaled } from "../../engine/provider/prices.ts";
 import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS, type Usage } from "../../logs/replay.ts";
@@ -18,9 +18,12 @@ export interface Bill {
 export const costAt = (prices: Prices, call: Usage): number =>
   USAGE_PARTS.reduce((sum, part) => sum + call[part] * prices[part], 0);
 
-/** Prices each of a log's calls by its own model, cache lifetime, tier and service. A logged cost wins. */
+const PRICE_NAMES = [...USAGE_PARTS, "tierAbove"] as const;
+
+/** Prices each of a log's calls: its model on its day, times its service and its region. A logged cost wins. */
 class Tariff {
-  private readonly models = new Map<string | null, Model | null>();
+  /** By id, and then by day. */
+  private readonly models = new Map<string | null, Map<string | undefined, Model | null>>();
   /** Below 1 where the log states a total that is less than its calls come to. */
   private discount = 1;
   readonly bill: Bill;
@@ -70,22 +73,29 @@ class Tariff {
   }
 
   listPricesOf(call: Call): Prices | null {
-    if (!this.models.has(call.model)) this.models.set(call.model, this.modelOf(call.model));
-    const model = this.models.get(call.model);
+    const { model: id, day } = call;
+    const byDay = this.models.get(id) ?? new Map<string | undefined, Model | null>();
+    if (!byDay.has(day)) this.models.set(id, byDay.set(day, this.modelOf(id, day)));
+    const model = byDay.get(day);
     if (!model) return null;
-    const service = call.service ? serviceFactor(call.model ?? "", call.service) : 1;
+    const factorOf = (service: string | false | undefined): number =>
+      (service && serviceFactor(id ?? "", service)) || 1;
+    const factor = factorOf(call.service) * factorOf(call.isRegional && "regional");
     const short = priceListOf(model, "short").at(promptOf(call));
     const long = priceListOf(model, "long").at(promptOf(call));
     const longShare = call.cacheWrite > 0 ? Math.min(1, (call.cacheWrite1h ?? 0) / call.cacheWrite) : 0;
-    const prices = scaled(short, service ?? 1);
-    prices.cacheWrite += longShare * (long.cacheWrite - short.cacheWrite) * (service ?? 1);
+    const prices = scaled(short, factor);
+    prices.cacheWrite += longShare * (long.cacheWrite - short.cacheWrite) * factor;
     return prices;
   }
 
-  private modelOf(id: string | null): Model | null {
+  private modelOf(id: string | null, day: string | undefined): Model | null {
     const { own, replay } = this;
     const listed = id === null ? null : listedModel(id);
-    if (listed) return listed.name === own?.name ? own : listed;
+    // Prices that the user has typed hold on every day.
+    if (listed && listed.name === own?.name && PRICE_NAMES.some((name) => own[name] !== listed[name])) return own;
+    const model = listed && listed.name === own?.name ? own : listed;
+    if (model) return day ? asPricedOn(model, day) : model;
     return id === replay.model && own?.name === UNLISTED && isPriced(own) ? own : null;
   }
 

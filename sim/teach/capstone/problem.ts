@@ -37,7 +37,8 @@ const CONTROLS = [
 
 const BASE = readScenario({
   model: "claude-opus-4-5",
-  assume: { rereads: true },
+  cache: { warming: "off" },
+  assume: { bearings: 0 },
   policies: [
     {
       extends: "pi",

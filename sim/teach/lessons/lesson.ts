@@ -1,7 +1,7 @@
 import type { ParamValue } from "../../settings/param.ts";
 
 export const LESSON_FORMAT = "cutpoint-lesson";
-export const LESSON_VERSION = 1;
+export const LESSON_VERSION = 2;
 
 /** These show the whole run, and so what is going to happen. */
 export const CHART_PARTS = ["context", "cache", "splits", "cost", "survival"] as const;

@@ -90,5 +90,8 @@ export function readLesson(raw: unknown): Lesson {
   if (format !== LESSON_FORMAT) throw new InputError(`This is not a lesson: it needs "format": "${LESSON_FORMAT}".`);
   checkVersion(version, LESSON_VERSION, "lesson format");
   lesson(raw, "The lesson");
-  return { ...(raw as Lesson), version: LESSON_VERSION };
+  const read = raw as Lesson;
+  // Its figures and answers were written for the defaults of its day.
+  const scenario = (version ?? 1) === 1 ? { version: 1, ...read.scenario } : read.scenario;
+  return { ...read, scenario, version: LESSON_VERSION };
 }

@@ -22,7 +22,14 @@ const ANSWERS: Record<Kind, number[][]> = {
   fact: [[0, 1], [0, 1, 2], [0, 1, 2], [0, 1, 2]],
 };
 
-const PRACTICE: Lesson = { format: LESSON_FORMAT, version: LESSON_VERSION, title: "Practice", scenario: {}, steps: [] };
+/** Under the defaults of version 1, no request is inserted between those that a problem shows. */
+const PRACTICE: Lesson = {
+  format: LESSON_FORMAT,
+  version: LESSON_VERSION,
+  title: "Practice",
+  scenario: { version: 1 },
+  steps: [],
+};
 
 export interface Standing {
   level: number;

@@ -2,10 +2,7 @@ import { LOGGING } from "../../../sim/agents/logging.ts";
 import "./replay.css";
 import { FileButton } from "../file-button.tsx";
 
-const PLACES = LOGGING.map(({ title, place, exportCommand }) => [
-  title,
-  exportCommand ?? `~/${place.root}/${place.logs[0]}`,
-]);
+const PLACES = LOGGING.map(({ title, places, exportCommand }) => [title, exportCommand ?? places({}).logs[0]]);
 
 /** Where each agent keeps its logs, and the ways to open them. */
 export function FindLogs() {

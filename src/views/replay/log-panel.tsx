@@ -1,8 +1,8 @@
+import { warningsOfLog } from "../../../sim/compare/report/survey.ts";
 import "./replay.css";
 import { useMemo } from "preact/hooks";
 import { MISS_LABELS } from "../../../sim/figures/explain.ts";
 import { formatCount, formatDollars, plural } from "../../../sim/format.ts";
-import { damageIn } from "../../../sim/logs/notes.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";
 import { accuracyOf, formatError, type Prediction } from "../../../sim/scenario/replay/accuracy.ts";
 import { ownModel } from "../../../sim/scenario/replay/logged-model.ts";
@@ -99,7 +99,7 @@ function Recorded({ replay }: { replay: Replay }) {
 export function LogPanel({ log }: { log: OpenLog }) {
   const { replay } = log;
   const { conversation, model } = replay;
-  const notes = useMemo(() => [...damageIn(replay), ...replay.notes], [replay]);
+  const notes = useMemo(() => [...warningsOfLog(replay), ...replay.notes], [replay]);
   const isRecorded = useMemo(() => hasRecordedRun(replay), [replay]);
   return (
     <div class="log stack">

@@ -1,3 +1,13 @@
+import { subAgentMissesIn } from "../../../sim/compare/report/overview.ts";
+import type { SessionRow } from "../../../sim/compare/report/survey.ts";
+import { sessionRowOf } from "../../../sim/compare/report/survey.ts";
+import { workOfLog } from "../../../sim/scenario/work.ts";
+import { setFields, useWork, work } from "../../app/app.ts";
+import { shelvedIn } from "../../app/logs.ts";
+import type { ShelvedLog } from "../../app/shelf.ts";
+import { useShelf } from "../../app/shelf.ts";
+import { attempt } from "../../stage/attempt.ts";
+import { OwnAdvice } from "./own-advice.tsx";
 import "./sessions.css";
 import { useMemo, useState } from "preact/hooks";
 import {
@@ -6,13 +16,10 @@ import {
   formatSpent,
   overviewHeadline,
   spendingRows,
-  TRIALS_CAVEAT,
-  thingsToTry,
   whyDear,
 } from "../../../sim/compare/report/overview.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../../sim/format.ts";
 import type { Spending } from "../../../sim/scenario/replay/spending.ts";
-import { type ShelvedSession, useApp } from "../../app/app.ts";
 import { openSession, tuneOn } from "../../app/logs.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Figures } from "../figures.tsx";
@@ -21,6 +28,7 @@ import { WorkLike } from "./work-like.tsx";
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 200;
+const NO_LOGS: ShelvedLog[] = [];
 const COLORS: Record<keyof Spending, string> = {
   history: "var(--cacheRead)",
   misses: "var(--cacheWrite)",
@@ -30,7 +38,7 @@ const COLORS: Record<keyof Spending, string> = {
   subAgents: "var(--thinking)",
 };
 
-function WhatOn({ sessions }: { sessions: ShelvedSession[] }) {
+function WhatOn({ sessions }: { sessions: SessionRow[] }) {
   const rows = spendingRows(sessions);
   if (rows.length === 0) return null;
   return (
@@ -50,27 +58,26 @@ function WhatOn({ sessions }: { sessions: ShelvedSession[] }) {
           ))}
         </tbody>
       </table>
+      <p class="hint">{subAgentMissesIn(sessions)}</p>
     </section>
   );
 }
 
-function ToTry({ sessions }: { sessions: ShelvedSession[] }) {
-  const advice = thingsToTry(sessions);
-  if (advice.length === 0) return null;
+function Day({ field, label }: { field: string; label: string }) {
+  const day = useWork(({ fields }) => fields[field]);
   return (
-    <section>
-      <h2>To try</h2>
-      {advice.map((sentence) => (
-        <p key={sentence}>
-          <Figures>{sentence}</Figures>
-        </p>
-      ))}
-      <p class="hint">{TRIALS_CAVEAT}</p>
-    </section>
+    <label>
+      {label}{" "}
+      <input
+        type="date"
+        value={day ?? ""}
+        onChange={({ currentTarget }) => setFields({ [field]: currentTarget.value || null })}
+      />
+    </label>
   );
 }
 
-function Dearest({ sessions }: { sessions: ShelvedSession[] }) {
+function Dearest({ sessions }: { sessions: (SessionRow & { log: ShelvedLog })[] }) {
   const [count, setCount] = useState(FIRST_ROWS);
   const sorted = useMemo(() => dearestFirst(sessions), [sessions]);
   return (
@@ -79,7 +86,7 @@ function Dearest({ sessions }: { sessions: ShelvedSession[] }) {
       <ol aria-label="Sessions">
         {sorted.slice(0, count).map((session) => (
           <li key={`${session.file} ${session.startedAt}`}>
-            <button type="button" onClick={() => openSession(session)}>
+            <button type="button" onClick={() => openSession(session.log)}>
               <b>{formatSpent(session)}</b>
               <span>{whyDear(session)}</span>
               <span class="hint">
@@ -101,10 +108,16 @@ function Dearest({ sessions }: { sessions: ShelvedSession[] }) {
   );
 }
 
-/** What all the opened sessions cost, what on, and what to try. */
+/** What all the opened sessions cost, what on, and what to set. */
 export function Sessions() {
-  const { sessions, skipped } = useApp((state) => state.shelf);
-  if (sessions.length === 0) {
+  const { logs: all, skipped } = useShelf();
+  const [since, until] = [useWork(({ fields }) => fields.since), useWork(({ fields }) => fields.until)];
+  const { value: logs = NO_LOGS, mistake } = useMemo(
+    () => attempt(() => shelvedIn(all, work.getState().fields)),
+    [all, since, until],
+  );
+  const sessions = useMemo(() => logs.map((log) => ({ ...sessionRowOf(log), log })), [logs]);
+  if (all.length === 0) {
     return (
       <main class="sessions">
         <h1>No sessions are open. Logs stay on your machine, so they must be opened again after a reload.</h1>
@@ -119,17 +132,26 @@ export function Sessions() {
   return (
     <main class="sessions">
       <h1>
-        <Figures>{overviewHeadline(sessions)}</Figures>
+        <Figures>
+          {mistake ?? (logs.length > 0 ? overviewHeadline(sessions) : "No session began in that period.")}
+        </Figures>
       </h1>
-      <WhatOn sessions={sessions} />
-      <ToTry sessions={sessions} />
-      <p class="work-like row">
-        <button type="button" class="primary" onClick={() => tuneOn(sessions)}>
-          Find settings for these sessions
-        </button>
-        <WorkLike logs={() => sessions.map(({ work }) => work)} />
+      <p class="period row">
+        <Day field="since" label="Since" /> <Day field="until" label="Until" />
       </p>
-      <Dearest sessions={sessions} />
+      {logs.length > 0 && (
+        <>
+          <WhatOn sessions={sessions} />
+          <OwnAdvice sessions={logs} />
+          <p class="work-like row">
+            <button type="button" class="primary" onClick={() => tuneOn(logs)}>
+              Find settings for these sessions
+            </button>
+            <WorkLike logs={() => logs.map(({ replay }) => workOfLog(replay))} />
+          </p>
+          <Dearest sessions={sessions} />
+        </>
+      )}
       {faults.length > 0 && (
         <Fold title={`${plural(faults.length, "file")} could not be read in full`}>
           {faults.map(({ file, reason }) => (

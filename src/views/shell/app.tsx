@@ -1,3 +1,4 @@
+import { useShelf } from "../../app/shelf.ts";
 import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
 import { firstPreset } from "../../../sim/scenario/first-preset.ts";
@@ -78,10 +79,10 @@ export function App() {
 
 function ViewTabs() {
   const open = useView();
-  useApp((app) => app.shelf);
+  const shelf = useShelf();
   return (
     <nav aria-label="Views">
-      {VIEWS.filter((view) => view === open || (view.isOffered?.(useApp.getState()) ?? true)).map((view) => (
+      {VIEWS.filter((view) => view === open || (view.isOffered?.(shelf) ?? true)).map((view) => (
         <button
           key={view.name}
           type="button"

@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
-import { type AppState, setFields, setLearn, useApp, useWork } from "../../app/app.ts";
+import { setFields, setLearn, useApp, useWork } from "../../app/app.ts";
+import type { Shelf } from "../../app/shelf.ts";
 import { Explore } from "../explore/explore.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -9,7 +10,7 @@ interface View {
   title: string;
   Page: ComponentType;
   /** For a tab that is there only when it is open or has something to show. */
-  isOffered?(app: AppState): boolean;
+  isOffered?(shelf: Shelf): boolean;
 }
 
 /** The header's tabs. Every view but the first is wrapped in `lazy`, which keeps it out of the first load. */
@@ -19,7 +20,7 @@ export const VIEWS: View[] = [
     name: "sessions",
     title: "Sessions",
     Page: lazy(async () => (await import("../replay/sessions.tsx")).Sessions),
-    isOffered: ({ shelf }) => shelf.sessions.length > 1,
+    isOffered: ({ logs }) => logs.length > 0,
   },
   { name: "tune", title: "Tune", Page: lazy(async () => (await import("../tune/tune.tsx")).Tune) },
   { name: "learn", title: "Learn", Page: lazy(async () => (await import("./learn.tsx")).Learn) },

@@ -8,7 +8,7 @@ import { download } from "../../app/save.ts";
 import { attempt } from "../../stage/attempt.ts";
 import { HeatMap } from "./heat-map.tsx";
 import { Lines } from "./lines.tsx";
-import { openTypical } from "./open-typical.ts";
+import { previewResult } from "./preview.ts";
 import { readoutOf, type SweepView } from "./sweep-view.ts";
 import { TradeOff } from "./trade-off.tsx";
 import { useField } from "./workload.ts";
@@ -32,7 +32,7 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
   const measure = Object.hasOwn(FIGURES, asked) ? (asked as FigureName) : price;
   const onOpen = (point: number) => {
     const { value: scenario, mistake } = attempt(() => scenarioAt(result.sweep, point));
-    if (scenario) openTypical(result.sweep, scenario, result.points[point], measure);
+    if (scenario) previewResult(result.sweep, scenario, result.points[point], measure);
     else inform(`Cannot run: ${mistake}`);
   };
   const view: SweepView = { result, isRunning, measure, price, pointed, onPoint, onOpen };
@@ -58,7 +58,7 @@ export function SweepResults({ result, isRunning }: { result: SweepResult; isRun
         </label>
         <p class={pointed === null ? "readout hint" : "readout"}>
           {pointed === null
-            ? `Point at any result for its figures. Click it to see ${result.sweep.seeds > 1 ? "a typical" : "that"} run in Explore.`
+            ? "Point at any result for its figures. Click it to see those settings in Explore."
             : readoutOf(view, pointed)}
         </p>
         {Object.entries(EXPORTS).map(([name, { type, write }]) => (

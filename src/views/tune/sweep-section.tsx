@@ -84,7 +84,7 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
       </div>
       <div class="sweep-form">
         <span class="hint">{VALUES_HELP}</span>
-        <Switch field="rereads">Charge for re-reading</Switch>
+
         {logs.length === 0 && <Switch field="followFacts">Follow facts</Switch>}
         <span class="size">{sweep && describeSize(sweep)}</span>
         {progress !== null && <Progress label="Running the sweep" share={progress} onCancel={job.cancel} />}

@@ -9,8 +9,8 @@ import type { Area } from "../../charts/spec.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Segmented } from "../segmented.tsx";
 import { TextTable } from "../text-table.tsx";
-import { openTypical } from "./open-typical.ts";
 import { Axes, Dot, measureAxis, Plot } from "./plot.tsx";
+import { previewResult } from "./preview.ts";
 import { type SweepView, troubleOf } from "./sweep-view.ts";
 import { useField } from "./workload.ts";
 
@@ -91,7 +91,7 @@ export function TradeOff({ view: { result, price, pointed, onPoint, onOpen } }: 
           const near = isRight ? label.x : label.x + label.width;
           return (
             // biome-ignore lint/a11y/noStaticElementInteractions: Explore's policy menu does the same by keyboard
-            <g key={policy.name} class="agent" onClick={() => openTypical(result.sweep, scenario, comparison)}>
+            <g key={policy.name} class="agent" onClick={() => previewResult(result.sweep, scenario, comparison)}>
               <line x1={mark.x} y1={mark.y} x2={near + (isRight ? -2 : 2)} y2={label.y} />
               <path class="shape" d={`M${mark.x} ${mark.y - 5}l5 5-5 5-5-5z`} />
               <text class="halo" x={near} y={label.y + 3.5} text-anchor={isRight ? "start" : "end"}>

@@ -1,0 +1,33 @@
+import { isResult } from "../../conversation/conversation.ts";
+import { holds, rangeAt } from "../context.ts";
+import type { Live } from "../live.ts";
+import type { Compaction } from "../steps.ts";
+
+/** A shorter result is an acknowledgement, and nothing to work from. */
+const LEAST_TOKENS = 200;
+
+/**
+ * The results that an agent reads again to find its feet after a compaction, newest first. It works from `budget`
+ * tokens of its newest results. Those that are still sent, whole or as a stub, and what the policy adds back count
+ * towards that. It never refills more than half of the room that the compaction made.
+ */
+export function bearingsLost(compaction: Compaction, { session, context, ledger }: Live, budget: number): number[] {
+  const { before, stored, promptBefore, promptAfter } = compaction;
+  const { tokens, kind } = ledger.tape;
+  const lost: number[] = [];
+  let wanted = budget;
+  let room = (promptBefore - promptAfter) / 2;
+  for (const note of context.notes) if (note.kind === "reinjected") wanted -= note.tokens;
+  for (let position = stored - 1; position >= before.ranges[0].from && wanted > 0 && room > 0; position--) {
+    const result = session.messageAt(position);
+    if (result === null || tokens[result] < LEAST_TOKENS || !isResult(kind[result])) continue;
+    const range = rangeAt(before, position);
+    // A result that would overshoot by more than it helps is left.
+    if (!range || tokens[result] > 2 * wanted) continue;
+    wanted -= tokens[result];
+    if (range.form?.leaves === "stub" || range.form?.leaves === "placeholder" || holds(context, position)) continue;
+    room -= tokens[result];
+    if (room >= 0) lost.push(result);
+  }
+  return lost;
+}
