@@ -3,5 +3,5 @@ import { mkdirSync, rmSync } from "node:fs";
 import { afterAll } from "vitest";
 import { scratch } from "./scratch.ts";
 
-mkdirSync(scratch, { mode: 0o700 });
+mkdirSync(scratch, { mode: 0o700, recursive: true });
 afterAll(() => rmSync(scratch, { recursive: true }));

@@ -4,11 +4,15 @@ import { readScenario } from "../sim/scenario/scenario.ts";
 import { withSetting } from "../sim/scenario/settings.ts";
 import { setupOf } from "../sim/scenario/setup.ts";
 
-/** A scenario from a file's fields, then settings by their command-line names. */
+/** A scenario from a file's fields, then settings by their command-line names. Unasked, it inserts no request. */
 export function scenarioWith(settings = {}, fields = {}) {
   return Object.entries(settings).reduce(
     (scenario, [name, value]) => withSetting(scenario, name, value),
-    readScenario(fields),
+    readScenario({
+      ...fields,
+      cache: { warming: "off", ...fields.cache },
+      assume: { rereads: false, bearings: 0, ...fields.assume },
+    }),
   );
 }
 

@@ -41,7 +41,8 @@ export function gatherSessions<Log extends LogFile>(logs: readonly Log[]): Log[]
   for (const log of logs) {
     const identity = identityOf(log);
     const other = fullest.get(identity);
-    if (!other || sizeOf(log) > sizeOf(other)) fullest.set(identity, log);
+    // A copy's name is usually its original's with something added.
+    if (!other || (sizeOf(log) - sizeOf(other) || other.file.length - log.file.length) > 0) fullest.set(identity, log);
     kept.set(log, identity);
   }
   const byName = new Map<string, LogFile | undefined>();

@@ -39,9 +39,12 @@ function risingFloor(run: Run): string | null {
 function rereadingLoop(run: Run): string | null {
   const { compactions, requests } = run;
   if (requests.length < run.totals.requests) return null;
-  const followed = compactions.filter(({ afterRequests: at }) =>
-    requests.slice(at, at + SOON_REQUESTS).some(({ kind }) => kind === "reread"),
-  ).length;
+  const followed = compactions.filter(({ afterRequests }) => {
+    // What is read before the first answer is assumed of every compaction.
+    let at = afterRequests;
+    while (requests[at]?.kind === "reread") at++;
+    return requests.slice(at, at + SOON_REQUESTS).some(({ kind }) => kind === "reread");
+  }).length;
   if (followed < Math.max(5, compactions.length / 2)) return null;
   return `${titleOf(run)} forgets what is still in use: ${formatCount(followed)} of its ${plural(compactions.length, "compaction")} are followed by a re-read within ${SOON_REQUESTS} requests, which refills the context. Re-reading is ${formatPercent(shareOfPrice(run, "rereading"))} of its bill.`;
 }

@@ -4,6 +4,7 @@ import { InputError } from "../input-error.ts";
 import { checkVersion } from "../settings/read-values.ts";
 import firstText from "./link-dictionary-1.generated.json" with { type: "json" };
 import secondText from "./link-dictionary-2.generated.json" with { type: "json" };
+import thirdText from "./link-dictionary-3.generated.json" with { type: "json" };
 
 const MAX_UNPACKED_BYTES = 2_000_000;
 const CHECK_CHARS = 4;
@@ -14,7 +15,7 @@ const PIECE_BYTES = 1024;
  * Text that scenarios tend to hold. It makes a link short although the link spells out every setting, and says nothing
  * about what a link means. Every link needs the exact bytes of its version, so a new version only adds a text.
  */
-const DICTIONARY_TEXTS = [firstText, secondText];
+const DICTIONARY_TEXTS = [firstText, secondText, thirdText];
 const LINK_VERSION = DICTIONARY_TEXTS.length;
 const dictionaryOf = (version: number): Uint8Array => strToU8(DICTIONARY_TEXTS.slice(0, version).join(""));
 

@@ -109,11 +109,13 @@ export function readWith<Output>(schema: v.GenericSchema<unknown, Output>, raw: 
 
 /** Refuses a file or link that a later Cutpoint wrote. */
 export function checkVersion(raw: unknown, current: number, what: string): void {
-  if (raw === undefined || raw === current) return;
+  if (raw === undefined || (Number.isInteger(raw) && Number(raw) >= 1 && Number(raw) <= current)) return;
   if (typeof raw === "number" && raw > current) {
     throw new InputError(
       `This needs a newer Cutpoint: its ${what} is version ${raw}, and this copy knows version ${current}.`,
     );
   }
-  throw new InputError(`The ${what} version must be ${current}, not ${quote(raw)}.`);
+  throw new InputError(
+    `The ${what} version must be ${current > 1 ? `from 1 to ${current}` : current}, not ${quote(raw)}.`,
+  );
 }

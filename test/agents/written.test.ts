@@ -10,7 +10,7 @@ test.each([
   [{ "agent.output": 4000 }, 150_000 - 4000],
 ])("OpenCode's lines for %j keep the other half of the user's own limit", (changes, threshold) => {
   const scenario = scenarioWith({ policy: "opencode", "agent.context": 150_000, "agent.output": 8000, ...changes });
-  const { text } = opencode.write(changes, scenario);
+  const text = JSON.stringify(opencode.write(changes, scenario, {}).values);
   const { policies, model } = withAgentSettings(scenarioWith(), parseSettings(text), 0).scenario;
   expect(thresholdOf(policies[0], model)).toBe(threshold);
 });

@@ -23,6 +23,7 @@ test("run reproduces a real Pi run from standard input, and exits 0 although spa
     `${keep}`,
     "--summary-tokens",
     `${summaryTokens}`,
+    ...["--set", "rereads=off"],
   ];
   const [run] = (await json(["run", "--input", "-", ...flags], JSON.stringify(recorded.trace))).runs;
   expect(run).toMatchObject({

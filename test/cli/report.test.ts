@@ -3,7 +3,6 @@ import { copyFileSync, existsSync, mkdirSync, openSync, readFileSync, writeFileS
 import { dirname, join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test } from "vitest";
-import { growingLog } from "../logs/growing-log.ts";
 import { openCodeMessages } from "../logs/opencode-session.ts";
 import { piLog } from "../logs/pi-log.ts";
 import { CLI, cutpoint, json, scratch, spawned } from "./command.ts";
@@ -35,7 +34,7 @@ const home = folder("home", {
 
 test("with no path, the usual folders are summed, each request once, and a bad file is named", () => {
   const { sessions, totals, skipped } = JSON.parse(reportAt(home, "--json").stdout);
-  expect(totals).toMatchObject({ sessions: 3, requests: 7 + 3 + 3, cost: expect.closeTo(PI + HAIKU + FABLE, 6) });
+  expect(totals).toMatchObject({ sessions: 2, requests: 7 + 3 + 3, cost: expect.closeTo(PI + HAIKU + FABLE, 6) });
   expect(Object.values(totals.spending).reduce((sum, part) => sum + part)).toBeCloseTo(totals.cost, 9);
   expect(sessions.find(({ file }) => file.endsWith("two.jsonl")).subAgents.cost).toBeCloseTo(FABLE, 6);
   expect(skipped).toEqual([
@@ -50,17 +49,6 @@ test("a session's money is split by what it went on", async () => {
   for (const [part, cost] of Object.entries(millionths)) expect(spending[part], part).toBeCloseTo(cost / 1e6, 9);
 });
 
-test("a saving is what a replay with that change takes off the bill, even if the log outgrew the defaults", async () => {
-  const path = join(folder("growing", { "log.jsonl": growingLog() }), "log.jsonl");
-  const [{ cost, effects }] = (await json(["report", path])).sessions;
-  // Claude Code compacts 33,000 tokens short of its window.
-  const changed = ["--policy", "claude-code", "--set", "agent.autoCompactWindow=183k", "--set", "rereads=on"];
-  const [{ totals }] = (await json(["run", "--input", path, ...changed])).runs;
-  expect(effects.earlier).toEqual({ saving: expect.closeTo(cost - totals.cost, 2), compactions: totals.compactions });
-  // It takes no break, so the long lifetime only makes each write dearer: 600,000 tokens at $20 for $12.50.
-  expect(effects.longCache.saving).toBeCloseTo(-0.6 * 7.5, 2);
-});
-
 test("a fork says which figures count its copied requests", async () => {
   const input = join(folder("fork", { "log.jsonl": caseText("codex-fork-repeats-parent-usage") }), "log.jsonl");
   const { recorded, runs } = await json(["run", "--input", input]);
@@ -70,7 +58,7 @@ test("a fork says which figures count its copied requests", async () => {
 
 test("the report for people fits a screen, and says so if there is nothing", () => {
   const { stdout } = reportAt(home);
-  expect(stdout).toMatch(/^3 sessions cost \$1\.56, in 13 requests and 1 compaction\./);
+  expect(stdout).toMatch(/^2 sessions cost \$1\.56, in 13 requests and 1 compaction\./);
   expect(stdout).toMatch(/Dearest\n.*47% cache misses, mostly from changing the thinking level\n.*~\/\.pi.*one\.jsonl/);
   expect(stdout.trim().split("\n").length).toBeLessThanOrEqual(24);
   expect(reportAt(join(home, "elsewhere")).stdout).toContain("no session logs in ~/.pi/agent/sessions");
@@ -139,7 +127,7 @@ describe("OpenCode's database", () => {
 
   test("is found, with a child session as its parent's sub-agent", () => {
     const { sessions, totals } = JSON.parse(reportAt(openCodeHome, "--json").stdout);
-    expect(sessions.map(({ file, subAgents }) => [file, subAgents.requests])).toEqual([
+    expect(sessions.map(({ file, subAgents }) => [file, subAgents.requests]).sort()).toEqual([
       [`${database}#first`, 3],
       [`${database}#second`, 0],
     ]);

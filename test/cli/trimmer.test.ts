@@ -40,7 +40,7 @@ test("the real trimMessages keeps within its budget and orphans nothing, and doe
 
 test("the real pruneMessages changes nothing for 20 messages, then keeps pairs whole and breaks the cache", async () => {
   const [none, run] = (await json(["run", "--turns", "10", "--policy", "none", "--trimmer", AI_SDK])).runs;
-  const early = ({ requests }) => requests.filter(({ message }) => message < 20);
+  const early = ({ requests }) => requests.filter(({ message }) => message !== null && message < 20);
   expect(early(run)).toEqual(early(none));
   expect([run.totals.rejected, codes(run)]).toEqual([0, ["pruning-breaks-cache"]]);
   expect(run.totals.peakPromptTokens).toBeLessThan(none.totals.peakPromptTokens / 2);
@@ -48,7 +48,7 @@ test("the real pruneMessages changes nothing for 20 messages, then keeps pairs w
 
 test.skipIf(!existsSync(PI_LOG))("a real log replays under pi and trimMessages, side by side", async () => {
   const { runs } = await json(["run", "--input", PI_LOG, "--policy", "pi", "--trimmer", LANGCHAIN]);
-  expect(runs.map(({ totals }) => [totals.requests, totals.rejected])).toEqual([
+  expect(runs.map(({ totals }) => [totals.requests - totals.rereads, totals.rejected])).toEqual([
     [471, 0],
     [471, 0],
   ]);

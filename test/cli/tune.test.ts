@@ -7,7 +7,7 @@ import { cutpoint, file, json, scratch } from "./command.ts";
 
 const casePath = (name) => resolve(`test/fixtures/cases/${name}.jsonl`);
 
-test("a folder is tuned for its main agent, against the settings in that agent's own file", async () => {
+test("a folder is tuned for each of its agents, against the settings in that agent's own file", async () => {
   for (const folder of ["logs", ".claude"]) mkdirSync(join(scratch, folder));
   const text = readFileSync(casePath("claude-code-fable-5"), "utf8");
   for (let copy = 0; copy < 12; copy++) file(`logs/${copy}.jsonl`, text.replaceAll("msg_", `msg_${copy}_`));
@@ -20,9 +20,14 @@ test("a folder is tuned for its main agent, against the settings in that agent's
   file(".claude/settings.json", { model: "claude-haiku-4-5", autoCompactWindow: 300_000 });
   const { stdout, stderr } = await cutpoint(["tune", "--input", "logs", "--json"]);
   expect(JSON.parse(stdout).defaults.threshold).toBe(267_000);
-  expect(stderr).toContain("12 sessions of Claude Code on claude-fable-5, and leaves out 1 session");
+  expect(JSON.parse(stdout).advice.map(({ agent, sessions }) => [agent, sessions])).toEqual([
+    ["claude-code", 12],
+    ["pi", 1],
+  ]);
   expect(stderr).toContain("Your present settings are read from");
-  expect((await json(["tune", "--input", "logs", "--policy", "pi"])).method).toContain("on 1 session");
+  expect((await json(["tune", "--input", "logs", "--policy", "pi"])).advice).toMatchObject([
+    { agent: "pi", sessions: 1 },
+  ]);
 });
 
 test("a log's agent stands in for a policy that is none, and settings that the log belies are named", async () => {

@@ -175,10 +175,12 @@ test.each(["claude-code", "codex", "gemini-cli", "opencode"])("every setting of 
   const search = planSearch(usual);
   const changesIn = (scenario) => fromDefaults(search, { changes: {}, scenario }, usual.cache).changes;
   expect(changesIn(usual)).toEqual({});
-  for (const { path, param, value, apply } of settingsOf(usual).filter(({ path }) => /agent\.(?!type)/.test(path))) {
+  for (const { path, param, value, apply } of settingsOf(usual).filter(({ path }) =>
+    /agent\.(?!type|version|holdsTo200k|.*scope)/.test(path),
+  )) {
     const other = param.kind === "flag" ? !value : param.unit === "share" ? 0.25 : Math.min(param.max, 123_000);
     const scenario = apply(usual, other);
     expect(changesIn(scenario)).toEqual({ [path.replace("policies.0.", "")]: other });
-    expect(search.dialect.write(changesIn(scenario), scenario).text).toContain(String(other));
+    expect(JSON.stringify(search.dialect.write(changesIn(scenario), scenario, {}).values)).toContain(String(other));
   }
 });

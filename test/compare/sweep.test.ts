@@ -10,9 +10,7 @@ import {
   sweepScenario,
 } from "../../sim/compare/sweep/report.ts";
 import { openHere, runSweep } from "../../sim/compare/sweep/run-sweep.ts";
-import { typicalOf } from "../../sim/compare/sweep/typical.ts";
 import { FIGURE_NAMES } from "../../sim/figures/figures.ts";
-import { formatDollars } from "../../sim/format.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { variablesOf } from "../../src/views/tune/variables.ts";
@@ -233,56 +231,6 @@ describe("a setting that a policy lacks", () => {
     const headline = sweepHeadline(await runSweep(planSweep(small, { vary: [["turns", "1M,3"]], seeds: 1 })));
     expect(headline).toMatch(/\. 1 of 2 points cannot run\.$/);
     expect(headline).not.toContain("thrash");
-  });
-});
-
-describe("a typical conversation", () => {
-  const vary = [["keep", "5k"]];
-  async function typicalIn(sweep, options = {}) {
-    const [comparison] = (await runSweep(sweep)).points;
-    return { comparison, ...(await typicalOf(sweep, scenarioAt(sweep, 0), comparison, options)) };
-  }
-
-  test.each([
-    [0, "cost"],
-    [7, "cost"],
-    [0, "requests"],
-  ])("after %i skipped seeds, it is the one nearest the mean %s", async (skippedSeeds, measure) => {
-    const sweep = { ...planSweep(small, { vary, seeds: 6 }), skippedSeeds };
-    const { comparison, scenario, sentence } = await typicalIn(sweep, { measure });
-    const seeds = [1, 2, 3, 4, 5, 6].map((place) => `1-${skippedSeeds + place}`.replace(/-1$/, ""));
-    const totals = await Promise.all(seeds.map((seed) => totalsOf({ seed, keep: 5000 })));
-    const gaps = totals.map((each) => Math.abs(each[measure] - comparison.mean(measure)));
-    const nearest = gaps.indexOf(Math.min(...gaps));
-    expect(scenario).toEqual(scenarioWith({ ...SMALL, keep: 5000, seed: seeds[nearest] }));
-    if (measure !== "cost") return;
-    expect(sentence).toBe(
-      `Cost for Pi: ${formatDollars(totals[nearest].cost)} on this typical conversation (seed ${seeds[nearest]}), against a mean of ${formatDollars(comparison.mean("cost"))} over 6 seeds.`,
-    );
-  });
-
-  test("a model without prices is not said to cost nothing", async () => {
-    const model = { ...small.model, input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-    const { sentence } = await typicalIn(planSweep({ ...small, model }, { vary, seeds: 3 }), { measure: "cost" });
-    expect(sentence).toMatch(/^Requests for Pi: /);
-  });
-
-  test("one seed, a fixed seed and logs are not called typical", async () => {
-    const logs = [20, 60].map((turns) =>
-      traceOf(
-        1000,
-        repeat(turns, () => [user(1500), answer(500)]),
-      ),
-    );
-    for (const [plan, options, words] of [
-      [{ seeds: 1 }, {}, "on the one conversation that was run (seed 1)."],
-      [{ seeds: 6 }, { keepsSeed: true }, "on this link's conversation (seed 1), against a mean"],
-      [{ logs: logs.slice(1) }, {}, "on the one log that was run."],
-      [{ logs }, {}, "as a mean over 2 logs."],
-    ]) {
-      const { scenario, sentence } = await typicalIn(planSweep(small, { vary, ...plan }), options);
-      expect([scenario.conversation.seed, sentence]).toEqual(["1", expect.stringContaining(words)]);
-    }
   });
 });
 

@@ -50,6 +50,8 @@ const CLAIMS = {
   "background-summary": ([pi, early, late]) =>
     early.totals.waitSeconds < 0.1 * pi.totals.waitSeconds && late.totals.waitSeconds > 0.5 * pi.totals.waitSeconds,
   "sub-agents": ([pi, long, short]) => cost(long) < cost(pi) && cost(pi) < cost(short),
+  "own-or-providers": ([own, provider]) =>
+    provider.totals.summaryCost < own.totals.summaryCost && provider.totals.rereads > own.totals.rereads,
   "old-thinking": async ([pi, dropping], scenario) => {
     const [plainPi, plain] = await runScenario(withSetting(scenario, "model.cache", "none"));
     return cost(dropping) > cost(pi) && cost(plain) < cost(plainPi);
@@ -74,7 +76,7 @@ test.each(["local-32k", "big-pastes", "cjk-text", "orphaned-results", "growing-s
   "the fix offered for %s works",
   async (name) => {
     const scenario = findPreset(name);
-    const [{ code, fix }] = warningsOf((await runScenario(scenario))[0]);
+    const { code, fix } = warningsOf((await runScenario(scenario))[0]).find((warning) => warning.fix);
     const [fixed] = await runScenario(withFix(scenario, 0, fix));
     expect(codes(fixed)).not.toContain(code);
   },

@@ -50,10 +50,10 @@ describe("a link that is only a seed sets the problems that it set in version 2"
   });
 });
 
-test("version 1's trace costs what it did then, less the summary call that its own bill leaves out", async () => {
+test("version 1's trace costs what it did then", async () => {
   const replay = traceToReplay(JSON.parse(readFileSync(join(ROOT, "1", "trace.json"), "utf8")));
   const [{ totals }] = await library.runScenario(readScenario({}), { replay });
-  expect(totals.cost - totals.otherCost).toBeCloseTo(1.0129, 4);
+  expect(totals.cost).toBeCloseTo(1.0129, 4);
 });
 
 test("whatever comes from a newer version is refused with a message that says so", () => {

@@ -3,6 +3,9 @@ import { describe, expect, test } from "vitest";
 import { cutpoint } from "../cli/command.ts";
 import { namesIn } from "./output.ts";
 
+/** Each has its upgrade step in the changelog. */
+const REMOVED = /^\$\.sessions\.effects\b/;
+
 const log = readFileSync("test/fixtures/logs/claude-code.jsonl", "utf8");
 
 describe.each(["1-more", "2"])("the flags, keys and columns in %s", (folder) => {
@@ -14,7 +17,7 @@ describe.each(["1-more", "2"])("the flags, keys and columns in %s", (folder) => 
       const [names, oldNames] = [now[place]?.split(" ") ?? [], old.split(" ")];
 
       expect(
-        oldNames.filter((name) => !names.includes(name)),
+        oldNames.filter((name) => !names.includes(name) && !REMOVED.test(`${place}.${name}`)),
         place,
       ).toEqual([]);
     }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { file, scratch } from "../cli/command.ts";
@@ -13,7 +13,10 @@ beforeAll(() => {
 });
 
 function printedBy(version) {
-  copyFileSync(stored(version, "program.ts"), join(scratch, "program.ts"));
+  // The changelog's step for keeping the figures that version 2 gave.
+  const source = readFileSync(stored(version, "program.ts"), "utf8");
+  const asThen = 'withSetting(withSetting(findPreset(), "rereads", false), "assume.bearings", 0)';
+  file("program.ts", source.replace("findPreset()", asThen));
   const run = (...args) => execFileSync(process.execPath, args, { cwd: scratch, encoding: "utf8" });
   const options = ["--strict", "--module", "nodenext", "--target", "es2023"];
   run(resolve("node_modules/typescript/bin/tsc"), ...options, "program.ts");

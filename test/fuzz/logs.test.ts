@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { groupSessions } from "../../sim/agents/session-files.ts";
+import { refuseManyFiles } from "../../sim/agents/session-files.ts";
 import * as cutpoint from "../../sim/index.ts";
 import { chunksOf, expectWellFormed, lines, recordsOf } from "../logs/helpers.ts";
 import { openCodeMessages } from "../logs/opencode-session.ts";
@@ -83,9 +83,8 @@ test("a small compressed log is held to the limits by what it unpacks to", async
 });
 
 test("a folder of too many files is refused before any is read", () => {
-  const paths = Array.from({ length: 100_001 }, (_, at) => `${at}.jsonl`);
-  expect(() => groupSessions(paths)).toThrow("more than 100,000 files");
-  expect(groupSessions(paths.slice(1)).size).toBe(100_000);
+  expect(() => refuseManyFiles(100_001)).toThrow("more than 100,000 files");
+  expect(() => refuseManyFiles(100_000)).not.toThrow();
 });
 
 test("work fitted to a log with odd values is refused, or is a scenario that a link can hold", async () => {

@@ -16,7 +16,10 @@ describe.skipIf(!corpus)("every real session", () => {
 
   test("has its bill, to the four decimals that are known", () => {
     expect(priced).toHaveLength(171);
-    const wrong = priced.filter(({ cost, right }) => cost === null || Math.abs(cost - right.cost) > 1e-4);
+    // Six OpenCode sessions log a cost of zero on a subscription, and are shown at list prices.
+    const paid = priced.filter(({ cost, right }) => !(right.cost === 0 && cost > 0));
+    expect(paid).toHaveLength(165);
+    const wrong = paid.filter(({ cost, right }) => cost === null || Math.abs(cost - right.cost) > 1e-4);
     expect(wrong.map(({ file, cost, right }) => [file, cost, right.cost])).toEqual([]);
   });
 

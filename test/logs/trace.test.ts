@@ -47,7 +47,8 @@ describe.each(LOGS)("the trace of %s", (name) => {
     });
     expect(sizes(shared.conversation)).toEqual(sizes(log.conversation));
     const names = { "gpt-4o-MARKER": "model-1", "claude-opus-4-5-20251101": "claude-opus-4-5" };
-    const anonymous = (key, value) => (key === "id" ? undefined : key === "model" ? (names[value] ?? value) : value);
+    const anonymous = (key, value) =>
+      key === "id" || key === "day" ? undefined : key === "model" ? (names[value] ?? value) : value;
     expect(shared.recorded).toEqual(JSON.parse(JSON.stringify(log.recorded, anonymous)));
     expect(shared.totals).toEqual({ ...log.totals, format: "trace" });
     expect([shared.model, shared.contextWindow]).toEqual([names[log.model] ?? log.model, log.contextWindow]);

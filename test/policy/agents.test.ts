@@ -16,7 +16,7 @@ function sent(run, moment) {
 }
 
 test("every policy says where it comes from and what is simplified", () => {
-  expect(POLICIES).toHaveLength(21);
+  expect(POLICIES).toHaveLength(23);
   for (const { name, about } of POLICIES) {
     const { source, simplified } = POLICY_SOURCES.get(name);
     expect(simplified.length).toBeGreaterThan(0);

@@ -43,7 +43,7 @@ test("a link spells out every setting, so no later default can change it", () =>
   const held = unpack(linkFields(linkFragment(scenario)).s);
   expect(held).toEqual(scenario);
   expect(held).toMatchObject({
-    version: 1,
+    version: 2,
     generator: 1,
     model: { input: 5 },
     otherModels: [{ name: "gpt-5.5", input: 5 }],
@@ -92,8 +92,8 @@ test("people and programs can add and edit fields, and write a short link by han
 });
 
 test("a link from a newer version says so", () => {
-  expect(() => readLink(`#${fragment.replace("s=2.", "s=3.")}`)).toThrow("needs a newer Cutpoint");
-  expect(() => readLink(`#s=${pack({ ...findPreset(), version: 2, novelty: 1 })}`)).toThrow("needs a newer Cutpoint");
+  expect(() => readLink(`#${fragment.replace("s=3.", "s=4.")}`)).toThrow("needs a newer Cutpoint");
+  expect(() => readLink(`#s=${pack({ ...findPreset(), version: 3, novelty: 1 })}`)).toThrow("needs a newer Cutpoint");
 });
 
 test("a link that unpacks to over 2 MB is refused", () => {

@@ -35,7 +35,7 @@ describe("a mistake in a scenario is named", () => {
   test.each([
     [[], "A scenario must be an object, not a list"],
     [{ format: "cutpoint-trace" }, "This is not a scenario"],
-    [{ version: 2 }, "needs a newer Cutpoint"],
+    [{ version: 3 }, "needs a newer Cutpoint"],
     [{ generator: 2 }, "conversation generator is version 2"],
     [{ policy: "pi" }, 'There is no field "policy". Did you mean "policies"?'],
     [{ conversation: { turns: -1 } }, "conversation.turns must be a whole number from 0"],
@@ -140,7 +140,7 @@ describe("Pi's settings.json", () => {
 
   test("switches automatic compaction off, and warming on", () => {
     const scenario = applied({ compaction: { enabled: false }, cacheWarming: "idle" });
-    expect([scenario.policies[0].trigger.type, scenario.cache.warming]).toEqual(["never", "idle"]);
+    expect([scenario.policies[0].trigger.type, scenario.cache.warming]).toEqual(["never", "agent"]);
   });
 
   test("names a bad value", () => {

@@ -33,7 +33,7 @@ const set = (path, value) => (lesson) => {
 };
 
 test.each([
-  ["version", 2, /needs a newer Cutpoint: its lesson format is version 2/],
+  ["version", 3, /needs a newer Cutpoint: its lesson format is version 3/],
   ["format", undefined, /not a lesson: it needs "format"/],
   ["steps", [], /at least one step/],
   ["steps", Array(31).fill({}), /31 items; the limit is 30/],

@@ -81,6 +81,7 @@ export const claudeCode: Dialect = {
       rows.filter((row) => !isVariable(row) || !rows.some((other) => other[0] === row[0] && !isVariable(other))),
       changes,
     );
+
     // Blanked in the file, a variable no longer outranks these lines, even if the shell sets it.
     const outranking = rows.filter((row) => row[0] in changes && isVariable(row) && valueAt(file, row[1]));
     const env = Object.fromEntries(outranking.map(([, key]) => [stepsOf(key)[1], ""]));

@@ -40,9 +40,11 @@ export function billHeadline(reckoning: Reckoning): string {
   const { title, sessions, cost, costToday, costWithAdvice, isChange, present, best } = reckoning;
   const they = sessions === 1 ? "it" : "they";
   const settings = reckoning.hasSettings ? "with your settings" : "with no settings";
+  // A replay compacts only where the agent would by itself.
+  const unaided = totalOf(present, "compactions") < reckoning.compactions - 0.5 ? " and no /compact" : "";
   const today =
     Math.abs(costToday - cost) > NOTABLE * cost &&
-    `In today's ${title} ${settings}, ${they} would have cost ${formatDollars(costToday)}, ${against(costToday, cost)}${
+    `In today's ${title} ${settings}${unaided}, ${they} would have cost ${formatDollars(costToday)}, ${against(costToday, cost)}${
       costToday < cost && !reckoning.hasSettings ? ": update it first, if you have not" : ""
     }.`;
   const outcome = isChange

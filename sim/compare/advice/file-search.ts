@@ -7,7 +7,7 @@ import { fitted } from "../../scenario/fitted.ts";
 import type { Limits } from "./limits.ts";
 import { breaches, readLimits } from "./limits.ts";
 import type { Trial } from "./merit.ts";
-import { AS_CHEAP, inOrderOfMerit, isAsCareful } from "./merit.ts";
+import { AS_CHEAP, inOrderOfMerit, isAsCareful, showsLess } from "./merit.ts";
 import type { Choice } from "./recommend.ts";
 import { CONFIRMING_SLACK } from "./recommend.ts";
 import type { Assumed, Kin, Replayed } from "./replays.ts";
@@ -44,7 +44,7 @@ export interface FileTrial extends Trial {
 
 /** One place in the file, the values to try there, and the logs that they bear on. */
 interface Knob {
-  options: Patch[];
+  options: (() => Patch)[];
   logs: Replayed[];
 }
 
@@ -101,7 +101,7 @@ export class FileSearch {
 
   tryOn(logs: readonly Replayed[], patch: Patch): FileTrial {
     const file = patch === NO_PATCH ? this.file : merged(this.file, patch.values);
-    const kin = this.kins.find((each) => logs.some((log) => log.kin === each)) ?? this.kins[0];
+    const kin = this.#mainOf(logs);
     const scenario = this.replayer.scenarioOf(kin, file);
     const comparison = this.replayer.compare(logs, file, this.file);
     const limits = { ...this.limits, minKeep: kin === this.kins[0] ? this.limits.minKeep : 0 };
@@ -144,13 +144,33 @@ export class FileSearch {
     const knobs = new Map<string, Knob>();
     for (const kin of this.kins) {
       const offered = this.#offersFor(kin, patch)[setting] ?? [];
-      const options = offered.map((value) => this.#patchOf(kin, patch, { [setting]: value }));
+      const options = offered.map((value) => () => this.#patchOf(kin, patch, { [setting]: value }));
       if (options.length === 0) continue;
-      const place = JSON.stringify(leavesOf(options[0].values).map(([steps]) => steps));
+      const place = JSON.stringify(leavesOf(options[0]().values).map(([steps]) => steps));
       const knob = knobs.get(place) ?? { options, logs: [] };
       knobs.set(place, { ...knob, logs: [...knob.logs, ...kin.logs] });
     }
     return [...knobs.values()];
+  }
+
+  /** Sizes are offered largest first, so once one compacts too often the rest would, and those are the slowest to run. */
+  #tryInTurn(options: Knob["options"], logs: readonly Replayed[], patch: Patch, start: Patch, slack: number) {
+    const [now, reference] = [patch, start].map((each) => this.tryOn(logs, each));
+    const mayStop = Number.isFinite(slack) && now.breaches.length === 0;
+    const trials: FileTrial[] = [];
+    for (const option of options) {
+      const next = together(patch, option());
+      const scenario = this.replayer.scenarioOf(this.#mainOf(logs), merged(this.file, next.values));
+      if (mayStop && showsLess({ scenario }, reference)) continue;
+      const trial = this.tryOn(logs, next);
+      if (mayStop && !isAsCareful(trial, reference, "cost", slack)) break;
+      trials.push(trial);
+    }
+    return trials;
+  }
+
+  #mainOf(logs: readonly Replayed[]): Kin {
+    return this.kins.find((each) => logs.some((log) => log.kin === each)) ?? this.kins[0];
   }
 
   /** The first that holds on the other half, not the cheapest there: choosing by those would flatter the saving. */
@@ -165,7 +185,7 @@ export class FileSearch {
           totalOf(trial, "cost") <= (1 - saving) * totalOf(now, "cost") &&
           (!Number.isFinite(allowance) || isAsCareful(trial, reference, "cost", allowance)));
     };
-    const trials = options.map((option) => this.tryOn(choose, together(patch, option)));
+    const trials = this.#tryInTurn(options, choose, patch, start, slack);
     const ranked = inOrderOfMerit(trials.filter(judge(choose, slack, AS_CHEAP)), "cost").sort(byFaults);
     const holds = confirm.length > 0 ? judge(confirm, CONFIRMING_SLACK * slack, 0) : null;
     const found = ranked.find((trial) => holds?.(this.tryOn(confirm, trial.patch)) ?? true);

@@ -29,7 +29,7 @@ const hasFacts = (comparison: Comparison): boolean => !Number.isNaN(comparison.m
 export const lossOf = ({ comparison }: Trial): number =>
   hasFacts(comparison) ? 1 - comparison.mean("factsKept") : comparison.mean("compactions");
 
-function showsLess({ scenario }: Trial, other: Trial): boolean {
+export function showsLess({ scenario }: Pick<Trial, "scenario">, other: Trial): boolean {
   const [own, theirs] = [scenario, other.scenario].map(({ policies, model }) => fitted(policies[0], model).policy);
   return Number(own.cap.size) < Number(theirs.cap.size) || own.mask.type !== theirs.mask.type;
 }

@@ -86,7 +86,7 @@ function carefulSaving(tester: Tester, { now, sound }: Searched, present: Trial)
 function carefulRepair(tester: Tester, { repairs, sound }: Searched): Promise<Trial | undefined> {
   const safestFirst = sound.toSorted((a, b) => lossOf(a) - lossOf(b));
   const safe = sound.filter((trial) => tester.isAsCareful(trial, safestFirst[0]));
-  const ranked = [...repairs.filter(meetsLimits), ...inOrderOfMerit(safe, tester.price), ...safestFirst];
+  const ranked = [...repairs, ...inOrderOfMerit(safe, tester.price), ...safestFirst];
   return tester.firstToHold([...new Set(ranked)], () => true, Number.POSITIVE_INFINITY);
 }
 

@@ -32,7 +32,7 @@ export function totalsOf(sessions: readonly SessionRow[]) {
     sessions: sessions.length,
     requests: total(sessions, ({ requests, subAgents }) => requests + subAgents.requests),
     cost: sessions.length > 0 && sessions.every(({ cost }) => cost === null) ? null : total(sessions, spentBy),
-    compactions: total(sessions, ({ compactions }) => compactions),
+    compactions: total(sessions, ({ compactions, subAgentCompactions }) => compactions + subAgentCompactions),
     unpriced,
     spending,
   };

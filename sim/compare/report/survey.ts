@@ -27,6 +27,7 @@ export interface SessionRow extends Bill {
   spending: Spending;
   /** The cause of cache misses that cost most. */
   mainMiss: MissCause | null;
+  subAgentCompactions: number;
   subAgentMisses: MissCost[];
   /** Damage that the reader met, and what it could not price. */
   warnings: string[];
@@ -79,6 +80,7 @@ export function sessionRowOf({ file, replay }: LogFile): SessionRow {
     ...bill,
     spending: spendingOf(replay, tariff),
     mainMiss: (bill.cost !== null && missCostsAt(tariff, replay).find(isAvoidable)?.cause) || null,
+    subAgentCompactions: (replay.subAgents ?? []).reduce((sum, { totals }) => sum + totals.compactions, 0),
     subAgentMisses: subAgentMissCosts(replay).filter(isAvoidable),
     warnings: warningsOfLog(replay),
   };

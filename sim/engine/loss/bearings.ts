@@ -5,6 +5,8 @@ import type { Compaction } from "../steps.ts";
 
 /** A shorter result is an acknowledgement, and nothing to work from. */
 const LEAST_TOKENS = 200;
+/** The reading was measured in windows of this size and more. In a smaller one, an agent makes do with less. */
+const MEASURED_WINDOW = 200_000;
 
 /**
  * The results that an agent reads again to find its feet after a compaction, newest first. It works from `budget`
@@ -15,7 +17,7 @@ export function bearingsLost(compaction: Compaction, { session, context, ledger 
   const { before, stored, promptBefore, promptAfter } = compaction;
   const { tokens, kind } = ledger.tape;
   const lost: number[] = [];
-  let wanted = budget;
+  let wanted = budget * Math.min(1, context.model.window / MEASURED_WINDOW);
   let room = (promptBefore - promptAfter) / 2;
   for (const note of context.notes) if (note.kind === "reinjected") wanted -= note.tokens;
   for (let position = stored - 1; position >= before.ranges[0].from && wanted > 0 && room > 0; position--) {

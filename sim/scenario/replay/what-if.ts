@@ -27,7 +27,9 @@ function withCompactions(replay: Replay, model: Model, conversation: Conversatio
   const { compactions, totals } = simulateSchedule(replay, model, conversation, false);
   const tariff = tariffOfLog(replay, model);
   const summaries = callsOf(replay.recorded).filter(({ purpose, payer }) => purpose === "summary" && !payer);
-  const logged = totals.summaryCost > 0 ? summaries.reduce((sum, call) => sum + (tariff.costOf(call) ?? 0), 0) : 0;
+  const paid = summaries.reduce((sum, call) => sum + (tariff.costOf(call) ?? 0), 0);
+  // A bill that is unknown has none of them in it.
+  const logged = totals.summaryCost > 0 ? Math.min(paid, recording.otherCost) : 0;
   const error = totals.summaryCost > 0 ? 1 - logged / totals.summaryCost : 0;
   const credited = compactions.map(({ at, calls }) => ({ at, credit: error * costOfCalls(calls) }));
   return {

@@ -49,7 +49,8 @@ export function readExercise(raw: unknown): Exercise {
     return {
       ...readWith(askedSchema, item, path),
       text: readText(text, `${path}.text`, MOST_LINE_CHARS),
-      scenario: readScenario(scenario),
+      // The step that it asks about is counted under the defaults that it was written with.
+      scenario: readScenario({ version: 1, ...readObject(scenario, `${path}.scenario`) }),
     };
   });
   return { ...NEW_EXERCISE, title: readText(given.title ?? "", "title", MOST_LINE_CHARS), questions };

@@ -1,7 +1,7 @@
-import { report } from "../../app/app.ts";
 import { useEffect, useState } from "preact/hooks";
 import type { AdvisedChoice } from "../../../sim/compare/advice/advice.ts";
 import type { SessionsAdvice } from "../../../sim/compare/advice/own-sessions.ts";
+import { report } from "../../app/app.ts";
 import type { ShelvedLog } from "../../app/shelf.ts";
 import { useShelf } from "../../app/shelf.ts";
 import { inOwnWorker } from "../../workers/start.ts";
