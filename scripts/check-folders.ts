@@ -15,6 +15,7 @@ export const LAYERS = [
   "scenario",
   "figures",
   "compare",
+  "wire",
   "teach",
 ];
 

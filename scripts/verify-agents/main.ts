@@ -7,9 +7,15 @@ import { geminiCli } from "./gemini-cli.ts";
 import { type Agent, install, type Options } from "./install.ts";
 import { langchain } from "./langchain.ts";
 import { checkNode, pi } from "./pi.ts";
-import { PROGRAMS } from "./programs.ts";
+import { PROGRAMS, piProgram } from "./programs.ts";
 
-const AGENTS: Record<string, Agent> = { pi, langchain, ...PROGRAMS, "gemini-cli-cut": geminiCli };
+const AGENTS: Record<string, Agent> = {
+  pi,
+  "pi-program": piProgram,
+  langchain,
+  ...PROGRAMS,
+  "gemini-cli-cut": geminiCli,
+};
 const names = Object.keys(AGENTS);
 
 const command = new Command("npm run verify:agents --")
@@ -29,7 +35,7 @@ const options = command.opts<
 try {
   const { cases = 1 } = options;
   if (!Number.isInteger(cases) || cases < 1) throw new InputError("--cases must be 1 or more.");
-  if (options.only.includes("pi")) checkNode(options.node);
+  if (options.only.some((name) => name.startsWith("pi"))) checkNode(options.node);
   console.log(`Seed ${options.seed}`);
   for (const name of options.only) {
     const folder = resolve(options.folder, options.latest ? `${name}-latest` : name);

@@ -1,12 +1,15 @@
-// Claude Code, Codex, OpenCode and Gemini CLI, each run whole against a mock provider.
+// Claude Code, Codex, OpenCode and Gemini CLI, each run whole against the provider of `cutpoint test`.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { formatCount } from "../../sim/format.ts";
+import { formatCount, formatDollars } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
 import type { Agent } from "./install.ts";
 import { advisedCases } from "./programs/advised.ts";
 import { type Case, randomCase } from "./programs/cases.ts";
-import { agreementOf, ourRows, type Row, realRows } from "./programs/compare.ts";
+import { agreementOf, ourRows, providerFor, type Row, TOLERANCE } from "./programs/compare.ts";
 import type { ProgramName } from "./programs/drivers.ts";
 import { play } from "./programs/play.ts";
 
@@ -15,11 +18,16 @@ async function compare(what: string, cases: readonly Case[], folder: string): Pr
   const misses: string[] = [];
   let [agreed, worst] = [0, 0];
   for (const each of cases) {
-    const real = realRows(await play({ ...each, modules: join(folder, "node_modules") }), each.script);
-    const ours = ourRows(each);
+    const { agent, model, settings, script } = each;
+    const job = { agent, model, settings, modules: join(folder, "node_modules") };
+    const { rows: real, faults } = await play({ job, scenario: providerFor(each), script });
+    if (real.length === 0) throw new Error(`${each.name}: ${faults.join(" ")}`);
+    const ours = ourRows(each, real);
     const { differsAt: at, worst: error } = agreementOf(real, ours);
     if (at !== null)
-      misses.push(`${each.name}\n      real ${JSON.stringify(real[at])}, ours ${JSON.stringify(ours[at])}`);
+      misses.push(
+        `${each.name}\n      real ${JSON.stringify(real[at])}, ours ${JSON.stringify(ours[at])} ${faults.join(" ")}`,
+      );
     agreed += at ?? real.length;
     worst = Math.max(worst, error);
     answers.push(real);
@@ -53,6 +61,35 @@ function program(agent: ProgramName, packages: Agent["packages"]): Agent {
     },
   };
 }
+
+const PI_MODEL = "claude-opus-4-5";
+
+/** The whole of Pi on generated conversations, with the default assumptions, against the policy. */
+export const piProgram: Agent = {
+  packages: { "@earendil-works/pi-coding-agent": "1.10.0" },
+  cases: 5,
+  async verify(folder, { seed, cases, node }) {
+    for (let index = 0; index < cases; index++) {
+      const scenario = readScenario({ model: PI_MODEL, conversation: { seed: `${seed}-${index}` } });
+      const job = {
+        agent: "pi",
+        model: PI_MODEL,
+        settings: "{}",
+        modules: join(folder, "node_modules"),
+        node,
+      } as const;
+      const [{ totals: real, faults }, [{ totals: ours }]] = [
+        await play({ job, scenario }),
+        await runScenario(scenario),
+      ];
+      const error = real.cost / ours.cost - 1;
+      console.log(
+        `  ${real.compactions} compactions against ${ours.compactions}, ${formatDollars(real.cost)} against ${formatDollars(ours.cost)} (${(100 * error).toFixed(1)}%) ${faults.join(" ")}`,
+      );
+      if (real.compactions !== ours.compactions || Math.abs(error) > TOLERANCE) process.exitCode = 1;
+    }
+  },
+};
 
 export const PROGRAMS: Record<ProgramName, Agent> = {
   "claude-code": program("claude-code", { "@anthropic-ai/claude-code": "2.1.358" }),

@@ -5,7 +5,7 @@ import { Bill, lostTokens } from "./bill.ts";
 import { sharedPrefixTokens } from "./changes.ts";
 import type { Journal } from "./journal.ts";
 import type { Live } from "./live.ts";
-import type { InsertedKind, Rejection } from "./policy.ts";
+import type { Billed, InsertedKind, Rejection } from "./policy.ts";
 import type { Prompt } from "./prompt.ts";
 import { Anchor } from "./provider/anchor.ts";
 import type { Model } from "./provider/model.ts";
@@ -40,6 +40,8 @@ export class Account {
   /** When the calls made so far will have been answered. The conversation's own clock does not stop for them. */
   busyUntil = 0;
   userAwayUntil = 0;
+  /** For the next request alone. */
+  told: Billed | null = null;
   private lastTokens = 0;
   private lastPositions = 0;
   /** The cache of the context that is not in use: the parent's during a fork, and a fork's between two. */
@@ -65,17 +67,18 @@ export class Account {
   }
 
   /** Asks for an answer of `output` tokens, and returns why it was refused, if it was. */
-  send(
-    { tokens, positions, unpaired }: Prompt,
-    at: number,
-    kind: InsertedKind | null,
-    output: number,
-  ): Rejection | null {
-    const { provider, totals } = this;
+  send(prompt: Prompt, at: number, kind: InsertedKind | null, output: number): Rejection | null {
+    const { provider, totals, told } = this;
+    const { positions } = prompt;
+    const tokens = told?.promptTokens ?? prompt.tokens;
+    this.told = null;
     if (tokens > totals.peakPromptTokens) totals.peakPromptTokens = tokens;
-    const rejection = tokens > provider.inputLimit ? "overflow" : unpaired;
+    let rejection: Rejection | null = tokens > provider.inputLimit ? "overflow" : prompt.unpaired;
+    if (told) rejection = "rejection" in told ? told.rejection : null;
     if (rejection === null) {
-      this.#tell(kind, tokens, this.#bill(kind, tokens, positions, output, at));
+      const isTold = told && "receipt" in told;
+      const receipt = isTold ? this.#billAsTold(kind, told, output) : this.#bill(kind, tokens, positions, output, at);
+      this.#tell(kind, tokens, receipt);
       this.#noteStart(tokens, positions);
     } else {
       totals.requests++;
@@ -121,8 +124,12 @@ export class Account {
     const factor = this.anchor?.callFactor(model, answers[requestsBefore[at]]) ?? 1;
     const priced = this.provider.price(calls, model, livePositions, this.time);
     for (const call of priced) {
+      // A real program's call may be dearer than the list's plain price, for its long writes.
+      const paid = calls[0].billed ? call.cost / (prices.cost(call) || 1) : factor;
       call.cost *= factor;
-      this.billed.line("summary", null, model, prices.at(call.input + call.cacheRead)).add(1, call, 0, factor);
+      this.billed
+        .line("summary", null, model, prices.at(call.input + call.cacheRead + call.cacheWrite))
+        .add(1, call, 0, paid);
       const seconds = call.input / (model.prefillRate || assume.readRate) + call.output / assume.writeRate;
       this.busyUntil = Math.max(this.busyUntil, this.time) + seconds;
     }
@@ -221,6 +228,23 @@ export class Account {
     this.totals.requests += usage.count;
   }
 
+  #billAsTold(kind: InsertedKind | null, told: Extract<Billed, { receipt: Receipt }>, output: number): Receipt {
+    const { prices } = this.provider;
+    const receipt = { ...told.receipt, output };
+    const cost = told.promptCost + output * prices.at(told.promptTokens).output;
+    this.priceFactor = cost / (prices.cost(receipt) || 1);
+    return this.#record(kind, told.promptTokens, receipt);
+  }
+
+  #record(kind: InsertedKind | null, tokens: number, receipt: Receipt): Receipt {
+    const { provider } = this;
+    this.billed
+      .line(kind ?? "answer", receipt.miss, provider.model, provider.prices.at(tokens))
+      .add(1, receipt, lostTokens(receipt.miss, tokens, receipt.cacheRead, this.lastTokens), this.priceFactor);
+    this.totals.requests++;
+    return receipt;
+  }
+
   #bill(kind: InsertedKind | null, tokens: number, positions: number, output: number, at = -1): Receipt {
     const { provider, anchor } = this;
     if (kind !== "warming" && meetsReset(at, this.conditions.cache.resetShare)) provider.changePrefix(0, "reset");
@@ -228,10 +252,7 @@ export class Account {
     const receipt = provider.request(tokens, positions, this.time, output);
     anchor?.correct(receipt, this.lastTokens);
     this.priceFactor = anchor?.priceFactor(provider.model, at) ?? 1;
-    this.billed
-      .line(kind ?? "answer", receipt.miss, provider.model, provider.prices.at(tokens))
-      .add(1, receipt, lostTokens(receipt.miss, tokens, receipt.cacheRead, this.lastTokens), this.priceFactor);
-    this.totals.requests++;
+    this.#record(kind, tokens, receipt);
     // Only these answers are stored, so no cache may keep another.
     if (kind !== null && kind !== "reread") provider.changePrefix(tokens, "reset");
     return receipt;

@@ -90,6 +90,10 @@ class AgentView implements View {
   noteReading(tokens: number): void {
     this.#agent.journal?.noteLook(tokens, this.live.context);
   }
+
+  noteLack(what: "lostSystem" | "lostUser"): void {
+    this.#agent.totals[what]++;
+  }
 }
 
 /** What an agent can do: store a message, send a request, and carry out an edit or an event. It records each. */
@@ -191,6 +195,7 @@ export class Agent {
       const priced = account.call(edit.calls, edit.model ?? live.context.model, prompt.positions, this.at);
       this.calls = this.calls.length === 0 ? priced : this.calls.concat(priced);
     } else if (edit.type === "request") account.send(prompt, this.at, edit.kind, edit.output);
+    else if (edit.type === "billed") account.told = edit;
     else if (edit.type === "fork") this.#fork(edit.with, edit.why);
     else if (edit.type === "join") this.#join();
     else if (edit.type === "skip") {

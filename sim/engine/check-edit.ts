@@ -47,6 +47,7 @@ export function checkEdit(edit: Edit, live: Live): void {
     case "join":
       insist((edit.type === "join") === (live.context.parent !== null), "forks and joins must take turns");
       return;
+    case "billed":
     case "skip":
     case "store-attempt":
     case "retry":

@@ -6,7 +6,7 @@ import type { Measure } from "./measures.ts";
 import type { Cap } from "./messages.ts";
 import type { Model } from "./provider/model.ts";
 import type { Prices } from "./provider/prices.ts";
-import type { ModelCall, PricedCall } from "./provider/provider.ts";
+import type { ModelCall, PricedCall, Receipt } from "./provider/provider.ts";
 
 export type Rejection = "overflow" | Unpaired;
 
@@ -45,6 +45,8 @@ export interface View {
   price(calls: readonly ModelCall[], model: Model): PricedCall[];
   /** Records a size that the policy has read and let pass, for the next step's sentence. */
   noteReading(tokens: number): void;
+  /** Records that the next request lacks the system prompt, or the user's newest words. */
+  noteLack(what: "lostSystem" | "lostUser"): void;
 }
 
 /** What a size is read from. */
@@ -127,8 +129,15 @@ export interface Replace {
   cut?: CutMade;
 }
 
+/** How the next request fares, for a real program, whose prompt and cache are on the wire. */
+export type Billed = { type: "billed"; promptTokens: number } & (
+  | { rejection: Rejection }
+  | { receipt: Receipt; promptCost: number }
+);
+
 export type Edit =
   | Replace
+  | Billed
   /** Bills calls to a model. With no compaction after them, they go on in the background. */
   | { type: "call"; calls: readonly ModelCall[]; model?: Model }
   /** Sends the context once more. The answer is billed, and not stored. */

@@ -30,6 +30,9 @@ export class Totals {
   /** Needs that could not be met at all, and those among them that were for a result just asked for. */
   lostNeeds = 0;
   lostResults = 0;
+  /** Requests of a trimmer or a program without the system prompt, and without the user's newest words. */
+  lostSystem = 0;
+  lostUser = 0;
   /** How long the user waited for compactions. */
   waitSeconds = 0;
   /** Time spent reading prompts, on a local model. */
@@ -49,7 +52,7 @@ export function addUpBill(totals: Totals, bill: readonly BillLine[]): void {
     if (model.prefillRate > 0) totals.prefillSeconds += (input + cacheWrite) / model.prefillRate;
     if (line.billedFor === "summary") {
       totals.summaryCalls += line.count;
-      totals.summaryInput += input + cacheRead;
+      totals.summaryInput += input + cacheRead + cacheWrite;
       totals.summaryOutput += output;
       totals.summaryCost += line.cost;
       continue;

@@ -19,6 +19,7 @@ export const MISS_LABELS: Record<MissCause, string> = {
   system: "change of system prompt",
   minimum: "below the minimum",
   lookback: "beyond the lookback",
+  unmarked: "no breakpoint",
   "no-cache": "no cache",
 };
 
@@ -36,6 +37,7 @@ const MISS_CLAUSES: Record<MissCause, string> = {
   system: "The system prompt changed",
   minimum: "The prefix is below the smallest that the provider caches",
   lookback: "The last cache entry is too far back to be found",
+  unmarked: "No cache breakpoint covers this part",
   "no-cache": "This provider has no cache",
 };
 

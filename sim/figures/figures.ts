@@ -113,6 +113,8 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
   summaryOutput: { label: "Tokens of summary written", ...COUNT },
   seconds: { label: "Length in time", format: formatDuration },
   lostResults: { label: "Results never seen", ...COUNT },
+  lostSystem: { label: "Requests without the system prompt", ...COUNT },
+  lostUser: { label: "Requests without the user's words", ...COUNT },
   otherCost: { label: "Cost beside the replayed requests", ...DOLLARS },
 };
 

@@ -9,8 +9,9 @@ import { findPolicy } from "../scenario/policies.ts";
 const LEAST_LOST_RESULTS = 3;
 const STARVED_SHARE = 0.05;
 
-/** Whether the model so often never sees what it has just asked for that it could not have done the work. */
+/** Whether the model lacks its instructions, its task or so many of its results that it could not have done the work. */
 export function isStarved({ totals, setup }: Run): boolean {
+  if (totals.lostSystem + totals.lostUser > 0) return true;
   const ownRequests = totals.requests - (setup.assume.rereads ? totals.rereads : 0);
   return totals.lostResults >= Math.max(LEAST_LOST_RESULTS, STARVED_SHARE * ownRequests);
 }
@@ -43,9 +44,10 @@ export const failsAvoidably = ({ totals, setup }: Run): boolean =>
 
 /** Why a run's price is not that of the whole job, as "fails 3 turns"; `null` if it is. Such a run is never called cheaper. */
 export function whyUnfinished(run: Run): string | null {
-  const { failedSpans, lostResults } = run.totals;
+  const { failedSpans, lostResults, lostSystem, lostUser } = run.totals;
   if (run.error !== null) return "stops with an error";
   if (failsAvoidably(run)) return `fails ${plural(failedSpans, "turn")}`;
+  if (lostSystem + lostUser > 0) return `drops ${lostSystem > 0 ? "the system prompt" : "the user's words"}`;
   return isStarved(run) ? `never sees ${plural(lostResults, "result")}` : null;
 }
 

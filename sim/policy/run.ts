@@ -8,7 +8,7 @@ import type { Ledger } from "../engine/ledger.ts";
 import { Live } from "../engine/live.ts";
 import { Loop, type Work } from "../engine/loop.ts";
 import type { Recall } from "../engine/loss/recall.ts";
-import type { Policy } from "../engine/policy.ts";
+import type { Edit, Policy } from "../engine/policy.ts";
 import { PolicyError } from "../engine/policy.ts";
 import type { Compaction, Moment, Request, Step } from "../engine/steps.ts";
 import { addUpBill, type Totals } from "../engine/totals.ts";
@@ -66,7 +66,7 @@ export function liveAt(run: Pick<Run, "ledger">, moment: Pick<Moment, "context" 
 
 /** A setup's policy, made afresh. */
 export function policyOf({ policy, plugins, findModel, assume, words }: Setup, explains: boolean): Policy {
-  return createPolicy(policy, plugins, { findModel, summaryTokens: assume.summaryTokens, explains }, words);
+  return createPolicy(policy, plugins, { findModel, summaryTokens: assume.summaryTokens, assume, explains }, words);
 }
 
 export function simulate(setup: Setup, options?: RunOptions): Run {
@@ -104,6 +104,12 @@ export class Simulation {
 
   async advanceAsync(messages = 1): Promise<void> {
     for (const promise of this.#work(messages)) await promise;
+  }
+
+  /** For what a policy does after the conversation's end. */
+  apply(edits: readonly Edit[]): void {
+    for (const edit of edits) this.agent.apply(edit);
+    this.agent.finishEdits();
   }
 
   /** The run so far. */

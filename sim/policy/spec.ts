@@ -1,3 +1,4 @@
+import type { Assumptions } from "../engine/assumptions.ts";
 import type { Policy, Surroundings } from "../engine/policy.ts";
 import { missingWords } from "../engine/session.ts";
 import { InputError } from "../input-error.ts";
@@ -122,7 +123,7 @@ export interface Plugins {
 export function createPolicy(
   spec: PolicySpec,
   plugins: Plugins | undefined,
-  surroundings: Surroundings,
+  surroundings: Surroundings & { assume: Assumptions },
   words?: Words,
 ): Policy {
   if (hasCode(spec)) {
@@ -132,7 +133,7 @@ export function createPolicy(
   }
   if (plugins?.policy) return plugins.policy;
   const blocks = createBlocks(spec, plugins);
-  if (plugins?.trimmer) return (words ?? missingWords()).policyOf(plugins.trimmer, blocks.cap);
+  if (plugins?.trimmer) return (words ?? missingWords()).policyOf(plugins.trimmer, blocks.cap, surroundings.assume);
   const { findModel, summaryTokens, explains } = surroundings;
   const compactor = { blocks, findModel, summaryTokens, explains };
   return new ComposedPolicy(compactor, make(spec, "strategy")(compactor));

@@ -65,6 +65,7 @@ export function viewOf(messages: readonly SketchedMessage[], options: ViewOption
     prices: provider.prices.at(promptTokens),
     price: (calls, by) => provider.price(calls, by, 0, 0),
     noteReading: () => {},
+    noteLack: () => {},
     tokens: promptTokens,
     point: "beforeRequest",
     reason: "threshold",

@@ -8,10 +8,10 @@ import { Recall } from "../engine/loss/recall.ts";
 import { Origin } from "../engine/messages.ts";
 import type { Mark, Session } from "../engine/session.ts";
 import { argumentsOf, storedText } from "../engine/stored-text.ts";
+import { simulatedSummary } from "../policy/trimmer/summary-writer.ts";
 import { quote } from "../settings/names.ts";
 import { CodeError } from "./code-error.ts";
 import type { ContentBlock, PiEntry, PiMessage } from "./protocol.ts";
-import { simulatedSummary } from "./simulated-model.ts";
 
 /** When every simulated session begins. */
 export const SESSION_START = Date.UTC(2026, 0, 1);

@@ -1,6 +1,7 @@
 import type { Reason } from "../engine/policy.ts";
 import type { Quote } from "../policy/parts.ts";
 import type { TrimRequest, Verdict } from "../policy/trimmer/caller.ts";
+import type { Summarize } from "../policy/trimmer/history.ts";
 import type { OwnCheck, OwnCutRequest, OwnLive } from "./api.ts";
 
 export type ContentBlock =
@@ -84,6 +85,7 @@ export interface Services {
   now(): number;
   ask(question: LiveQuestion, index?: number): unknown;
   quote(): Quote | null;
+  summarize: Summarize;
   content(position: number): ContentBlock[];
   messages(list: "messagesToSummarize" | "turnPrefixMessages"): PiMessage[];
   previousSummary(): string | undefined;

@@ -64,7 +64,8 @@ function runCode(machine: Machine, setup: Setup, options: RunOptions | undefined
 
 function pluginsOf(offer: Offer, bridge: Bridge, setup: Setup, output: Output): Plugins {
   const { isTrimmer, trigger, cut, hasHook, names } = offer;
-  if (isTrimmer) return { policy: new TrimmerPolicy(hostInSandbox(bridge), createBlocks(setup.policy).cap) };
+  if (isTrimmer)
+    return { policy: new TrimmerPolicy(hostInSandbox(bridge), createBlocks(setup.policy).cap, setup.assume) };
   remarkOnSlips(output, "the exports", names.exports, ["trigger", "cut"]);
   remarkOnSlips(output, "the trigger", names.trigger, ["fires", "explain", "threshold", "idleSeconds"]);
   remarkOnSlips(output, "the cut", names.cut, ["find", "rule"]);

@@ -1,5 +1,6 @@
 import type { Piece, TrimRequest, Verdict } from "../policy/trimmer/caller.ts";
 import { readChatMessage } from "../policy/trimmer/chat.ts";
+import type { Summarize } from "../policy/trimmer/history.ts";
 import type { TrimmerHost } from "../policy/trimmer/trimmer.ts";
 import type { Bridge } from "./bridge.ts";
 import { CodeError } from "./code-error.ts";
@@ -11,7 +12,8 @@ const STEPS_PER_MESSAGE_SHOWN = 2000;
 
 export function hostInSandbox(bridge: Bridge): TrimmerHost {
   let shown = 0;
-  const ask = (request: TrimRequest): Verdict => {
+  const ask = (request: TrimRequest, summarize: Summarize): Verdict => {
+    bridge.services.summarize = (text, tokens) => summarize(String(text), Math.max(0, Number(tokens)) || 0);
     shown = request.added.length + (request.afresh ? 0 : shown);
     bridge.progress = Math.max(bridge.progress, shown);
     bridge.budget.grant(STEPS_PER_MESSAGE_SHOWN * shown);

@@ -12,7 +12,8 @@ export { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "./
 
 /** Runs a setup that may be async, or whose code is one of the tools' trimmers. */
 export async function runSetupAsync(setup: Setup, tools: Tools, options?: RunOptions): Promise<Run> {
-  const trimmer = tools.trimmers?.get(setup.policy.code);
+  const load = tools.trimmers?.get(setup.policy.code);
+  const trimmer = load && (await load());
   if (!trimmer && hasCode(setup.policy)) return runSetup(setup, tools, options);
   const plain = trimmer ? { ...setup, policy: { ...setup.policy, code: "" }, plugins: { trimmer } } : setup;
   const simulation = new Simulation(plain, options);

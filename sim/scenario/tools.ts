@@ -13,8 +13,8 @@ export interface Tools {
   countTokens?: (text: string) => number;
   /** Runs a setup whose policy has code of the user's own. */
   simulateWithCode?: (setup: Setup, options?: RunOptions) => Run;
-  /** The user's own modules, already imported, by their source. A policy with that code runs outside the sandbox. */
-  trimmers?: ReadonlyMap<string, Trimmer>;
+  /** The user's own modules by their source, each loaded afresh for a run. A policy with that code runs outside the sandbox. */
+  trimmers?: ReadonlyMap<string, () => Promise<Trimmer>>;
 }
 
 export function hasToolsFor(scenario: Scenario, tools: Tools): boolean {

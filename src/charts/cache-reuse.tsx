@@ -19,6 +19,7 @@ const MISS_SHAPES: Record<MissCause, Shape> = {
   expiry: "circle",
   reset: "cross",
   model: "plus",
+  unmarked: "plus",
   tools: "plus",
   system: "plus",
   minimum: "up",

@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
   ["run", async () => (await import("./run.ts")).addRun],
   ["sweep", async () => (await import("./sweep.ts")).addSweep],
   ["tune", async () => (await import("./tune.ts")).addTune],
+  ["test", async () => (await import("./test.ts")).addTest],
   ["link", async () => (await import("./link.ts")).addLink],
   ["inspect", async () => (await import("./inspect.ts")).addInspect],
   ["report", async () => (await import("./report.ts")).addReport],

@@ -7,15 +7,15 @@ import { isPriced } from "../../sim/engine/provider/model.ts";
 import { ownNames, requestsCsv } from "../../sim/figures/csv.ts";
 import type { FigureName } from "../../sim/figures/figures.ts";
 import { COLUMNS, FIGURES, formatFigure } from "../../sim/figures/figures.ts";
-import { formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
+import { cachedShare, formatPrice, headlineOf, unitOf } from "../../sim/figures/headline.ts";
 import { reportOf } from "../../sim/figures/output.ts";
 import { finishes, whyUnfinished } from "../../sim/figures/soundness.ts";
 import { WARNING_CODES } from "../../sim/figures/warnings/warning.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
-import { formatCount } from "../../sim/format.ts";
+import { formatCount, formatPercent } from "../../sim/format.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import type { Run } from "../../sim/policy/run.ts";
-import { codeReportOf } from "../../sim/sandbox/report.ts";
+import { codeReportOf, usesTrimmer } from "../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../sim/scenario/event-list.ts";
 import { recordedRun, recordedTotals } from "../../sim/scenario/replay/as-recorded.ts";
 import { UNLISTED } from "../../sim/scenario/replay/logged-model.ts";
@@ -39,18 +39,17 @@ import { importTrimmers } from "./trimmers.ts";
 /** Explaining a bill takes a record of every request, which for more messages than this takes too much memory. */
 const MOST_EXPLAINED = 200_000;
 
+export const addFailOn = (command: Command): Command =>
+  command.option("--fail-on <codes>", "exit 1 if a run has one of these warnings, separated by commas", collect);
+
 export function addRun(program: Command): void {
   const command = program.command("run").description("run one or more policies on a conversation");
-  addScenarioOptions(command).option(
-    "--fail-on <codes>",
-    "exit 1 if a run has one of these warnings, separated by commas",
-    collect,
-  );
+  addFailOn(addScenarioOptions(command));
   addOutputOptions(command).action(runPolicies);
 }
 
 async function runPolicies(name: string | undefined, options: ScenarioOptions & OutputOptions & { failOn?: string[] }) {
-  const fatal = readCodes(options.failOn ?? []);
+  const fatal = readCodes(options.failOn);
   const { scenario, replay } = await loadScenario(name, options);
   const isLong = (replay?.conversation.length ?? MESSAGES_A_TURN * scenario.conversation.turns) > MOST_EXPLAINED;
   const record = options.json || options.csv || !isLong || "trouble";
@@ -64,13 +63,17 @@ async function runPolicies(name: string | undefined, options: ScenarioOptions & 
     const sentences = log
       ? [billSentence(scenario, log.replay), whatIfSentence(log.run, runs), billBasis(scenario, log.replay)]
       : [runs.length > 1 ? tradeOffOf(runs) : headlineOf(runs[0]), whyOf(runs), reversalsOf(runs)];
-    print(`${sentences.filter(Boolean).join("\n")}\n\n${totalsTable(log ? [log.run, ...runs] : runs)}`);
+    print(
+      `${[...sentences, ...runs.flatMap(assumedOf)].filter(Boolean).join("\n")}\n\n${totalsTable(log ? [log.run, ...runs] : runs)}`,
+    );
   }
   if (scenario.model.name === UNLISTED && !isPriced(scenario.model))
     tell(`The log's model is not listed. For dollars, give ${PRICE_FLAGS}. --window gives its window.`);
   if (log) tell("A replay keeps the conversation fixed: it cannot know what the model would have done.");
   tellFaults(scenario, runs);
-  if (runs.flatMap((each) => warningsOf(each)).some(({ code }) => fatal.includes(code))) throw new CheckFailed();
+  // Policies beside a trimmer are there only to be compared with.
+  const checked = runs.some(usesTrimmer) ? runs.filter(usesTrimmer) : runs;
+  if (checked.flatMap((each) => warningsOf(each)).some(({ code }) => fatal.includes(code))) throw new CheckFailed();
 }
 
 function tellFaults({ events, policies }: Scenario, runs: readonly Run[]): void {
@@ -100,14 +103,14 @@ function replayReport(runs: readonly Run[], recordedAs: Run, replay: Replay): ob
 }
 
 /** A misspelt code would make a check that cannot fail. */
-function readCodes(lists: readonly string[]): string[] {
+export function readCodes(lists: readonly string[] = []): string[] {
   const codes = lists.flatMap((list) => list.split(",")).map((code) => code.trim());
   for (const code of codes)
     if (!WARNING_CODES.includes(code)) throw unknownName("warning", code, WARNING_CODES, "--fail-on");
   return codes;
 }
 
-function totalsTable(runs: readonly Run[]): string {
+export function totalsTable(runs: readonly Run[]): string {
   const names = ownNames(runs.map(({ setup }) => setup.policy));
   const before = ["requests", ...COLUMNS.counted, "peakPromptTokens"] as const;
   const heading = (name: FigureName): string => (FIGURES[name].column ?? FIGURES[name].label).toLowerCase();
@@ -118,4 +121,17 @@ function totalsTable(runs: readonly Run[]): string {
     ...COLUMNS.assumed.map((name) => formatFigure(run, name)),
   ]);
   return table([["policy", ...before.map(heading), "cost", ...COLUMNS.assumed.map(heading)], ...rows]);
+}
+
+/** What a trimmer's figures take for granted. */
+export function assumedOf(run: Run): string[] {
+  const { setup, totals, compactions } = run;
+  if (!usesTrimmer(run)) return [];
+  const writesOwn = totals.summaryCalls === 0 && compactions.some(({ context }) => context.notes.length > 0);
+  return [
+    setup.model.name.startsWith("claude") &&
+      `${setup.policy.title} is ${formatPercent(cachedShare(totals) || 0)} cached only if each request has a cache breakpoint at its end: with none it would be 0%. cutpoint test -- COMMAND checks your program's own.`,
+    writesOwn &&
+      `${setup.policy.title} writes text in place of messages, which is not billed. If a model would write it, call summarize().`,
+  ].filter((note) => note !== false);
 }

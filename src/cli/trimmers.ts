@@ -17,19 +17,26 @@ export async function importTrimmers(paths: readonly string[] = []): Promise<Too
   // What they log must stay out of the results.
   globalThis.console = new Console(process.stderr);
   const { createJiti } = await import("jiti");
-  const jiti = createJiti(import.meta.url, { fsCache: false });
-  const trimmers = new Map<string, Trimmer>();
+  const jiti = createJiti(import.meta.url, { fsCache: false, moduleCache: false });
+  const trimmers = new Map<string, () => Promise<Trimmer>>();
   const policies = await trimmerPolicies(paths);
   for (const [index, path] of paths.entries()) {
-    const exported = await jiti.import(resolve(path), { default: true }).catch((error) => {
-      throw new InputError(`${path} cannot be imported: ${String(error?.message ?? error).split("\n")[0]}`);
-    });
-    if (typeof exported !== "function") {
-      throw new InputError(
-        `${path} must have a function as its default export: (messages, { window, countTokens }) => messages.`,
-      );
-    }
-    trimmers.set(policies[index].code, (...given) => unlessAbandoned(exported(...given)));
+    const load = async (): Promise<Trimmer> => {
+      const how = { filename: resolve(path), async: true, forceTranspile: true, cache: {} };
+      const module = await (async () => jiti.evalModule(policies[index].code, how))().catch((error) => {
+        throw new InputError(`${path} cannot be imported: ${String(error?.message ?? error).split("\n")[0]}`);
+      });
+      const exported = Object(module).default ?? module;
+      if (typeof exported !== "function") {
+        throw new InputError(
+          `${path} must have a function as its default export: (messages, { window, countTokens }) => messages.`,
+        );
+      }
+      return (...given) => unlessAbandoned(exported(...given));
+    };
+    // The one that shows that it loads serves the first run.
+    const unused = [await load()];
+    trimmers.set(policies[index].code, async () => unused.pop() ?? load());
   }
   return { trimmers };
 }

@@ -32,7 +32,7 @@ test.each([
   expect(runs.flat().filter(([, , , afterSummary]) => afterSummary).length).toBeGreaterThan(90);
   const differences = runs.map((real, index) => [
     index,
-    agreementOf(real, ourRows(randomCase(agent, seed, index))).differsAt,
+    agreementOf(real, ourRows(randomCase(agent, seed, index), real)).differsAt,
   ]);
   expect(Object.fromEntries(differences.filter(([, at]) => at !== null))).toEqual(known);
 });

@@ -4,22 +4,32 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import type { Job, ProgramName } from "./drivers.ts";
-import type { Seen } from "./mock.ts";
+import type { Totals } from "../../../sim/engine/totals.ts";
+import type { Scenario } from "../../../sim/scenario/scenario.ts";
+import type { Row } from "./compare.ts";
+import type { Job } from "./drivers.ts";
 import type { Script } from "./script.ts";
 
 const TIME_LIMIT_MS = 300_000;
 
-export interface Play extends Job {
-  agent: ProgramName;
-  script: Script;
+/** Without a script, the scenario's own conversation is played. */
+export interface Play {
+  job: Job;
+  scenario: Scenario;
+  script?: Script;
+}
+
+export interface Played {
+  rows: Row[];
+  totals: Totals;
+  faults: string[];
 }
 
 /**
- * Has a real agent play a script, with an empty home and a network of loopback alone. It has its own process ids too,
+ * Has a real agent play a conversation, with an empty home and a network of loopback alone. It has its own process ids too,
  * so nothing that it starts outlives it. The folder holds the agent's prompts, and is removed.
  */
-export async function play(job: Play): Promise<Seen[]> {
+export async function play(job: Play): Promise<Played> {
   const folder = mkdtempSync(join(tmpdir(), "cutpoint-play-"));
   const [home, project, temporary] = ["home", "project", "tmp"].map((name) => join(folder, name));
   const [jobFile, answerFile] = ["job.json", "seen.json"].map((name) => join(folder, name));
@@ -32,7 +42,7 @@ export async function play(job: Play): Promise<Seen[]> {
     const node = [process.execPath, "--import", import.meta.resolve("tsx"), inside];
     await promisify(execFile)("unshare", [...isolate, ...node, jobFile, answerFile], {
       cwd: project,
-      env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin`, HOME: home, TMPDIR: temporary },
+      env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin`, HOME: home, AGENT_TMPDIR: temporary },
       timeout: TIME_LIMIT_MS,
       killSignal: "SIGKILL",
       maxBuffer: Number.POSITIVE_INFINITY,

@@ -1,3 +1,6 @@
+import type { Conversation } from "../../../sim/conversation/conversation.ts";
+import { estimateCharsOfTokens } from "../../../sim/conversation/estimate.ts";
+import { readTrace } from "../../../sim/logs/trace.ts";
 import { randomStream } from "../../../sim/random.ts";
 
 /** One message of a scripted conversation. An answer's calls are for the results that follow it. */
@@ -6,7 +9,7 @@ export interface Line {
   chars: number;
 }
 
-/** What the mock provider plays, and how it counts. */
+/** What the provider plays, and how it counts. */
 export interface Script {
   lines: Line[];
   /** The tokens in four characters of filler. Above 1, the provider's count and an agent's estimate part. */
@@ -32,17 +35,26 @@ export function textOf(message: number, chars: number): string {
   return `${labelOf(message)} ${lines.join("\n")}`.slice(0, chars);
 }
 
-export const commandFor = (chars: number): string =>
-  `seq -f %0${LINE_CHARS - 1}.0f 99999 2>/dev/null | head -c ${chars}`;
+/** About the command that reads a result's file. */
+const CALL = { chars: 48, tokens: 12 };
 
-export function countTokens(text: string, density: number): number {
-  const filler = (text.match(/\d{20,}\n?/g) ?? []).reduce((sum, run) => sum + run.length, 0);
-  return Math.ceil((text.length + (density - 1) * filler) / 4);
+function callsOf(lines: readonly Line[], answer: number): number {
+  const end = lines.findIndex(({ role }, index) => index > answer && role !== "toolResult");
+  return lines[answer].role === "assistant" ? (end < 0 ? lines.length : end) - answer - 1 : 0;
 }
 
-export function callsOf(lines: readonly Line[], answer: number): Line[] {
-  const end = lines.findIndex(({ role }, index) => index > answer && role !== "toolResult");
-  return lines.slice(answer + 1, end < 0 ? undefined : end);
+/** Like a generated conversation, it takes the model's framing. `system` is the agent's own, in tokens. */
+export function conversationOfScript({ lines, density }: Script, system = 0): Conversation {
+  const messages = lines.map(({ role, chars }, message) => {
+    const calls = callsOf(lines, message);
+    const size = { chars: chars + calls * CALL.chars, tokens: Math.ceil((density * chars) / 4) + calls * CALL.tokens };
+    const more = role === "toolResult" ? { tool: "bash" } : { toolCalls: calls, argumentChars: calls * CALL.chars };
+    return { role, ...size, ...more, lines: Math.ceil(chars / LINE_CHARS) };
+  });
+  const head = { chars: estimateCharsOfTokens(system), tokens: system };
+  const texts = lines.map(({ chars }, message) => ({ text: textOf(message, chars), thinking: "", calls: [] }));
+  const conversation = readTrace({ format: "cutpoint-trace", version: 1, system: head, messages });
+  return { ...conversation, recorded: false, text: { type: "stored", system: null, messages: texts } };
 }
 
 /** A conversation that fills `tokens` two or three times. Recorded answers depend on it: after a change, record again. */

@@ -150,7 +150,7 @@ export class BlockCache implements PromptCache {
   constructor(private readonly model: Model) {}
 
   lookup(promptTokens: number, _positions: number, time: number): number {
-    return time > this.expiry ? 0 : this.#readOf(this.storedTokens, promptTokens);
+    return time > this.expiry ? 0 : blocksRead(this.model, this.storedTokens, promptTokens);
   }
 
   store(promptTokens: number, _positions: number, expiry: number, _read: number, output: number): number {
@@ -175,7 +175,7 @@ export class BlockCache implements PromptCache {
     for (let before = from - 1; before < to - 1; before++) {
       if (stretch.timeline.followsGap(before + 1, lifetime)) continue;
       const stored = stretch.promptAt(before) + (cachesOutput ? stretch.outputAt(before) : 0);
-      total += this.#readOf(stored, stretch.promptAt(before + 1));
+      total += blocksRead(this.model, stored, stretch.promptAt(before + 1));
     }
     return total;
   }
@@ -183,12 +183,12 @@ export class BlockCache implements PromptCache {
   storeSteady(stretch: Stretch, _from: number, to: number, lifetime: number): void {
     this.store(stretch.promptAt(to - 1), 0, stretch.timeline.sentAt[to - 1] + lifetime, 0, stretch.outputAt(to - 1));
   }
+}
 
-  #readOf(storedTokens: number, promptTokens: number): number {
-    const { blockSize, minimum } = this.model;
-    // The last token is always computed, to have something to sample from.
-    const shared = Math.min(storedTokens, Math.max(0, promptTokens - 1));
-    const read = Math.floor(shared / blockSize) * blockSize;
-    return read < minimum ? 0 : read;
-  }
+/** What a block cache reads of a prompt that begins with so many stored tokens. */
+export function blocksRead({ blockSize, minimum }: Model, storedTokens: number, promptTokens: number): number {
+  // The last token is always computed, to have something to sample from.
+  const shared = Math.min(storedTokens, Math.max(0, promptTokens - 1));
+  const read = Math.floor(shared / blockSize) * blockSize;
+  return read < minimum ? 0 : read;
 }

@@ -18,6 +18,7 @@ export type MissCause =
   | "system"
   | "minimum"
   | "lookback"
+  | "unmarked"
   | "no-cache";
 
 export interface Receipt extends Usage {
@@ -32,6 +33,8 @@ export interface ModelCall {
   output: number;
   /** Which prompt it extends, and so can read from the cache. */
   extends?: "live" | "previous-call" | null;
+  /** For a call that has been made already, by a real program. */
+  billed?: PricedCall;
 }
 
 export interface PricedCall extends Usage {
@@ -130,6 +133,7 @@ export class Provider {
     const isOwn = model === this.model;
     const prices = isOwn ? this.prices : priceListOf(model, this.settings.retention);
     return calls.map((call, index) => {
+      if (call.billed) return { ...call.billed };
       const previous = call.extends === "previous-call" && model.cache !== "none" ? (calls[index - 1]?.input ?? 0) : 0;
       let cacheRead = previous >= model.minimum ? previous : 0;
       const { input, output } = call;

@@ -1,8 +1,10 @@
 import type { Request } from "../../engine/steps.ts";
 import { formatCount, formatPercent } from "../../format.ts";
 import type { Run } from "../../policy/run.ts";
+import { usesTrimmer } from "../../sandbox/report.ts";
 import { cachedShare, priceOf } from "../headline.ts";
 import { tariffOf } from "../running-cost.ts";
+import { breaksTooMuch, describeMisses } from "../verdict.ts";
 import { type Diagnosis, isReplaced } from "./warning.ts";
 
 const LEAST_MISSES = 10;
@@ -21,6 +23,10 @@ function surchargeOn(run: Run, requests: readonly Request[]): number {
 
 export const pruningBreaksCache: Diagnosis = (run) => {
   const { requests, totals, setup, compactions } = run;
+  if (usesTrimmer(run) && breaksTooMuch(run)) {
+    const advice = "Leave what has been sent as it is, or change more at a time, and less often.";
+    return { code: "pruning-breaks-cache", message: describeMisses(run), advice, fix: null };
+  }
   // A window that slides has no summary, and no other warning.
   const slides = !compactions.some(({ summary }) => summary);
   const missed = requests.filter(({ miss }) => miss === "pruning" || (slides && miss === "compaction"));

@@ -2,6 +2,7 @@ import { plural } from "../../format.ts";
 import { onceEach } from "../../memo.ts";
 import type { Run } from "../../policy/run.ts";
 import { isStarved } from "../soundness.ts";
+import { lacksOf } from "../verdict.ts";
 import { pruningBreaksCache } from "./cache.ts";
 import { estimateGap } from "./estimate.ts";
 import { orphanedResult, overflow } from "./overflow.ts";
@@ -14,8 +15,11 @@ const policyError: Diagnosis = ({ error }) =>
     ? null
     : { code: "policy-error", message: error, advice: "The run ends there. Mend the code.", fix: null };
 
-const starved: Diagnosis = (run) =>
-  isStarved(run)
+const starved: Diagnosis = (run) => {
+  const lacks = lacksOf(run).map(({ message }) => message);
+  if (lacks.length > 0)
+    return { code: "starved", message: lacks.join(" "), advice: "Always send those, or summarize() them.", fix: null };
+  return isStarved(run)
     ? {
         code: "starved",
         message: `The model never sees the part that it needs of ${plural(run.totals.lostResults, "result")}, even on reading again, so it could not have done this work.`,
@@ -23,6 +27,7 @@ const starved: Diagnosis = (run) =>
         fix: null,
       }
     : null;
+};
 
 // Causes come before their effects.
 const DIAGNOSES = [

@@ -1,6 +1,8 @@
 import { lastWhere } from "../../search.ts";
+import type { ChatMessage } from "./chat.ts";
 import { sketch, type Trimmer } from "./chat.ts";
-import { type Counted, type Entry, History, type Recognized } from "./history.ts";
+import type { Summarize } from "./history.ts";
+import { type Entry, History, type Recognized } from "./history.ts";
 
 const MOST_RETURNED = 100_000;
 
@@ -12,7 +14,7 @@ export interface TrimRequest {
 }
 
 /** A rewritten message, with the index `of` its original, or a new one. */
-export type Written = Counted & { id: number; of: number | null };
+export type Written = Omit<Recognized, "isChanged"> & { id: number };
 
 /** A run of the history's own messages, a written one, or the id of a written one that the last answer had too. */
 export type Piece = [from: number, to: number] | Written | number;
@@ -25,18 +27,37 @@ export class Caller {
   /** The ids of the last answer's written messages. A new one is known by its content. */
   private ids = new Map<Recognized | string, number>();
   private nextId = 0;
+  /** What the model has written, which outlasts any one history. */
+  private readonly summaries: ReturnType<Summarize>[] = [];
 
   constructor(
     private readonly trimmer: Trimmer,
     private readonly lendsFrozen: boolean,
   ) {
-    this.history = new History(lendsFrozen);
+    this.history = new History(lendsFrozen, this.summaries);
   }
 
-  call({ afresh, added, window: size }: TrimRequest): ReturnType<Trimmer> {
-    if (afresh) this.history = new History(this.lendsFrozen);
+  add({ afresh, added }: TrimRequest): void {
+    if (afresh) this.history = new History(this.lendsFrozen, this.summaries);
     for (const entry of added) this.history.add(entry);
-    return this.trimmer(...this.history.argumentsFor(size));
+  }
+
+  call(request: TrimRequest, summarize: Summarize): ReturnType<Trimmer> {
+    this.add(request);
+    return this.trimmer(...this.history.argumentsFor(request.window, summarize));
+  }
+
+  noteSummary(text: string, tokens: number): void {
+    this.history.noteSummary({ text, tokens });
+  }
+
+  /** For messages that are known to be sound. */
+  recognize(messages: readonly ChatMessage[]): Recognized[] {
+    return this.history.recognize(messages) as Recognized[];
+  }
+
+  piecesFor(found: readonly Recognized[]): Piece[] {
+    return this.piecesOf(found) ?? (this.piecesOf(withMovedAsNew(found)) as Piece[]);
   }
 
   judge(answer: unknown): Verdict {
@@ -47,7 +68,7 @@ export class Caller {
       return { problem: "The function returned more than 100,000 messages, which is the limit." };
     const found = this.history.recognize(answer);
     if (typeof found === "string") return { problem: `In the function's answer, ${found}.` };
-    return { pieces: this.piecesOf(found) ?? (this.piecesOf(withMovedAsNew(found)) as Piece[]) };
+    return { pieces: this.piecesFor(found) };
   }
 
   /** `null` if the messages are not in the history's order. */
@@ -67,7 +88,8 @@ export class Caller {
         const key = of === null ? JSON.stringify(one.message) : one;
         const id = ids.get(key) ?? this.ids.get(key);
         ids.set(key, id ?? this.nextId);
-        pieces.push(id ?? { id: this.nextId++, of, message: one.message, chars: one.chars, tokens: one.tokens });
+        const { message, chars, tokens, renamed, isSummary } = one;
+        pieces.push(id ?? { id: this.nextId++, of, message, chars, tokens, renamed, isSummary });
         run = null;
       } else if (run !== null && run[1] === of) run[1]++;
       else {

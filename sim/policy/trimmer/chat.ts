@@ -18,6 +18,8 @@ export interface TrimmerContext {
   window: number;
   /** The provider's count of a text, a message or a list of messages: exact for what is unchanged, else estimated. */
   countTokens(what: string | object | readonly object[]): number;
+  /** Has the model summarize a text or some messages. Each call is billed, so keep the answer for later requests. */
+  summarize(what: string | object | readonly object[]): string;
 }
 
 /** Is given the whole history before each request, system prompt first, and returns the chat messages to send. */
@@ -74,3 +76,8 @@ export function isSameMessage(raw: Partial<ChatMessage>, message: ChatMessage): 
 export function wordsOf({ content, tool_calls: calls = [] }: ChatMessage): string {
   return content + calls.map((call) => call.function.name + call.function.arguments).join("");
 }
+
+/** Every summary that is written as text begins with this. */
+export const SUMMARY_LABEL = "[Simulated summary: no model was called.]";
+
+export const holdsSummary = (text: string): boolean => text.includes(SUMMARY_LABEL);

@@ -56,7 +56,7 @@ async function start(mode: Mode): Promise<Offer> {
 
 const entries: Entries = {
   start,
-  trim: async (request) => caller.judge(await caller.call(request)),
+  trim: async (request) => caller.judge(await caller.call(request, (...given) => host("summarize", ...given))),
   beforeCompact,
   fires: (facts, live) => trigger.fires(checkOf(facts, live)),
   explain: (facts, live) => trigger.explain?.(checkOf(facts, live)),

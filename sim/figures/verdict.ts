@@ -1,0 +1,233 @@
+import { systemText } from "../conversation/text.ts";
+import { lostTokens } from "../engine/bill.ts";
+import type { Note } from "../engine/context.ts";
+import { isNote } from "../engine/context.ts";
+import type { Request } from "../engine/steps.ts";
+import { formatCount, formatDollars, formatPercent, plural } from "../format.ts";
+import { heaviest } from "../logs/values.ts";
+import { onceEach } from "../memo.ts";
+import type { Run } from "../policy/run.ts";
+import { liveAt } from "../policy/run.ts";
+import { factsKept } from "./facts.ts";
+import { cachedShare, unitOf } from "./headline.ts";
+import { tariffOf } from "./running-cost.ts";
+
+// Whether a real program or a trimmer may be trusted with a long session. Both get it from here.
+
+/** Above this share of the bill, avoidable misses are a failure. */
+const MOST_AVOIDABLE = 0.1;
+const SHOWN_CHARS = 32;
+
+/** Two texts around the first character at which they differ. */
+export interface Change {
+  at: number;
+  before: string;
+  after: string;
+}
+
+export function sharedChars(one: string, other: string): number {
+  let at = 0;
+  while (at < one.length && one[at] === other[at]) at++;
+  return at;
+}
+
+export function changeBetween(before: string, after: string): Change {
+  const at = sharedChars(before, after);
+  const [was, is] = [before, after].map((text) => text.slice(Math.max(0, at - SHOWN_CHARS), at + SHOWN_CHARS));
+  return { at, before: was, after: is };
+}
+
+export interface AvoidableMiss {
+  /** The place at which the prompt changed, such as "system[0]". */
+  where: string;
+  lostTokens: number;
+  /** USD above the price of reading them. */
+  cost: number;
+  change?: Change;
+  /** What happened, where that is not simply a change. */
+  what?: string;
+}
+
+export interface Break extends AvoidableMiss {
+  requests: number;
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+}
+
+export interface VerdictLimits {
+  maxCost?: number;
+  minReuse?: number;
+  minFacts?: number;
+}
+
+export interface Judgement {
+  passed: boolean;
+  failures: Failure[];
+  /** Dearest first. */
+  breaks: Break[];
+}
+
+/** The place of the first message that two requests do not share, as a trimmer counts them. */
+function placeOfChange(run: Run, before: Request, now: Request): Pick<AvoidableMiss, "where" | "change"> {
+  const { system } = now.context;
+  if (system !== before.context.system) {
+    const [was, is] = [before, now].map(
+      ({ context }) => (context.system as Note | null)?.text ?? systemText(run.setup.conversation).text,
+    );
+    return { where: "system[0]", change: changeBetween(was, is) };
+  }
+  const live = liveAt(run, now);
+  let left = now.sharedTokens - live.system.tokens;
+  let index = 1;
+  for (const segment of now.context.segments) {
+    const sizes = isNote(segment)
+      ? [segment.tokens]
+      : Array.from({ length: Math.min(segment.to, now.stored) - segment.from }, (_, at) =>
+          live.ledger.tokensIn(segment.form, segment.from + at),
+        );
+    for (const size of sizes) {
+      if (size > left) return { where: `messages[${index}]` };
+      [left, index] = [left - size, index + 1];
+    }
+  }
+  return { where: `messages[${index}]` };
+}
+
+/** The misses of a run that follow from its own changes, other than a summary's taking the place of messages. */
+export const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
+  const summarized = new Set(run.compactions.flatMap(({ summary, context }) => (summary ? context : [])));
+  const { pricesOf } = tariffOf(run);
+  const accepted = run.requests.filter((request) => request.accepted);
+  return accepted.flatMap((request, index) => {
+    const { miss, context, promptTokens, cacheRead, input, cacheWrite } = request;
+    const before = accepted[index - 1];
+    if (!before || (miss !== "pruning" && miss !== "compaction") || summarized.has(context)) return [];
+    const lost = lostTokens(miss, promptTokens, cacheRead, before.promptTokens);
+    const prices = pricesOf(request);
+    const paid = (input * prices.input + cacheWrite * prices.cacheWrite) / (input + cacheWrite || 1);
+    return { ...placeOfChange(run, before, request), lostTokens: lost, cost: lost * (paid - prices.cacheRead) };
+  });
+});
+
+/** Each with the change that is met most often at its place. */
+function breaksIn(misses: readonly AvoidableMiss[]): Break[] {
+  const byPlace = new Map<string, AvoidableMiss[]>();
+  for (const miss of misses) if (!byPlace.get(miss.where)?.push(miss)) byPlace.set(miss.where, [miss]);
+  const breaks = [...byPlace.values()].map((same) => ({
+    ...heaviest(
+      same,
+      ({ what, change }) => what ?? change?.at,
+      ({ lostTokens: lost }) => lost,
+    )[0],
+    requests: same.length,
+    lostTokens: same.reduce((sum, miss) => sum + miss.lostTokens, 0),
+    cost: same.reduce((sum, miss) => sum + miss.cost, 0),
+  }));
+  return breaks.sort((a, b) => b.cost - a.cost || b.lostTokens - a.lostTokens);
+}
+
+const costOfMisses = (misses: readonly AvoidableMiss[]): number => misses.reduce((sum, { cost }) => sum + cost, 0);
+
+export const breaksTooMuch = (run: Run, misses = avoidableMissesOf(run)): boolean =>
+  unitOf(run) === "dollars" && costOfMisses(misses) > MOST_AVOIDABLE * run.totals.cost;
+
+/** The dearest break with its place and its price, and what the others add. */
+export function describeBreaks(breaks: readonly Break[], { totals }: Run): string {
+  // A fault of another kind than a change is named too, since the mend is another.
+  const named = breaks.filter(({ what }, index) => index === 0 || what);
+  const others = breaks.filter((each) => !named.includes(each));
+  const sentences = named.map(({ where, change, what, requests, cost }) => {
+    const subject = where.startsWith("system") ? `the system prompt (${where})` : where;
+    const fault = what ?? `${subject} changes${change ? ` at character ${formatCount(change.at)}` : ""}`;
+    return `On ${formatCount(requests)} of ${plural(totals.requests, "request")}, ${fault}, which costs ${formatDollars(cost)} of ${formatDollars(totals.cost)}.`;
+  });
+  const more = `Misses at ${plural(others.length, "other place")} cost ${formatDollars(costOfMisses(others))} more.`;
+  return [...sentences, ...(others.length > 0 ? [more] : [])].join(" ");
+}
+
+export const describeMisses = (run: Run): string => describeBreaks(breaksIn(avoidableMissesOf(run)), run);
+
+/** What the model was never shown, and could not have worked without. */
+export function lacksOf({ totals: { lostSystem, lostUser } }: Run): Failure[] {
+  return [
+    lostSystem > 0 && {
+      code: "missing-system-prompt",
+      message: `The system prompt is missing from ${plural(lostSystem, "request")}.`,
+    },
+    lostUser > 0 && {
+      code: "missing-user-message",
+      message: `The newest user message is missing from ${plural(lostUser, "request")}, with no summary in its place.`,
+    },
+  ].filter((failure) => failure !== false);
+}
+
+const REFUSALS = {
+  overflow: "it is too long",
+  "orphaned-tool-result": "a tool result has lost its call",
+  "unanswered-tool-call": "a tool call has lost its result",
+};
+
+function refusalsOf({ requests, error, totals }: Run): Failure[] {
+  const told = (request: Request): string =>
+    `Request ${formatCount(requests.indexOf(request) + 1)}, of ${plural(request.promptTokens, "token")}, is refused: ${REFUSALS[request.rejection ?? "overflow"]}.`;
+  const malformed = requests.find(({ rejection }) => rejection !== null && rejection !== "overflow");
+  const last = requests.at(-1);
+  const fatal = requests.find(({ failedTurn }) => failedTurn) ?? (error !== null && last?.rejection ? last : undefined);
+  const unfinished =
+    error ?? `${plural(totals.failedSpans, "turn")} ${totals.failedSpans === 1 ? "was" : "were"} given up.`;
+  return [
+    ...(malformed ? [{ code: malformed.rejection as string, message: told(malformed) }] : []),
+    ...(error !== null || totals.failedSpans > 0
+      ? [
+          {
+            code: "unfinished",
+            message: `${fatal && fatal !== malformed ? `${told(fatal)} ` : ""}The conversation is not finished. ${unfinished}`,
+          },
+        ]
+      : []),
+  ];
+}
+
+function overLimits(run: Run, { maxCost, minReuse, minFacts }: VerdictLimits): Failure[] {
+  const { cost } = run.totals;
+  const [reuse, facts] = [cachedShare(run.totals), factsKept(run) ?? 0];
+  return [
+    maxCost !== undefined &&
+      cost > maxCost && {
+        code: "max-cost",
+        message: `The bill of ${formatDollars(cost)} is over the limit of ${formatDollars(maxCost)}.`,
+      },
+    minReuse !== undefined &&
+      !(reuse >= minReuse) && {
+        code: "min-reuse",
+        message: `${formatPercent(reuse || 0)} of what is sent is cached, under the limit of ${formatPercent(minReuse)}.`,
+      },
+    minFacts !== undefined &&
+      facts < minFacts && {
+        code: "min-facts",
+        message: `${formatPercent(facts)} of the facts are kept, under the limit of ${formatPercent(minFacts)}.`,
+      },
+  ].filter((failure) => failure !== false);
+}
+
+/** `known` are failures that the run does not show. Of two with one code, the run's own is told. */
+export function judge(
+  run: Run,
+  limits: VerdictLimits = {},
+  misses = avoidableMissesOf(run),
+  known: readonly Failure[] = [],
+): Judgement {
+  const breaks = breaksIn(misses);
+  const refusals = refusalsOf(run);
+  const failures = [
+    ...known.filter(({ code }) => !refusals.some((each) => each.code === code)),
+    ...refusals,
+    ...(breaksTooMuch(run, misses) ? [{ code: "cache-breaks", message: describeBreaks(breaks, run) }] : []),
+    ...lacksOf(run),
+    ...overLimits(run, limits),
+  ];
+  return { passed: failures.length === 0, failures, breaks };
+}
