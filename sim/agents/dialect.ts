@@ -72,6 +72,8 @@ export interface Dialect {
   /** Only one agent's file is TOML, so that needs no key to tell whose it is. */
   isToml?: true;
   read(file: object, readFor: ReadFor): Reading;
+  /** By setting: why the value that the file gives it does not do what it says. */
+  unheeded?(running: { policy: PolicySpec; model: Model }): Record<string, string | false>;
   offers(present: { policy: PolicySpec; model: Model }, minKeep: number): Offers;
   /** The tokens that a request must leave free to be of use, where the agent would send it with fewer. */
   leastRoom?(model: Model): number;

@@ -14,8 +14,6 @@ export interface Fitting {
   requestedOutput?: number;
   /** Settings of its other blocks, such as "trigger.ceiling". One that the chosen block lacks is passed over. */
   changes: Record<string, ParamValue>;
-  /** By its own setting: why the value that it was given does not do what it says. */
-  unheeded?: Record<string, string | false>;
 }
 
 /** What a user has set by hand outranks what the agent would choose for the model. */

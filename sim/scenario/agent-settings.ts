@@ -83,8 +83,8 @@ export function isTurnedOff({ turnsOn = {} }: Dialect, policy: PolicySpec): bool
 function describeAgent(scenario: Scenario, index: number, dialect: Dialect, taken: Map<string, string>): string[] {
   const { model } = scenario;
   const policy = scenario.policies[index];
-  const { unheeded = {} } = fitted(policy, model);
-  const whyNot = (setting: string) => unheeded[setting.replace("agent.", "")];
+  const unheeded = dialect.unheeded?.(fitted(policy, model)) ?? {};
+  const whyNot = (setting: string) => unheeded[setting];
   const heeded = [...taken].filter(([setting]) => !whyNot(setting)).map(([, key]) => key);
   const threshold = thresholdOf(policy, model);
   const when = threshold === null ? "has no threshold" : `compacts at ${formatCount(threshold)} tokens`;

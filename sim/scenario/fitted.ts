@@ -8,7 +8,6 @@ import { findPolicy, readBlock, SLOTS } from "./policies.ts";
 export interface Fitted {
   policy: PolicySpec;
   model: Model;
-  unheeded?: Fitting["unheeded"];
 }
 
 /** Runs are told apart by the identity of their parts, so the same pair must give the same objects. */
@@ -40,7 +39,6 @@ function fitTogether(fitTo: Fit, policy: PolicySpec, model: Model): Fitted {
     systemTokens,
     requestedOutput = model.requestedOutput,
     changes,
-    unheeded,
   } = fitTo(model, {
     window: model.window === model.listedWindow,
     trigger: Object.entries(usualTrigger).every(([name, value]) => policy.trigger[name] === value),
@@ -49,7 +47,6 @@ function fitTogether(fitTo: Fit, policy: PolicySpec, model: Model): Fitted {
   return {
     policy: withChanges(policy, changes),
     model: { ...model, window, limit, requestedOutput, leastSystem: systemTokens },
-    unheeded,
   };
 }
 

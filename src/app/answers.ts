@@ -8,6 +8,8 @@ import { kept } from "./kept.ts";
 /** Of each activity. */
 const MOST_SHEETS = 400;
 
+const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+
 const answerSchema = v.object({
   /** A choice's number, a stored position or a cause; `null` if the answer was revealed without one. */
   picked: v.optional(v.nullable(v.union([v.number(), v.string()]))),
@@ -16,6 +18,8 @@ const answerSchema = v.object({
   /** What the controls were set to, and whether the first settings submitted were accepted. */
   values: v.optional(v.record(v.string(), v.union([v.string(), v.number(), v.boolean()]))),
   mended: v.optional(v.boolean()),
+  /** Which problem of a practice set it was, which need not follow from the answers before it. */
+  standing: v.optional(v.object({ level: whole(1, 4), count: whole(0, 1e9) })),
   /** The learner has gone on from this page. */
   passed: v.optional(v.boolean()),
 });

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { formatDollars } from "../../sim/format.ts";
+import { InputError } from "../../sim/input-error.ts";
 import type { Replay } from "../../sim/logs/replay.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { type Accuracy, accuracyOf, formatError } from "../../sim/scenario/replay/accuracy.ts";
@@ -43,6 +44,7 @@ export function addAccuracy(program: Command): void {
         if (!isFolder(path)) measure(path, await readLogFile(path));
         else for (const { file, replay } of await someSessions([path])) measure(file, replay);
       }
+      if (logs.length === 0) throw new InputError("No log here has enough logged usage to compare with.");
       const rows = logs.map(({ file, model, promptsAfter, cacheRead, cost, costWithResets }) => [
         file,
         model,

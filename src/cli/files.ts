@@ -4,7 +4,7 @@ import { notUtf8 } from "../../sim/agents/line-log.ts";
 import { type Input, readInput } from "../../sim/agents/read-log.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { decode } from "../../sim/logs/bytes.ts";
-import { systemReason } from "./output.ts";
+import { oneLine, systemReason } from "./output.ts";
 
 const CHUNK_BYTES = 1 << 20;
 /** For code and settings, which are read whole. */
@@ -27,7 +27,7 @@ export async function inFile<Result>(path: string, use: () => Promise<Result>): 
     return await withSystemErrors(use);
   } catch (error) {
     throw error instanceof InputError
-      ? new InputError(`${path === "-" ? "standard input" : path}: ${error.message}`)
+      ? new InputError(`${path === "-" ? "standard input" : oneLine(path)}: ${error.message}`)
       : error;
   }
 }

@@ -33,18 +33,21 @@ export function addOutputOptions(command: Command): Command {
 }
 
 /** Titles and names come from files and links, and a terminal would obey the control characters in them. */
-const plain = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
+export const plain = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
+export const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, "\uFFFD");
 
 export function print(text: string): void {
   terminal.stdout.write(`${plain(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-  terminal.stdout.write(`${JSON.stringify(value)}\n`);
+  // JSON.stringify leaves the later control characters as they are.
+  const json = JSON.stringify(value).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+  terminal.stdout.write(`${json}\n`);
 }
 
 export function printCsv(csv: string): void {
-  terminal.stdout.write(csv);
+  terminal.stdout.write(csv.split("\r\n").map(plain).join("\r\n"));
 }
 
 /** Progress, notes and warnings stay out of the results. */

@@ -3,10 +3,9 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { plural } from "../../sim/format.ts";
@@ -16,12 +15,12 @@ import type { Tested, TestOptions } from "../../sim/wire/provider.ts";
 import { MAX_BODY_BYTES, SimulatedProvider } from "../../sim/wire/provider.ts";
 import type { Publish } from "../../sim/wire/safe-calls.ts";
 import { systemReason } from "./output.ts";
+import { withTemporaryFolder } from "./temporary.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MADE_UP_KEY = "sk-cutpoint-made-up-key";
 /** After the conversation, for a program to end by itself; and after being asked to, before it is killed. */
 const [EXIT_MS, KILL_MS] = [5000, 1000];
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Whatever could lead an SDK to a real provider, or let it in. */
 const CREDENTIAL =
@@ -93,19 +92,28 @@ function signalAll({ pid }: ChildProcess, signal: NodeJS.Signals): void {
 }
 
 /** Plays a conversation against a command. `silentSeconds` is how long it may go without a request. */
-export async function testCommand(
-  [command, ...args]: readonly string[],
+export function testCommand(
+  words: readonly string[],
   options: Omit<TestOptions, "publish">,
   silentSeconds: number,
 ): Promise<Tested> {
-  let folder = "";
-  const publish: Publish = (name, text) => {
-    writeFileSync(join(folder, name), text);
-    return join(folder, name).replaceAll("\\", "/");
-  };
-  const provider = new SimulatedProvider({ ...options, publish });
-  // The path goes into shell commands as it is.
-  folder = mkdtempSync(join(/^[\w/\\:.~-]+$/.test(tmpdir()) ? tmpdir() : "/tmp", "cutpoint-"));
+  const started: ChildProcess[] = [];
+  const kill = (): void => void started.map((child) => signalAll(child, "SIGKILL"));
+  return withTemporaryFolder((folder) => {
+    const publish: Publish = (name, text) => {
+      writeFileSync(join(folder, name), text);
+      return join(folder, name).replaceAll("\\", "/");
+    };
+    return playAgainst(new SimulatedProvider({ ...options, publish }), words, silentSeconds, started);
+  }, kill);
+}
+
+async function playAgainst(
+  provider: SimulatedProvider,
+  [command, ...args]: readonly string[],
+  silentSeconds: number,
+  started: ChildProcess[],
+): Promise<Tested> {
   let requests = 0;
   const never = (): string =>
     requests === 0
@@ -122,19 +130,13 @@ export async function testCommand(
     requests++;
     watchdog.refresh();
   });
-  const child = spawn(command, args, {
-    env: environmentFor(url),
-    stdio: ["ignore", 2, 2],
-    detached: process.platform !== "win32",
-  });
-  const cleanUp = (): void => {
-    signalAll(child, "SIGKILL");
-    rmSync(folder, { recursive: true, force: true });
-  };
-  const interrupt = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
-  process.once("exit", cleanUp);
-  for (const signal of SIGNALS) process.once(signal, interrupt);
   try {
+    const child = spawn(command, args, {
+      env: environmentFor(url),
+      stdio: ["ignore", 2, 2],
+      detached: process.platform !== "win32",
+    });
+    started.push(child);
     await once(child, "spawn").catch((error) => {
       throw new InputError(`${command} cannot be started (${systemReason(error) ?? error.message}).`);
     });
@@ -153,8 +155,5 @@ export async function testCommand(
   } finally {
     clearTimeout(watchdog);
     server.close().closeAllConnections();
-    cleanUp();
-    process.off("exit", cleanUp);
-    for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }

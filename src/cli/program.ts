@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json" with { type: "json" };
 import { InputError } from "../../sim/input-error.ts";
-import { BAD_INPUT, CheckFailed, type Terminal, tell, writeTo } from "./output.ts";
+import { BAD_INPUT, CheckFailed, plain, type Terminal, tell, writeTo } from "./output.ts";
 
 /** Loading takes longer than many a run, so only the command that is named is loaded. */
 const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
@@ -27,7 +27,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
     .enablePositionalOptions()
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
-      writeErr: (text) => terminal.stderr.write(text),
+      writeErr: (text) => terminal.stderr.write(plain(text)),
       outputError: (message, write) => write(message.replace(/^error: /, "cutpoint: ")),
     })
     .exitOverride();

@@ -18,7 +18,7 @@ import type { SkippedFile } from "../../sim/compare/report/survey.ts";
 import { type SessionRow, sessionRowOf } from "../../sim/compare/report/survey.ts";
 import { toCsv } from "../../sim/figures/csv.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../sim/format.ts";
-import { addOutputOptions, type OutputOptions, print, printCsv, printJson, table, tell } from "./output.ts";
+import { addOutputOptions, type OutputOptions, oneLine, print, printCsv, printJson, table, tell } from "./output.ts";
 import { addPeriodOptions, adviceFor, adviceText } from "./own-advice.ts";
 import { shortened, usualLogs } from "./places.ts";
 import { readSessions } from "./sessions.ts";
@@ -41,7 +41,7 @@ export function addReport(program: Command): void {
         ...skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`),
         ...sessions.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`)),
       ];
-      for (const fault of faults.slice(0, MOST_FAULTS_SHOWN)) tell(fault);
+      for (const fault of faults.slice(0, MOST_FAULTS_SHOWN)) tell(oneLine(fault));
       if (faults.length > MOST_FAULTS_SHOWN)
         tell(`--json lists ${formatCount(faults.length - MOST_FAULTS_SHOWN)} more.`);
 
@@ -69,7 +69,7 @@ function overviewText(sessions: readonly SessionRow[], advice: readonly Sessions
   const dearest = dearestFirst(sessions).slice(0, MOST_SESSIONS_SHOWN);
   const lines = dearest.map(
     (session) =>
-      `${[formatSpent(session), formatDay(session), whyDear(session)].filter(Boolean).join("  ")}\n  ${shortened(session.file)}`,
+      `${[formatSpent(session), formatDay(session), whyDear(session)].filter(Boolean).join("  ")}\n  ${oneLine(shortened(session.file))}`,
   );
 
   return [

@@ -51,7 +51,12 @@ async function serve(options: ServeOptions): Promise<void> {
   const { default: sirv } = await import("sirv");
   // Pages elsewhere load figure.js, which as a module needs this leave. The files are the same for everyone.
   const setHeaders = (response: ServerResponse) => response.setHeader("Access-Control-Allow-Origin", "*");
-  const server = createServer(sirv(site, { etag: true, maxAge: 0, setHeaders }));
+  const serveFile = sirv(site, { etag: true, maxAge: 0, setHeaders });
+  const server = createServer((request, response) => {
+    // No file here is fetched in parts, and sirv throws on a range that runs backwards.
+    request.headers.range = undefined;
+    serveFile(request, response);
+  });
   try {
     await listen(server, port, host).catch((error) =>
       options.port === undefined ? listen(server, 0, host) : Promise.reject(error),

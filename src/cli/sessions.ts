@@ -2,6 +2,7 @@
 
 import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { loggingOf } from "../../sim/agents/logging.ts";
 import type { LogFile } from "../../sim/agents/session-files.ts";
 import { gatherSessions, mayBeLog, refuseManyFiles } from "../../sim/agents/session-files.ts";
@@ -13,7 +14,7 @@ import type { Replay } from "../../sim/logs/replay.ts";
 import { withoutWords } from "../../sim/logs/replay.ts";
 import { headOf, inFile, readAny, withSystemErrors } from "./files.ts";
 import { DATABASE_PATH, withDatabase } from "./opencode-db.ts";
-import { showProgress, systemReason, tell } from "./output.ts";
+import { oneLine, showProgress, systemReason, tell } from "./output.ts";
 
 const NOT_A_LOG = "This is JSON, but not a log, a message array or a trace.";
 /** A sub-agent's log names its parent within this many bytes of its start. */
@@ -25,6 +26,15 @@ function statOf(path: string): Stats | undefined {
     return statSync(path);
   } catch {
     return undefined;
+  }
+}
+
+/** What is there and cannot be reached is not missing. */
+function isMissing(path: string): boolean {
+  try {
+    return !lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return false;
   }
 }
 
@@ -73,7 +83,7 @@ async function subAgentsOf({ file, replay }: LogFile, skipped: SkippedFile[]): P
 }
 
 export const tellSkipped = (skipped: readonly SkippedFile[]): void => {
-  for (const { file, reason } of skipped) tell(`Skipped ${file}: ${reason}`);
+  for (const { file, reason } of skipped) tell(`Skipped ${oneLine(file)}: ${reason}`);
 };
 
 function readFromDatabase(file: string, id: string | undefined): Promise<Replay> {
@@ -114,6 +124,8 @@ async function readDatabase(path: string, skipped: SkippedFile[]): Promise<LogFi
     skipped.push(...unread.map((reason) => ({ file: database, reason })));
     const logs: LogFile[] = [];
     for (const { id, read } of sessions.filter((each) => (only ?? each.id) === each.id)) {
+      // Ctrl-C is heard only between tasks.
+      await setImmediate();
       const file = `${database}#${id}`;
       const replay = await orSkipped(file, skipped, async () => read());
       if (replay) logs.push({ file, replay: withoutWords(replay) });
@@ -125,7 +137,7 @@ async function readDatabase(path: string, skipped: SkippedFile[]): Promise<LogFi
 /** Every session under some paths, once, oldest first and without its words. What cannot be read joins `skipped`. */
 export async function readSessions(paths: readonly string[], skipped: SkippedFile[]): Promise<LogFile[]> {
   for (const path of paths) {
-    if (path !== "-" && !lstatSync(DATABASE_PATH.exec(path)?.[1] ?? path, { throwIfNoEntry: false }))
+    if (path !== "-" && isMissing(DATABASE_PATH.exec(path)?.[1] ?? path))
       throw new InputError(`${path}: there is no such file or folder.`);
   }
   const found = paths.flatMap((path) => (isFolder(path) ? logsUnder(path, skipped).sort() : path));

@@ -60,7 +60,7 @@ export function addTest(program: Command): void {
     const { rawArgs } = program as Command & { rawArgs: string[] };
     const words = rawArgs.includes("--") ? rawArgs.slice(rawArgs.indexOf("--") + 1) : [];
     const own = command.args.slice(0, command.args.length - words.length);
-    if (own.length > 1 || (words.length === 0 && !options.trimmer))
+    if (own.length > 1 || words[0] === "" || (words.length === 0 && !options.trimmer))
       throw new InputError("Give the program after --, as in: cutpoint test -- python my_agent.py");
     return test(own[0], words, options);
   });

@@ -194,7 +194,7 @@ test.describe("split turns", () => {
   });
 
   test("the table and the chart count alike, though Pi's own flag does not", async ({ page }) => {
-    await open(page, findPreset("agents-compared"));
+    await open(page, scenarioWith({}, { policies: findPreset("agents-compared").policies }));
     await type(page, "policies.0.trigger.reserve", "120000");
     await expect(page.locator(".comparison tbody tr").first().locator(".count")).toHaveText(["17", "17", /%/]);
     await expect(chart(page).getByRole("img")).toHaveAccessibleName(/Pi: 43 turns; 17 of 17 cuts split a turn/);

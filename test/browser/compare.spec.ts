@@ -50,6 +50,7 @@ test("removing a policy leaves the others their colours and the focus, also afte
 
 test("undo, redo and Back give each policy its own colour again", async ({ page }) => {
   await open(page, readScenario({ policies: ["pi", "codex", "opencode"] }));
+  await expect.poll(() => keysOf(page)).toHaveLength(3);
   const before = await keysOf(page);
   await button(page, "Remove Codex CLI").click();
   await expect.poll(() => linkOf(page).view.colors).toBe("13");

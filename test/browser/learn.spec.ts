@@ -159,7 +159,7 @@ test("a saved lesson, edited, opens from a file and travels in a link, as text",
   await chooseFiles(page, "Open your own lesson", file);
   await expect(heading(page)).toContainText(markup);
   await expect(page.locator(".lesson-words :is(img, i)")).toHaveCount(0);
-  await expect(page).toHaveURL(/lesson=2\./);
+  await expect(page).toHaveURL(/lesson=3\./);
 
   const other = await browser.newPage();
   await other.goto(page.url());

@@ -80,7 +80,7 @@ test("a clicker alone takes the 20-minute tour, and no page of it needs scrollin
   await page.keyboard.press("PageDown");
   await expect(button(page, "Take the 20-minute tour")).toBeVisible();
   await page.keyboard.press("q");
-  expect(await scan(page)).toMatch(/[#&]view=learn(&end)?$/);
+  expect(await scan(page)).toMatch(/[#&]view=learn&section=lessons&end$/);
   await page.keyboard.press("PageDown");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(button(page, "Take the 20-minute tour")).toBeVisible();
@@ -100,7 +100,7 @@ test("the starter lesson travels in a QR code", async ({ page }) => {
   await drop(page, "mine.json", JSON.stringify(STARTER));
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Nearly full");
   await page.keyboard.press("q");
-  expect(await scan(page)).toContain("lesson=2.");
+  expect(await scan(page)).toContain("lesson=3.");
 });
 
 for (const { name, lesson } of LESSONS) {

@@ -213,7 +213,10 @@ test("a damaged embed shows its error alone", async ({ page, baseURL }) => {
   await page.setContent(`<iframe src="${link.replace("#", "?whole#")}"></iframe>`);
   const frame = page.frameLocator("iframe");
   await expectShown(frame, findPreset("local-32k"));
-  for (const src of [link.replace("#", "?whole#").slice(0, -2), link.replace("#", "?cut#").slice(0, -40)]) {
+  for (const src of [
+    link.replace("#", "?whole#").slice(0, -2),
+    link.replace("#", "?cut#").replace(/.{20}&embed/, "&embed"),
+  ]) {
     await page.locator("iframe").evaluate((iframe, src) => iframe.setAttribute("src", src), src);
     await expect(frame.locator("cutpoint-figure")).toHaveText(/^\s*This link is damaged[^$]*copy all of it\.\s*$/);
   }

@@ -1,5 +1,4 @@
 import { expect } from "@playwright/test";
-import { formatDollars } from "../../sim/format.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
 import { button, control, drop, expectAccessible, expectShown, linkOf, open, test, type } from "./page.ts";
@@ -18,7 +17,9 @@ async function opened(page) {
   return linkOf(page).scenario;
 }
 
-test("a cell opens a typical conversation beside the other policies, and Back returns", async ({ page }) => {
+test("a cell opens its settings on the same conversation, beside the other policies, and Back returns", async ({
+  page,
+}) => {
   const compared = scenarioWith(SMALL, { policies: ["codex", "pi"] });
   await open(page, compared, { ...SWEEP, policy: "2" });
   await finished(page);
@@ -29,11 +30,11 @@ test("a cell opens a typical conversation beside the other policies, and Back re
     compared.policies[0],
     { trigger: { reserve: 20_000 }, cut: { keep: 9000 } },
   ]);
-  const { cost } = (await expectShown(page, scenario))[1].totals;
+  expect(scenario.conversation).toEqual(compared.conversation);
+  await expectShown(page, scenario);
   await expect(page.locator(".notice")).toHaveText(
-    `Cost for Pi: ${formatDollars(cost)} on this typical conversation (seed ${scenario.conversation.seed}), against a mean of ${dollarsIn(label)} over 12 seeds. Re-reading is charged, as in Tune.`,
+    `Cost for Pi: ${dollarsIn(label)} as a mean over 12 seeds. Here they run on your conversation alone.`,
   );
-  expect(Math.abs(cost / Number(dollarsIn(label).slice(1)) - 1)).toBeLessThan(0.1);
   await page.reload();
   await expectShown(page, scenario);
   await page.goBack();
@@ -64,7 +65,7 @@ test("a link that fixes the conversation still opens its cells", async ({ page }
   await open(page, scenarioWith(SMALL), { ...SWEEP, lock: "conversation" });
   await finished(page);
   await cell(page, 0).click();
-  await expect(page.locator(".notice")).toContainText("this link's conversation (seed 1), against a mean");
+  await expect(page.locator(".notice")).toContainText("on your conversation alone");
 });
 
 test("on a log, a cell and Explore give the same figure", async ({ page }) => {
@@ -76,7 +77,7 @@ test("on a log, a cell and Explore give the same figure", async ({ page }) => {
   await finished(page);
   const cost = dollarsIn(await cell(page, 0).getAttribute("aria-label"));
   await cell(page, 0).click();
-  await expect(page.getByText(`${cost} on the one log that was run.`)).toBeVisible();
+  await expect(page.getByText(`${cost} as a mean over 1 log.`)).toBeVisible();
   await expect(page.locator("h1.headline")).toContainText(cost);
 });
 

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { tuneScenario } from "../../sim/compare/advice/advice.ts";
+import { adviseOn } from "../../sim/compare/advice/own-sessions.ts";
 import { findOptimum } from "../../sim/compare/optimum/optimum.ts";
 import { sweepScenario } from "../../sim/compare/sweep/report.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
@@ -48,8 +50,10 @@ test("one button gives a 32k model the settings that Node gives", async ({ page 
   await expect(page.locator(".answer .headline")).toHaveText(advice.headline, { timeout: 60_000 });
   expect(JSON.parse(await page.locator(".paste pre").textContent())).toEqual(advice.settingsJson);
   await button(page, "See these settings in Explore").click();
-  await expect(page.locator(".notices")).toContainText("on this typical conversation");
+  await expect(page.locator(".notices")).toContainText("on your conversation alone");
   await expect(control(page, "policies.0.trigger.reserve").getByRole("textbox")).toHaveValue("8,192");
+  await button(page, "Tune").click();
+  await expect(page.locator(".answer .headline")).toHaveText(advice.headline);
 });
 
 test("Codex's own file sets it up, under its own names, and its advice is for that file", async ({ page }) => {
@@ -62,7 +66,7 @@ test("Codex's own file sets it up, under its own names, and its advice is for th
   await button(page, "Tune").click();
   await button(page, "Recommend settings").click();
   await button(page, "Cheapest").click({ timeout: 60_000 });
-  const settings = { turns: 20, policy: "codex", model: "gpt-6.2-sol", rereads: true };
+  const settings = { turns: 20, policy: "codex", model: "gpt-6.2-sol" };
   const { choices } = await tuneScenario(scenarioWith({ ...settings, "agent.model_auto_compact_token_limit": "400k" }));
   const { config, threshold } = choices.at(-1);
   await expect(page.locator(".paste pre")).toHaveText(config.text);
@@ -92,37 +96,43 @@ test("several sessions are tuned together, for the agent that wrote them", async
   await dropAll(page, Object.fromEntries(logs));
   await page.getByRole("navigation").getByText("Sessions").click();
   await button(page, "Find settings for these sessions").click();
-  await expect(page.locator(".ask")).toContainText(/Claude Code.*your 6 sessions/);
+  await expect(page.locator(".ask")).toContainText("your 6 sessions");
   await expect(page.locator(".answer")).toContainText("Claude Code", { timeout: 60_000 });
-  await expect(page.locator(".answer")).toContainText("on 3 sessions; these figures are from 3 other sessions");
 });
 
-test("advice on logs names what it leaves out, and survives a preview, another policy and a reload", async ({
+test("the advice on logs is the command's, and survives a preview, another policy and a second drop", async ({
   page,
 }) => {
+  const replays = [];
+  for (const log of [growingLog(), piLog()]) replays.push((await readInput([Buffer.from(log)])).replay);
+  const [claude, pi] = adviseOn(replays);
   await open(page);
-  await dropAll(page, { "long.jsonl": growingLog(), "pi.jsonl": piLog() });
+  await dropAll(page, { "long.jsonl": growingLog() });
+  await expect(page.getByRole("navigation").getByText("Sessions")).toBeVisible();
+  await dropAll(page, { "copy.jsonl": growingLog(), "pi.jsonl": piLog() });
+  await expect(page.locator(".log")).toContainText("pi.jsonl");
   await page.getByRole("navigation").getByText("Sessions").click();
-  await button(page, "Find settings for these sessions").click();
-  await expect(page.locator(".recommend")).toContainText("leaves out 1 session");
-  await expect(page.locator(".recommend")).toContainText("a logged session grew to 600,000");
-  await page.getByRole("group", { name: "Choice" }).getByRole("button").last().click({ timeout: 60_000 });
-  const lines = await page.locator(".paste pre").textContent();
-  await button(page, "See these settings in Explore").click();
-  await expect(control(page, "assume.loggedResets").getByRole("checkbox")).toBeChecked();
+  await expect(page.locator("h1")).toContainText("2 sessions cost");
+  await expect(page.locator(".own-advice [data-agent=claude-code]")).toContainText(claude.headline);
+  await expect(page.locator(".own-advice pre").first()).toHaveText(claude.config.text);
+  await page.getByLabel("Since").fill("2099-01-01");
+  await expect(page.locator("h1")).toHaveText("No session began in that period.");
+  await page.getByLabel("Since").fill("");
 
+  await button(page, "Find settings for these sessions").click();
+  const headlines = page.locator(".answer .headline");
+  await expect(headlines).toHaveText([claude.headline, pi.headline], { timeout: 60_000 });
+  await button(page, "See these settings in Explore").click();
+  await expect(page.locator(".notice")).toContainText("one session under these settings");
+  await control(page, "policies.0").getByRole("combobox").selectOption("codex");
   await button(page, "Tune").click();
-  await button(page, "Recommend settings").click();
-  await expect(page.locator(".answer")).toHaveAttribute("data-verdict", "defaults", { timeout: 60_000 });
-  expect(JSON.parse(await page.locator(".paste pre").textContent())).toEqual(JSON.parse(lines));
-  await control(page, "policies.0").getByRole("combobox").selectOption("when-cache-cold");
-  await expect(page.locator(".ask")).toContainText("no settings file. Tries the settings of Claude Code");
+  await expect(headlines).toHaveText([claude.headline, pi.headline]);
   await page.reload();
   await expect(page.locator(".recommend")).toContainText("on a generated conversation");
 });
 
 test("a sweep's link gives Node's figures, on one worker or several", async ({ page }) => {
-  const { points } = await sweepScenario(scenarioWith({ ...SMALL, rereads: true }), { vary: VARY, seeds: 3 });
+  const { points } = await sweepScenario(scenarioWith({ ...SMALL }), { vary: VARY, seeds: 3 });
   for (const jobs of ["1", "2"]) {
     await page.goto("about:blank");
     await open(page, scenarioWith(SMALL), { ...SWEEP, jobs });
@@ -151,7 +161,7 @@ test("the keyboard reaches a point and opens its run", async ({ page }) => {
   await page.keyboard.press("ArrowUp");
   await expect(page.locator(".sweep .readout")).toContainText("Reserve 8,000, keep recent 9,000: cost $");
   await page.keyboard.press("Enter");
-  await expectShown(page, scenarioWith({ ...SMALL, reserve: 8000, keep: 9000, rereads: true }));
+  await expectShown(page, scenarioWith({ ...SMALL, reserve: 8000, keep: 9000 }));
   await expect.poll(() => linkOf(page).view.view).toBeUndefined();
   await page.goBack();
   await finished(page);

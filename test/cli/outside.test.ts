@@ -60,6 +60,9 @@ test("report and tune find logs and settings where the agent's variables put the
 
 test("a record with usage that no reader knows is named", async () => {
   const log = readFileSync(inFolder("pi-usage-on-tool-result.jsonl"), "utf8");
-  const strange = file("strange.jsonl", `${log}{"type":"sidecar","id":"z","usage":{"input":900,"output":5}}\n`);
+  const strange = file(
+    "strange.jsonl",
+    `${log}{"type":"sidecar","id":"z","work":{"usage":{"input":900,"output":5}}}\n`,
+  );
   expect((await cutpoint(["inspect", strange])).stderr).toMatch(/usage in records of the kind "sidecar"/);
 });

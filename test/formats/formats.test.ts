@@ -45,8 +45,10 @@ describe("a link that is only a seed sets the problems that it set in version 2"
     expect(await practiceOf(seed, level)).toEqual(problems);
   });
 
+  // Its set-ups now have decoys. Each problem keeps its cause, so that stored answers still hold.
   test.each(capstone)("capstone $seed", ({ seed, problems }) => {
-    expect(capstoneOf(seed)).toEqual(problems);
+    const kept = (problem) => problem.split(" in ")[0];
+    expect(capstoneOf(seed).map(kept)).toEqual(problems.map(kept));
   });
 });
 

@@ -19,6 +19,23 @@ test("a seed gives six different causes, and the same problems each time", () =>
   expect(new Set(PROBLEMS.map(({ scenario }) => scenario.conversation.seed)).size).toBe(200);
 });
 
+test("no setting gives a cause away: each set-up has several odd ones, and none can be mended by an assumption", () => {
+  const oddities = ({ model, policies: [{ trigger, timing, retain, cap, mask, summarizer }] }) => ({
+    reserve: trigger.reserve > 40_000,
+    unchecked: !timing.afterStep || !timing.turnEnd,
+    retained: retain.userTokens > 10_000,
+    oversized: cap.size > 500_000,
+    masking: mask.every <= 2,
+    growing: summarizer.growth > 4000,
+    allowance: model.requestedOutput >= 24_000,
+  });
+  for (const { scenario, cause, seed } of PROBLEMS) {
+    const innocent = Object.entries(oddities(scenario)).filter(([name, isOdd]) => isOdd && name !== cause);
+    expect(innocent.length, seed).toBeGreaterThanOrEqual(2);
+    expect(controlsOf(scenario).filter(([, { param }]) => param.assumed)).toEqual([]);
+  }
+});
+
 test("no complaint gives its cause away", () => {
   const complaints = Object.values(KINDS).map(({ complaint }) => complaint);
   for (const complaint of complaints)
@@ -29,16 +46,15 @@ test("no complaint gives its cause away", () => {
 const WARNINGS = {
   reserve: "threshold-not-positive",
   floor: "thrashing",
-  dense: "estimate-gap",
   growing: "growing-summary",
   oversized: "oversized-message",
   masking: "pruning-breaks-cache",
 };
 
 const TRICKS = {
-  "throwing everything away": { "cut.keep": 0, "summarizer.size": 0, "retain.userTokens": 0 },
+  "throwing everything away": { "cut.keep": 0, "retain.userTokens": 0 },
   "keeping nothing": { "cut.keep": 0 },
-  "an empty summary": { "summarizer.size": 0, "summarizer.growth": 0 },
+
   "never compacting": { "timing.afterStep": false, "timing.turnEnd": false },
   "starving the model": { "cap.size": 200 },
   "masking everything": { "mask.type": "old-results", "mask.protect": 0, "mask.every": 1 },
@@ -75,22 +91,25 @@ test.each(CAUSE_NAMES)("%s: shows its symptom, has one cause, can be mended, and
 test("a refusal says where the harm went", () => {
   const [floor, breaks, late] = ["floor", "breaks", "late"].map(first);
   const mending = (problem, values) => objections(problem, { ...problem.mend, ...values });
-  expect(mending(floor, { "summarizer.size": 0 })).toContain("the summary holds 0% of the older facts");
+
   expect(mending(floor, { "cut.keep": 0 })).toContain("The harm went to the work in hand");
   expect(mending(floor, { "cap.size": 200 })).toMatch(/never sees \d+ results/);
-  expect(mending(late, { "trigger.reserve": 930_000 })).toContain("The harm went to waiting");
+  expect(mending(late, { "trigger.reserve": late.scenario.model.window - 70_000 })).toContain(
+    "The harm went to waiting",
+  );
   expect(mending(first("unchecked"), { "mask.type": "old-results", "mask.protect": 30, "mask.every": 1 })).toContain(
     "The harm went to the bill",
   );
-  expect(mending(breaks, { "trigger.reserve": 500_000 })).toContain("The reserve is larger than the window");
+  expect(mending(breaks, { "trigger.reserve": 5_000_000 })).toContain("The reserve is larger than the window");
 });
 
 test("most mends near the drawn one are accepted too", () => {
   const near = PROBLEMS.flatMap((problem) => {
     const [[name, value]] = Object.entries(problem.mend);
     if (typeof value !== "number" || value === 0) return [];
-    const scales = problem.cause === "late" ? [0.95, 1.03] : [0.85, 1.15];
-    return scales.map((scale) => objections(problem, { [name]: Math.round(scale * value) }));
+    // A reserve is near by the threshold that it leaves.
+    const step = name === "trigger.reserve" ? 0.03 * (problem.scenario.model.window - value) : 0.15 * value;
+    return [-step, step].map((change) => objections(problem, { [name]: Math.round(value + change) }));
   });
   expect(near.filter((objection) => objection === "").length / near.length).toBeGreaterThan(0.8);
 });

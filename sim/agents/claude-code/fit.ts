@@ -1,4 +1,3 @@
-import { formatCount } from "../../format.ts";
 import { defineBlock } from "../../policy/block.ts";
 import { chars, count, flag, tokens } from "../../settings/param.ts";
 import { byModel, type Fit, type Fitting } from "../fitting.ts";
@@ -65,15 +64,6 @@ export const claudeCodeAgent = defineBlock({
       if (!autoCompactEnabled) changes["guard.onOverflow"] = "fail";
       if (bashOutputMaxChars > 0)
         changes["cap.size"] = Math.max(LEAST_OUTPUT, Math.min(MOST_OUTPUT, bashOutputMaxChars));
-      const unheeded = {
-        autoCompactWindow:
-          autoCompactWindow > 0 &&
-          (!autoCompactEnabled
-            ? "compaction is off"
-            : !isSet
-              ? `it is ignored under ${formatCount(LEAST_COMPACT_WINDOW)}. CLAUDE_AUTOCOMPACT_PCT_OVERRIDE can compact earlier`
-              : autoCompactWindow > most && `it is held to the window of ${formatCount(most)}`),
-      };
-      return { window, systemTokens: byModel(name, SYSTEM_TOKENS) ?? 12_130, changes, unheeded };
+      return { window, systemTokens: byModel(name, SYSTEM_TOKENS) ?? 12_130, changes };
     },
 });

@@ -1,11 +1,12 @@
 import type { Model } from "../../engine/provider/model.ts";
 import { modelKeys } from "../../engine/provider/model-ids.ts";
+import { formatCount } from "../../format.ts";
 import { asText } from "../../logs/values.ts";
 import type { Dialect, Values } from "../dialect.ts";
 import { thresholdsIn } from "../dialect.ts";
 import type { Row, Taken } from "../keys.ts";
 import { fileWith, keysOf, merged, namesAt, stepsOf, valueAt, whenOn } from "../keys.ts";
-import { LEAST_COMPACT_WINDOW } from "./fit.ts";
+import { LEAST_COMPACT_WINDOW, USUAL_WINDOW } from "./fit.ts";
 
 const WINDOW = "agent.autoCompactWindow";
 const ENABLED = "agent.autoCompactEnabled";
@@ -66,6 +67,18 @@ export const claudeCode: Dialect = {
   read(file, { model, isSubAgent }) {
     const values: Values = namedModel(file).endsWith("[1m]") ? { "model.listedWindow": 0 } : {};
     return { rows: rowsFor(sectionsFor(file, model), isSubAgent), values };
+  },
+
+  unheeded({ policy: { agent }, model }) {
+    const size = Number(agent.autoCompactWindow);
+    const most = agent.holdsTo200k ? Math.min(USUAL_WINDOW, model.window) : model.window;
+    const isIgnored = size > 0 && size < LEAST_COMPACT_WINDOW;
+    return {
+      [WINDOW]:
+        (!agent.autoCompactEnabled && "compaction is off") ||
+        (isIgnored && "it is ignored under 100,000. CLAUDE_AUTOCOMPACT_PCT_OVERRIDE can compact earlier") ||
+        (size > most && `it is held to the window of ${formatCount(most)}`),
+    };
   },
 
   offers: ({ model: { window, cache } }) => ({

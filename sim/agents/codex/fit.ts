@@ -1,4 +1,3 @@
-import { formatCount } from "../../format.ts";
 import { defineBlock } from "../../policy/block.ts";
 import { choice, count, tokens } from "../../settings/param.ts";
 import { byModel, type Fit, type Fitting } from "../fitting.ts";
@@ -6,7 +5,7 @@ import { byModel, type Fit, type Fitting } from "../fitting.ts";
 /** The part of its window that Codex reports, in its logs too. */
 const USABLE = 0.95;
 const NOTICE_CHARS = 200;
-const USUAL_OUTPUT_TOKENS = 10_000;
+export const USUAL_OUTPUT_TOKENS = 10_000;
 
 /** Newer models call tools from a script, whose output is allowed a fifth more. */
 const scripted = { most: 872_000, outputChars: 4.8 };
@@ -16,6 +15,10 @@ const MODELS = [
   [/^gpt-5\.6/, { ...scripted, window: 272_000, systemTokens: 11_600 }],
   [/^gpt-5/, { window: 272_000, most: 272_000, outputChars: 4, systemTokens: 7510 }],
 ] as const;
+
+/** The largest window that Codex lets a model have. */
+export const capOf = (name: string): number =>
+  byModel<{ most: number }>(name, MODELS)?.most ?? Number.POSITIVE_INFINITY;
 
 export const codexAgent = defineBlock({
   type: "codex",
@@ -60,7 +63,7 @@ export const codexAgent = defineBlock({
       );
       const isUsual = known && (untouched.window || model.window === Math.floor(USABLE * known.window));
       const usual = isUsual ? known.window : model.window;
-      const window = Math.min(values.model_context_window || usual, Math.max(usual, known?.most ?? Infinity));
+      const window = Math.min(values.model_context_window || usual, Math.max(usual, capOf(model.name)));
       const changes: Fitting["changes"] = {};
       if (values.model_auto_compact_token_limit > 0) changes["trigger.ceiling"] = values.model_auto_compact_token_limit;
       changes["trigger.afterFirstPrompt"] = values.model_auto_compact_token_limit_scope === "body_after_prefix";
@@ -72,18 +75,6 @@ export const codexAgent = defineBlock({
         changes["timing.turnEnd"] = true;
         changes["trigger.turnEndShare"] = (USABLE * values.model_post_turn_compact_threshold_percent) / 100;
       }
-      const isCapped = values.model_context_window > window;
-      const canGrow = window < (known?.most ?? Number.POSITIVE_INFINITY);
-      const unheeded = {
-        model_context_window: isCapped && `Codex holds ${model.name} to its cap of ${formatCount(window)}`,
-        model_auto_compact_token_limit:
-          values.model_auto_compact_token_limit > 0.9 * window &&
-          `it is held to 90% of the window of ${formatCount(window)}${canGrow ? ", which model_context_window raises" : ""}`,
-        tool_output_token_limit:
-          values.tool_output_token_limit > USUAL_OUTPUT_TOKENS &&
-          `the shell returns at most ${formatCount(USUAL_OUTPUT_TOKENS)} tokens`,
-      };
-      const systemTokens = known?.systemTokens ?? 9100;
-      return { window, accepted: isUsual ? known.most : 0, systemTokens, changes, unheeded };
+      return { window, accepted: isUsual ? known.most : 0, systemTokens: known?.systemTokens ?? 9100, changes };
     },
 });

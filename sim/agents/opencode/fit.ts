@@ -1,4 +1,3 @@
-import { formatCount } from "../../format.ts";
 import { defineBlock } from "../../policy/block.ts";
 import { chars, count, flag, tokens } from "../../settings/param.ts";
 import { byModel, type Fit, type Fitting } from "../fitting.ts";
@@ -97,18 +96,7 @@ export const opencodeAgent = defineBlock({
       if (!values.auto) Object.assign(changes, { "trigger.type": "never", "guard.onOverflow": "fail" });
       return {
         window,
-        unheeded: {
-          context:
-            values.context > 0 &&
-            input > 0 &&
-            `${model.name} has an input limit of ${formatCount(input)}, which is what OpenCode goes by. Set limit.input`,
-          reserved:
-            !isSecond &&
-            input === 0 &&
-            values.reserved !== USUAL_RESERVED &&
-            `${model.name} has no input limit to take it from. Set limit.context`,
-          prune: isSecond && values.prune && "OpenCode 2 does not prune",
-        },
+
         accepted: listed,
         systemTokens: byModel(model.name, SYSTEM_TOKENS) ?? 7600,
         requestedOutput: values.output > 0 ? output : undefined,

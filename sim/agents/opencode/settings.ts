@@ -1,5 +1,8 @@
+import type { Model } from "../../engine/provider/model.ts";
 import { modelKeys } from "../../engine/provider/model-ids.ts";
+import { formatCount } from "../../format.ts";
 import { asText } from "../../logs/values.ts";
+import type { BlockSpec } from "../../policy/block.ts";
 import type { Dialect, Offers } from "../dialect.ts";
 import { thresholdsIn, usualKey } from "../dialect.ts";
 import type { Row } from "../keys.ts";
@@ -31,6 +34,9 @@ function limitRows(key: string): Row[] {
   return LIMITS.map((name) => [`agent.${name}`, ["provider", provider, "models", id.join("/"), "limit", name]]);
 }
 
+const hasInputLimit = (agent: BlockSpec, { name, window, listedWindow }: Model): boolean =>
+  Number(agent.input) > 0 || (!!listedWindow && listedInputLimit(name) === window);
+
 export const opencode: Dialect = {
   agent: "opencode",
   file: "~/.config/opencode/opencode.json",
@@ -54,8 +60,18 @@ export const opencode: Dialect = {
     };
   },
 
-  offers({ model: { window, name, listedWindow }, policy: { agent, cut } }, minKeep) {
-    const hasInputLimit = Number(agent.input) > 0 || (!!listedWindow && listedInputLimit(name) === window);
+  unheeded({ policy: { agent }, model }) {
+    const { name, window } = model;
+    const isLimited = hasInputLimit(agent, model);
+    return {
+      "agent.context": isLimited && `OpenCode goes by ${name}'s input limit of ${formatCount(window)}. Set limit.input`,
+      "agent.reserved": !isLimited && `${name} has no input limit to take it from. Set limit.context`,
+      "agent.prune": agent.version === 2 && "OpenCode 2 does not prune",
+    };
+  },
+
+  offers({ model, policy: { agent, cut } }, minKeep) {
+    const { window } = model;
     const isSmall = window < 4 * MOST_OUTPUT_TOKENS;
     const margins = thresholdsIn(window).map((size) => window - size);
     const shared = {
@@ -63,7 +79,7 @@ export const opencode: Dialect = {
       "agent.max_bytes": [16_000],
     };
     if (agent.version === 2) return { "agent.buffer": margins, ...shared };
-    const threshold: Offers = hasInputLimit
+    const threshold: Offers = hasInputLimit(agent, model)
       ? { "agent.reserved": margins }
       : { "agent.context": thresholdsIn(window), "agent.output": isSmall ? [window >> 2, window >> 3] : [] };
     return { ...threshold, ...shared, "agent.prune": [false, true] };

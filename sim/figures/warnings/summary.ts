@@ -28,6 +28,6 @@ export const growingSummary: Diagnosis = ({ compactions, setup }): Warning | nul
     advice: lists
       ? "Leave out the file lists, or start a new session."
       : "Rewrite the summary to a fixed length at each compaction.",
-    fix: lists ? { "summarizer.fileLists": false } : grows ? { "summarizer.growth": 0 } : null,
+    fix: lists ? { "summarizer.fileLists": false } : grows ? { "summarizer.accumulates": false } : null,
   };
 };

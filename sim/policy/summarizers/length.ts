@@ -2,7 +2,7 @@ import type { Live } from "../../engine/live.ts";
 import { TOKENS } from "../../engine/measures.ts";
 import type { Overflow } from "../../engine/policy.ts";
 import type { ModelCall } from "../../engine/provider/provider.ts";
-import { text, tokens, type ValuesOf } from "../../settings/param.ts";
+import { flag, text, tokens, type ValuesOf } from "../../settings/param.ts";
 import type { Guard } from "../guard.ts";
 import type { Preparation, SummaryPlan } from "../parts.ts";
 import { summaryIn } from "../parts.ts";
@@ -13,11 +13,12 @@ export const outputParams = {
     slider: [100, 20_000],
   }),
   growth: tokens("Growth", 0, "Added to that length by each earlier summary.", { assumed: true, slider: [0, 5000] }),
+  accumulates: flag("Builds on the last summary", true, "Off, each is written afresh, so that none grows."),
   model: text("Written by", "", "Another model's name. Empty means the conversation's own."),
 };
 
-export function outputTokens({ size, growth }: ValuesOf<typeof outputParams>, live: Live): number {
-  return size + growth * (summaryIn(live.context)?.generation ?? 0);
+export function outputTokens({ size, growth, accumulates }: ValuesOf<typeof outputParams>, live: Live): number {
+  return size + (accumulates ? growth : 0) * (summaryIn(live.context)?.generation ?? 0);
 }
 
 /** A summarizer's plan, made to fit a fixed summary size or else the model's limit. `null` means no summary. */

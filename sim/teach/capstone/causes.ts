@@ -96,8 +96,8 @@ export const CAUSES = {
       if (setup.policy.timing.afterStep) return [false, "The trigger is checked between steps, inside every turn."];
       const peak = `the prompt reaches ${formatCount(totals.peakPromptTokens)} against a threshold of ${formatCount(thresholdOf(run))}`;
       return [
-        !setup.policy.timing.turnEnd || totals.peakPromptTokens > thresholdOf(run),
-        `The trigger is not checked between steps, and ${peak}.`,
+        !setup.policy.timing.turnEnd || totals.peakPromptTokens > Math.min(setup.model.window, inputLimit(setup.model)),
+        `The trigger is not checked between steps, and ${peak} and a window of ${formatCount(setup.model.window)}.`,
       ];
     },
   },

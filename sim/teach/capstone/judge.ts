@@ -2,7 +2,7 @@ import { compare } from "../../compare/comparison.ts";
 import type { FigureName } from "../../figures/figures.ts";
 import { whyUnfinished } from "../../figures/soundness.ts";
 import { warningsOf } from "../../figures/warnings/warnings.ts";
-import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
+import { formatCount, formatDollars, plural } from "../../format.ts";
 import type { Run } from "../../policy/run.ts";
 import { CAUSES, causesOf, evidenceOn } from "./causes.ts";
 import { SHOWN, typically } from "./figures.ts";
@@ -46,12 +46,12 @@ export function describeGoal(yardstick: Yardstick): string {
 /** Why a mend is refused, with figures. A good one has no objection. */
 export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
   const { complaint, broken, sound } = yardstick;
-  const { compactions, bill, rereads, facts } = SHOWN;
+  const { compactions, bill, rereads } = SHOWN;
   const complained = SHOWN[complaint];
   const [againstBroken, againstSound] = [compare(run, broken), compare(run, sound)];
   const exceeds = (name: FigureName, times: number, slack = 0): boolean =>
     [againstBroken, againstSound].every((against) => against.mean(name) > times * against.baseline.mean(name) + slack);
-  const remembered = facts.of(run) || 0;
+
   const causes = causesOf(run);
   // Dense text is the user's own, and it is a cause only while too much of it is kept.
   const warnings = warningsOf(run).flatMap(({ code, message }) => (code === "estimate-gap" ? [] : message));
@@ -70,10 +70,5 @@ export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
       `The harm went to reading again: ${plural(rereads.of(run), "time")}, where ${formatCount(rereads.of(sound))} would do.`,
     stepsKept(run) <= 1 &&
       `The harm went to the work in hand: a compaction keeps ${plural(stepsKept(run), "step")} word for word, where ${formatCount(stepsKept(sound))} would fit.`,
-    // Facts are few, so some go by chance. Only a shorter summary is the learner's doing.
-    Number(run.setup.policy.summarizer.size) < Number(sound.setup.policy.summarizer.size) / 2 &&
-      compactions.of(run) > 0 &&
-      remembered < facts.of(sound) / 2 &&
-      `The harm went to memory: the summary holds ${formatPercent(remembered)} of the older facts, where it could hold ${formatPercent(facts.of(sound))}.`,
   ].filter((objection) => objection !== false);
 }

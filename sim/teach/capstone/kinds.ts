@@ -69,7 +69,7 @@ export const KINDS: Record<Cause, Kind> = {
     remedy: "Rewrite the summary to a fixed length each time.",
     draw: (between, window) => ({
       broken: { "summarizer.growth": shareOf(window, between(0.07, 0.1, 0.01)), "conversation.turns": 20 },
-      mend: { "summarizer.growth": 0 },
+      mend: { "summarizer.accumulates": false },
     }),
   },
   retained: {
@@ -149,10 +149,10 @@ export const KINDS: Record<Cause, Kind> = {
   },
 };
 
-/** A sound set-up. It varies in ways that do no harm, so that an unusual setting is not always the fault. */
+/** A sound set-up. */
 export function drawSound(between: Between): Fix & { window: number } {
   const window = between(64_000, 96_000, 8000);
-  const sometimes = (settings: Fix): Fix => (between(1, 4) === 1 ? settings : {});
+
   return {
     window,
     "conversation.turns": between(12, 15),
@@ -164,10 +164,5 @@ export function drawSound(between: Between): Fix & { window: number } {
     "cut.keep": shareOf(window, between(0.12, 0.2, 0.01)),
     "summarizer.size": between(1500, 2500, 100),
     "cap.size": between(30_000, 50_000, 5000),
-    ...sometimes({ "summarizer.growth": between(50, 150, 50) }),
-    ...sometimes({ "retain.userTokens": between(1000, 4000, 1000) }),
-    ...sometimes({ "model.overflow": "input-and-output", "model.requestedOutput": 4000 }),
-    ...sometimes({ "mask.type": "old-results", "mask.protect": between(30, 40, 5), "mask.every": between(30, 50, 10) }),
-    ...sometimes({ "cache.retention": "long" }),
   };
 }

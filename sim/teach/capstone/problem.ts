@@ -12,6 +12,7 @@ import type { Fix } from "../../settings/param.ts";
 import { readValue } from "../../settings/read-values.ts";
 import { diceOf } from "../questions/question.ts";
 import { CAUSE_NAMES, type Cause, causesOf } from "./causes.ts";
+import { withDecoys } from "./decoys.ts";
 import { SHOWN } from "./figures.ts";
 import { objectionsTo, stepsKept, targetOf, type Yardstick } from "./judge.ts";
 import { COMPLAINTS, drawSound, KINDS } from "./kinds.ts";
@@ -19,15 +20,14 @@ import { COMPLAINTS, drawSound, KINDS } from "./kinds.ts";
 export const SET_SIZE = 6;
 const MOST_DRAWS = 300;
 
-/** The same for every problem, so that they give nothing away. */
+/** The same for every problem, so that they give nothing away. None is an assumption, which no user could change. */
 const CONTROLS = [
   "trigger.reserve",
   "timing.afterStep",
   "timing.turnEnd",
   "cut.keep",
   "retain.userTokens",
-  "summarizer.size",
-  "summarizer.growth",
+  "summarizer.accumulates",
   "cap.size",
   "mask.type",
   "mask.protect",
@@ -100,8 +100,8 @@ export function drawProblem(seed: string, index: number): Problem {
   const words = pick(COMPLAINTS[complaint]);
   for (let draws = 0; draws < MOST_DRAWS; draws++) {
     const settings = drawSound(between);
-    const { broken: fault, mend } = draw(between, settings.window);
-    const scenario = withFix(BASE, 0, { ...settings, ...fault, "conversation.seed": String(between(1, 1e9)) });
+    const { broken: fault, mend } = withDecoys(cause, settings, draw(between, settings.window), between);
+    const scenario = withFix(BASE, 0, { ...fault, "conversation.seed": String(between(1, 1e9)) });
     const conversation = generateConversation(scenario.conversation);
     const broken = runOn(conversation, scenario);
     if (causesOf(broken).join() !== cause) continue;

@@ -1,4 +1,5 @@
 import type { Step } from "../../engine/steps.ts";
+import { explainStep } from "../../figures/explain.ts";
 import { refuse } from "../../input-error.ts";
 import type { Run } from "../../policy/run.ts";
 import type { LessonStep } from "../lessons/lesson.ts";
@@ -6,6 +7,7 @@ import { askCache } from "./cache.ts";
 import { askCut, askSplit } from "./cut.ts";
 import { askFact } from "./fact.ts";
 import type { Question } from "./question.ts";
+import { Unfair } from "./question.ts";
 import { askTrigger } from "./trigger.ts";
 
 export const KINDS = {
@@ -55,4 +57,16 @@ export function ask(run: Run, { kind, step, fact, text }: Asked): LessonStep {
       reveal: { ...reveal, text: plain(reveal.text), at: placeOf(run, reveal.at) },
     },
   };
+}
+
+/** An exercise may hold a question that is no longer offered. Its page then tells what happens, and marks nobody. */
+export function askOrTell(run: Run, asked: Asked): LessonStep {
+  try {
+    return ask(run, asked);
+  } catch (error) {
+    if (!(error instanceof Unfair)) throw error;
+    const step = run.steps[asked.step];
+    const text = [asked.text?.trim(), `This one is not marked. ${error.message}`, explainStep(run, step)];
+    return { title: KINDS[asked.kind].title, text: plain(text.filter(Boolean).join("\n\n")), at: placeOf(run, step) };
+  }
 }

@@ -5,7 +5,7 @@ import { formatCount, formatDuration, plural } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
 import { liveAt, type Run } from "../../policy/run.ts";
 import { describeEvent } from "../../scenario/event-list.ts";
-import { choicesOf, naming, type Question } from "./question.ts";
+import { choicesOf, insistFair, naming, type Question } from "./question.ts";
 
 /** In seconds. A cache without a lifetime is given one of months. */
 const AS_GOOD_AS_NEVER = 30 * 86_400;
@@ -36,9 +36,9 @@ export function askCache(run: Run, index: number): Question {
     refuse("What is read here depends on more than the last request, so a learner could not work it out.");
 
   const system = liveAt(run, last).system.tokens;
-  const between = steps.slice(steps.indexOf(last) + 1, steps.indexOf(request)).flatMap(happening);
-  if (miss === "pruning") between.push("Then an old message is changed.");
-  if (miss === "thinking") between.push("Then the thinking level changes.");
+  const passed = steps.slice(steps.indexOf(last) + 1, steps.indexOf(request));
+  const between = passed.flatMap(happening);
+
   const [wait, lifetime] = [request.time - last.time, lifetimeOf(model, run.setup.cache.retention)];
   const seconds = (time: number) => (time < 600 ? `${formatCount(time)} s` : formatDuration(time));
   const expires =
@@ -47,6 +47,12 @@ export function askCache(run: Run, index: number): Question {
   // A cache of blocks rounds each hit down.
   const isWhole = miss === null && cacheRead > last.promptTokens - model.blockSize;
   const right = cacheRead === 0 ? "nothing" : isWhole ? "all" : cacheRead <= system ? "system" : "some";
+  const isReset = passed.some((step) => step.type === "event" && step.event.type === "cache-reset");
+  const afterCompaction = system < model.minimum ? "nothing" : "system";
+  const compacts = passed.some(({ type }) => type === "compaction");
+  const byHand = switches || isReset || wait > lifetime ? "nothing" : compacts ? afterCompaction : "all";
+  const isClear = wait === lifetime || seconds(wait) !== seconds(lifetime);
+  insistFair(byHand === right && isClear, run, "the wait and what happens between the two requests");
   const cause = switches
     ? "Each model has a cache of its own."
     : miss === "expiry" || wait > lifetime

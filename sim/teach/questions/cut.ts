@@ -1,4 +1,4 @@
-import { isUser } from "../../conversation/conversation.ts";
+import { isUser, ROLE_NAMES, roleOf } from "../../conversation/conversation.ts";
 import { holds } from "../../engine/context.ts";
 import type { Compaction } from "../../engine/steps.ts";
 import { explainStep } from "../../figures/explain.ts";
@@ -7,10 +7,13 @@ import { refuse } from "../../input-error.ts";
 import type { Run } from "../../policy/run.ts";
 import { randomStream } from "../../random.ts";
 import { MOST_WALKED, type Stride, walkOf, whyNotThere } from "../lessons/walk.ts";
-import { choicesOf, compactionAt, naming, type Question, roleAt } from "./question.ts";
+import { cutByHand } from "./by-hand.ts";
+import { choicesOf, compactionAt, insistFair, naming, type Question, roleAt } from "./question.ts";
 
 /** With "nothing is kept", as many as a prediction may have. */
 const MOST_OFFERED = 5;
+/** So few are listed to the end, for the rules that go by the newest messages. */
+const MOST_LISTED = 10;
 
 /** What the questions about a compaction share. A walk that is too long to show is narrowed to a few messages. */
 export function sceneOf(run: Run, compaction: Compaction) {
@@ -24,8 +27,17 @@ export function sceneOf(run: Run, compaction: Compaction) {
   const before = Math.floor(randomStream(String(compaction.promptBefore), "offered")() * MOST_OFFERED);
   const from = Math.max(0, Math.min(cut - before, walk.length - MOST_OFFERED));
   const near = walk.slice(from, from + MOST_OFFERED);
-  const listed = walk.slice(Math.min(from, rowOf(reachedAt ?? firstKeptAt)), from + MOST_OFFERED);
-  const newer = walk.slice(from + MOST_OFFERED);
+  const first = Math.max(0, Math.min(from, rowOf(reachedAt ?? firstKeptAt) - 1));
+  const end = walk.length - first <= MOST_LISTED ? walk.length : from + MOST_OFFERED;
+  const [listed, newer] = isShort ? [walk, []] : [walk.slice(first, end), walk.slice(end)];
+  const byHand = fromHook ? null : cutByHand(run.setup.policy, rule);
+  const rows = listed.map(({ position, keeps }) => ({
+    role: ROLE_NAMES[roleOf(run.ledger.session.kind[position])],
+    keeps,
+    count: walk.length - rowOf(position),
+  }));
+  const isWorkable =
+    listed.length <= MOST_WALKED && byHand?.find(rows, walk[0]?.keeps ?? 0) === cut - (isShort ? 0 : first);
   const name = (position: number) => `message ${formatCount(rowOf(position) + 1)}`;
   const row = ({ position, estimate }: Stride) =>
     `${formatCount(rowOf(position) + 1)}. ${roleAt(run, position)}: **${formatCount(estimate)}**`;
@@ -36,7 +48,7 @@ export function sceneOf(run: Run, compaction: Compaction) {
     retained.length > 0
       ? ` Apart from the cut, it holds on to ${plural(retained.length, "older message")}${whose}.`
       : "";
-  const opening = `${run.setup.policy.title} compacts${occasion}.${rule && ` Its rule: **${rule}**.`}${besides}`;
+  const opening = `${run.setup.policy.title} compacts${occasion}.${rule && ` Its rule: **${rule}**.`}${byHand ? ` ${byHand.also}` : ""}${besides}`;
   const sizes = [
     `It holds ${plural(walk.length, "message")}, and estimates them at ${plural(walk[0]?.keeps ?? 0, "token")}; the picture has the provider's count. Estimates near the cut, oldest first:`,
     listed.map(row).join("\n"),
@@ -55,7 +67,8 @@ export function sceneOf(run: Run, compaction: Compaction) {
   };
   const met = walksBack && walk[rowOf(reachedAt)];
   const found = `${met ? `Walking back, the estimates add up to ${formatCount(met.keeps)} at ${name(met.position)}, ${roleAt(run, met.position)}. ` : ""}${firstKeptAt < stored ? `The first kept is ${name(firstKeptAt)}, ${roleAt(run, firstKeptAt)}.` : "No recent message is kept."}`;
-  return { scene, isShort, walksBack, offered: isShort ? walk : near, endsOffered: newer.length === 0, name, found };
+  const endsOffered = from + MOST_OFFERED >= walk.length;
+  return { scene, isShort, isWorkable, walksBack, offered: isShort ? walk : near, endsOffered, name, found };
 }
 
 function ruledCompactionAt(run: Run, index: number): Compaction {
@@ -71,7 +84,8 @@ function ruledCompactionAt(run: Run, index: number): Compaction {
 export function askCut(run: Run, index: number): Question {
   const compaction = ruledCompactionAt(run, index);
   const { firstKeptAt, reachedAt, stored, midTurn } = compaction;
-  const { scene, isShort, walksBack, offered, endsOffered, name, found } = sceneOf(run, compaction);
+  const { scene, isShort, isWorkable, walksBack, offered, endsOffered, name, found } = sceneOf(run, compaction);
+  insistFair(isWorkable, run, "its rule and the sizes of the messages");
   const whyNot = (guess: number): string => {
     if (!walksBack || guess === stored) return `Your cut keeps ${plural(stored - guess, "message")}. ${found}`;
     const slidPast = guess < firstKeptAt && Number(reachedAt) < firstKeptAt && guess >= Number(reachedAt) - 1;
@@ -96,7 +110,9 @@ export function askSplit(run: Run, index: number): Question {
   const compaction = ruledCompactionAt(run, index);
   const { midTurn, firstKeptAt, stored } = compaction;
   if (firstKeptAt >= stored) refuse("This compaction keeps no recent message, so there is no cut to look at.");
-  const { scene, found } = sceneOf(run, compaction);
+  const { scene, isWorkable, found } = sceneOf(run, compaction);
+  const opensTurn = isUser(run.ledger.session.kind[firstKeptAt]);
+  insistFair(isWorkable && midTurn !== opensTurn, run, "its rule and the sizes of the messages");
   return {
     ...scene,
     question: "Does the cut split a turn?",

@@ -6,7 +6,7 @@ import { readScenario, type Scenario, withOtherModels } from "../../scenario/sce
 import { checkVersion, readList, readObject, readText, readWith } from "../../settings/read-values.ts";
 import { LESSON_FORMAT, LESSON_VERSION, type Lesson } from "../lessons/lesson.ts";
 import type { Runner } from "../lessons/scene.ts";
-import { type Asked, ask, KIND_NAMES } from "./ask.ts";
+import { type Asked, askOrTell, KIND_NAMES } from "./ask.ts";
 
 const FORMAT = "cutpoint-exercise";
 const VERSION = 1;
@@ -71,7 +71,7 @@ export async function lessonOf({ title, questions }: Exercise, run: Runner): Pro
     await within(name, async () => {
       const scenario = scenarioToAsk(question.scenario, 0);
       // Runs under one title are drawn as before and after.
-      steps.push({ ...ask((await run(scenario))[0], question), scenario: { ...scenario, title: name } });
+      steps.push({ ...askOrTell((await run(scenario))[0], question), scenario: { ...scenario, title: name } });
     });
   }
   return { format: LESSON_FORMAT, version: LESSON_VERSION, title: title.trim() || "An exercise", scenario: {}, steps };

@@ -1,4 +1,5 @@
 import { isResult } from "../../conversation/conversation.ts";
+import { holds } from "../../engine/context.ts";
 import { needOfFact } from "../../engine/loss/needs.ts";
 import { placeAfterCap } from "../../engine/loss/verbatim.ts";
 import { factFates, LOSS_LABELS } from "../../figures/facts.ts";
@@ -6,7 +7,7 @@ import { formatCount } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
 import type { Run } from "../../policy/run.ts";
 import { sceneOf } from "./cut.ts";
-import { choicesOf, compactionAt, naming, type Question, roleAt } from "./question.ts";
+import { choicesOf, compactionAt, insistFair, naming, type Question, roleAt } from "./question.ts";
 
 /** The facts that the model has word for word as a compaction begins, by their numbers. */
 export function factsAtStake(run: Run, index: number): number[] {
@@ -29,7 +30,7 @@ export function askFact(run: Run, index: number, chosen?: number): Question {
   const { text, message } = conversation.facts[fact];
   const position = message === null ? null : run.ledger.session.positionOf(message);
   const fate = factFates(run, compaction)[fact];
-  const { scene, isShort, name, found } = sceneOf(run, compaction);
+  const { scene, isShort, isWorkable, name, found } = sceneOf(run, compaction);
 
   const inResult = position !== null && isResult(session.kind[position]);
   const end = inResult && placeAfterCap(session, position, needOfFact(conversation, fact))?.to;
@@ -44,6 +45,11 @@ export function askFact(run: Run, index: number, chosen?: number): Question {
   const cut = firstKeptAt < stored ? `It keeps ${name(firstKeptAt)} and all after it.` : "It keeps no recent message.";
   const isLost = fate.state === "gone" && fate.cause !== "faded" && fate.cause !== "no-room";
   const right = isLost ? "lost" : fate.state === "verbatim" || fate.state === "pinned" ? "kept" : "summary";
+  const isHeld = position !== null && position < firstKeptAt && holds(compaction.context, position);
+  const isSeen =
+    reach && (position ?? 0) >= reach.from && (end || 0) <= (reach.resultChars ?? Number.POSITIVE_INFINITY);
+  const byHand = position === null || position >= firstKeptAt || isHeld ? "kept" : isSeen ? "summary" : "lost";
+  insistFair(byHand === right && (isWorkable || !isShort), run, "its cut and what its summarizer is shown");
   const outcome = isLost
     ? `It is lost: ${LOSS_LABELS[fate.cause]}.`
     : right === "kept"
@@ -57,7 +63,10 @@ export function askFact(run: Run, index: number, chosen?: number): Question {
   } as const;
   return {
     ...scene,
-    given: [`${scene.given[0]} ${isShort ? "" : `${cut} `}${shown}`, `The fact “${text}” is in ${place}.`],
+    given: [
+      `${scene.given[0]} ${isShort ? "" : `${cut} `}${shown}`,
+      `The fact “${text}” is in ${place}.${isHeld ? " It holds on to that one." : ""}`,
+    ],
     question: "Does this fact survive the compaction?",
     choices: choicesOf(
       {

@@ -37,11 +37,13 @@ export interface Standing {
   count: number;
 }
 
-/** Where someone stands after these answers, each right or wrong. */
-export function standingAfter(marks: readonly boolean[]): Standing {
+/** Where someone stands after these answers, each right or wrong. `joined` has the standing of those that a link set. */
+export function standingAfter(marks: readonly boolean[], joined: readonly (Standing | undefined)[] = []): Standing {
   let [level, count, right] = [1, 0, 0];
-  for (const mark of marks) {
-    count++;
+  for (const [index, mark] of marks.entries()) {
+    const own = joined[index];
+    if (own && own.level !== level) right = 0;
+    [level, count] = [own?.level ?? level, (own?.count ?? count) + 1];
     if (mark && ++right === RIGHT_A_LEVEL && level < TOP_LEVEL) [level, count, right] = [level + 1, 0, 0];
   }
   return { level, count };

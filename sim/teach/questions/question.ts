@@ -1,6 +1,6 @@
 import { isResult, isUser } from "../../conversation/conversation.ts";
 import type { Compaction, Step } from "../../engine/steps.ts";
-import { refuse } from "../../input-error.ts";
+import { InputError, refuse } from "../../input-error.ts";
 import type { Run } from "../../policy/run.ts";
 import type { Random } from "../../random.ts";
 import { tidy } from "../../settings/param.ts";
@@ -29,6 +29,14 @@ export const MISCONCEPTIONS = {
 
 export const naming = (misconception: keyof typeof MISCONCEPTIONS | false): string =>
   misconception ? ` **A common belief, but false:** “${MISCONCEPTIONS[misconception]}”` : "";
+
+/** A question whose figures and rule would not lead a learner to its answer. */
+export class Unfair extends InputError {}
+
+export function insistFair(isFair: boolean, { setup }: Run, what: string): asserts isFair {
+  if (!isFair)
+    throw new Unfair(`Here ${setup.policy.title} goes by more than ${what}, so a learner could not work it out.`);
+}
 
 export function choicesOf<Name extends string>(
   texts: Record<Name, string>,

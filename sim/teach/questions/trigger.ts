@@ -1,10 +1,11 @@
 import { isUser } from "../../conversation/conversation.ts";
+import type { Request, Step } from "../../engine/steps.ts";
 import { countMessage } from "../../engine/tape.ts";
 import { explainStep } from "../../figures/explain.ts";
 import { formatCount, formatList } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
 import type { Run } from "../../policy/run.ts";
-import { choicesOf, naming, type Question } from "./question.ts";
+import { choicesOf, insistFair, naming, type Question } from "./question.ts";
 
 const CHECKS = {
   turnStart: "just before a user's message is added",
@@ -17,15 +18,18 @@ const CHECKS = {
 export function askTrigger(run: Run, index: number): Question {
   const { steps, setup } = run;
   const { title, timing, trigger, meter } = setup.policy;
-  const last = steps.slice(0, index + 1).findLast((step) => step.type === "request");
+  // Keeping the cache warm changes no count.
+  const isSent = (step: Step): step is Request => step.type === "request" && step.kind !== "warming";
+  const last = steps.slice(0, index + 1).findLast(isSent);
   if (!last?.accepted || last.kind) refuse("Move the playhead to one of the conversation's accepted requests.");
   const { threshold, model } = last;
   const estimated = meter.type === "estimate" ? last.meterTokens : null;
   const promptTokens = estimated ?? last.promptTokens;
   if (threshold === null) refuse(`${title} has no threshold in tokens to work it out from.`);
-  const next = steps.slice(steps.indexOf(last) + 1).find((step) => step.type !== "event");
+  const later = steps.slice(steps.indexOf(last) + 1);
+  const next = later.find((step) => isSent(step) || step.type === "compaction" || step.type === "skip");
   if (!next) refuse("No request follows this one.");
-  const sent = run.requests[run.requests.indexOf(last) + 1] ?? next;
+  const sent = later.find(isSent) ?? next;
   if (sent.model.name !== model.name)
     refuse("The model changes here, and the threshold and the counts change with it.");
   if (next.type === "skip") refuse("The trigger fires here, but no compaction follows at once.");
@@ -33,27 +37,40 @@ export function askTrigger(run: Run, index: number): Question {
   if (compacts && next.reason === "manual") refuse("The user asks for this compaction, so the trigger has no say.");
 
   const { kind, chars } = setup.conversation;
-  let typed = 0;
+  let spoken = 0;
   for (let message = last.at + 1; isUser(kind[message]); message++)
-    typed += countMessage(setup.conversation, model, message, chars[message]);
-  const endsTurn = typed > 0 || last.at + 1 === setup.conversation.length;
+    spoken += countMessage(setup.conversation, model, message, chars[message]);
+  const endsTurn = spoken > 0 || last.at + 1 === setup.conversation.length;
   const read = compacts ? next.tokensBefore : (next.meterTokens ?? next.promptTokens);
-  const added = endsTurn ? last.output : read - promptTokens;
-  const [count, total] = [promptTokens + added, promptTokens + added + typed];
+  // Some meters do not see what has come since the provider last reported.
+  const lags = meter.type === "usage" && !meter.newer;
+  const grown = (compacts ? next.promptBefore : next.promptTokens) - last.promptTokens;
+  const added = endsTurn ? last.output : lags ? grown : read - promptTokens;
+  const count = promptTokens + added;
+  const hasReadUser = timing.beforeRequest && !lags && next.stored > last.stored + 1;
+  const typed = spoken > 0 && hasReadUser ? read - count : spoken;
+  const total = count + typed;
   const isChecked = endsTurn ? timing.turnEnd || timing.turnStart : timing.afterStep;
-  const checked = timing.beforeRequest ? total : isChecked ? count : 0;
-  if (added < 0 || checked > threshold !== compacts)
-    refuse(`Here ${title} goes by more than a sum of sizes, so a learner could not work it out.`);
+  const reported = promptTokens + (meter.output ? last.output : 0);
+  const checked = !timing.beforeRequest && !isChecked ? 0 : lags ? reported : timing.beforeRequest ? total : count;
+  const isUntouched = (compacts ? next.before : next.context) === last.context;
+  insistFair(isUntouched && added > 0 && typed >= 0 && checked > threshold === compacts, run, "a sum of sizes");
 
   const line = `the threshold of ${formatCount(threshold)}`;
   const sum = `${formatCount(promptTokens)} + ${formatCount(added)} = ${formatCount(count)}`;
   const withTyped = typed > 0 ? `, or ${formatCount(total)} with the user's message` : "";
   const right = compacts ? "yes" : total > threshold ? "unchecked" : "within";
+  const reckoned = lags
+    ? `The prompt comes to ${sum}${withTyped}, of which ${title} has counted ${formatCount(reported)}.`
+    : `The count is ${sum}${withTyped}.`;
   const why = {
-    yes: `The count is ${sum}${withTyped}. That is over ${line} at a check.`,
-    within: `The count is ${sum}${withTyped}. That is not over ${line}.`,
-    unchecked: `The count is ${sum}${withTyped}. It passes ${line}, but no check comes between that and the request.`,
+    yes: `${reckoned} That is over ${line} at a check.`,
+    within: `${reckoned} That is not over ${line}.`,
+    unchecked: `${reckoned} It passes ${line}, but no check ${lags ? "sees that before" : "comes between that and"} the request.`,
   }[right];
+  const lag = lags
+    ? ` Its count is only what the provider last reported: the last request${meter.output ? `, and its answer of **${formatCount(last.output)}**` : " alone"}.`
+    : "";
   const checks = Object.entries(CHECKS).flatMap(([name, when]) => (timing[name] ? [when] : []));
   const rule =
     trigger.type === "reserve" && threshold === model.window - Number(trigger.reserve)
@@ -61,7 +78,7 @@ export function askTrigger(run: Run, index: number): Question {
       : `The threshold is **${formatCount(threshold)}** tokens.`;
   return {
     given: [
-      `${rule} ${title} ${checks.length > 0 ? `checks its count ${formatList(checks)}` : "never checks its count"}.`,
+      `${rule} ${title} ${checks.length > 0 ? `checks its count ${formatList(checks)}` : "never checks its count"}.${lag}`,
       `The last request sent **${formatCount(promptTokens)}** tokens${estimated === null ? "" : ", by its own estimate"}. ${endsTurn ? "The turn's final answer adds" : "The answer and its tool results add"} **${formatCount(added)}**.${typed > 0 ? ` Then the user sends **${formatCount(typed)}** more.` : ""}`,
     ],
     question: `Does ${title} compact before it sends the next request?`,

@@ -95,7 +95,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
             </div>
           ) : (
             <fieldset class="question">
-              <legend>Read the settings and the charts. What is the cause? Your first answer counts.</legend>
+              <legend>Several settings are unusual. Which cause do the charts show? Your first answer counts.</legend>
               {CAUSE_NAMES.map((cause) => (
                 <label key={cause}>
                   <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />

@@ -22,7 +22,7 @@ export function Readings({ runs }: { runs: Run[] }) {
 const LABELS: Record<string, string> = {
   "timing.afterStep": "Check between steps",
   "timing.turnEnd": "Check at a turn's end",
-  "summarizer.growth": "Summary growth",
+  "summarizer.accumulates": "A summary builds on the last",
   "mask.every": "Mask in batches of",
 };
 
@@ -34,6 +34,7 @@ interface Props {
 
 export function SetUp({ scenario, onChange }: Props) {
   const { model, conversation } = scenario;
+  const { size, growth } = scenario.policies[0].summarizer;
   const output =
     model.overflow === "input" ? "" : `, counting the ${formatCount(model.requestedOutput)} of output asked for`;
   return (
@@ -42,7 +43,8 @@ export function SetUp({ scenario, onChange }: Props) {
         The window is <b>{formatCount(model.window)} tokens</b>
         {output}. The system prompt takes {formatCount(conversation.systemTokens)}. The cache lasts{" "}
         {formatDuration(model.lifetime)}, or {formatDuration(model.longLifetime)} at a higher price. The work is in{" "}
-        {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}.
+        {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}. A summary has {formatCount(Number(size))} tokens,
+        and {formatCount(Number(growth))} more for each one that it builds on.
       </p>
       {controlsOf(scenario).map(([name, { param, value }]) => (
         <CheckedControl

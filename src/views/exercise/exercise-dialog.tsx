@@ -1,3 +1,4 @@
+import { isSame } from "../../stage/is-same.ts";
 import "../share/share.css";
 import "./exercise.css";
 import { useRef } from "preact/hooks";
@@ -20,6 +21,13 @@ import { useDraft } from "../share/use-draft.ts";
 import { NewQuestion } from "./new-question.tsx";
 
 const setQuestions = (questions: Exercise["questions"]) => ownExercise.set({ ...ownExercise.get(), questions });
+
+/** The second click of a double click asks the same again, by then without the teacher's line. */
+function addQuestion(question: Exercise["questions"][number]): void {
+  const { questions } = ownExercise.get();
+  const last = questions.at(-1);
+  if (!isSame(last, { ...question, text: question.text || last?.text })) setQuestions([...questions, question]);
+}
 
 function QuestionList({ questions }: Exercise) {
   const list = useRef<HTMLOListElement>(null);
@@ -98,6 +106,7 @@ function HandOut({ exercise }: { exercise: Exercise }) {
       <details>
         <summary>Link and QR code</summary>
         <section>
+          <Reach link={link} draft={draft} change={change} />
           {link ? (
             <>
               <div class="row">
@@ -109,7 +118,6 @@ function HandOut({ exercise }: { exercise: Exercise }) {
           ) : (
             <p role="alert">{mistake}</p>
           )}
-          <Reach link={link} draft={draft} change={change} />
         </section>
       </details>
     </>
@@ -129,7 +137,7 @@ export function ExerciseDialog() {
           .
         </p>
       ) : questions.length < MOST_QUESTIONS ? (
-        <NewQuestion add={(question) => setQuestions([...questions, question])} />
+        <NewQuestion add={addQuestion} />
       ) : (
         <p>An exercise holds at most {MOST_QUESTIONS} questions.</p>
       )}

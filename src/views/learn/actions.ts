@@ -10,6 +10,9 @@ import type { Keys } from "../keys.ts";
 import { attemptAt, exerciseIn, isAsking, type Page, scoredAnswer, usePage, valuesField } from "./page.ts";
 import { judge } from "./prediction.tsx";
 
+/** How far a browser's own Page Down scrolls. */
+export const PAGE_SHARE = 0.85;
+
 /** Opens a page as the learner left it. */
 export const turnTo = (name: string, index: number): void => openLesson(name, index, attemptAt(name, index));
 
@@ -44,8 +47,7 @@ export function skipPage(page: Page): void {
 
 function reveal(page: Page, picked: number | null): void {
   const { name, index } = page;
-  if (picked !== null && exerciseIn(name))
-    keepAnswer(lessonSheet(name), index, { picked, right: judge(page, picked)?.right ?? false });
+  if (exerciseIn(name)) keepAnswer(lessonSheet(name), index, { picked, right: judge(page, picked)?.right ?? false });
   setLearnFields({ answer: String(picked ?? "none") }, true);
 }
 
@@ -83,4 +85,12 @@ export const clicker = (forward: () => void, back: () => void): Keys => ({
   PageUp: { does: "Go back", act: back },
 });
 
-export const LESSON_KEYS = clicker(goForward, goBack);
+/** In an exercise the key answers for nobody: it shows the answer only to a room, and the page is then not scored. */
+function pressForward(): void {
+  const { page } = usePage.getState();
+  if (!page || !isAsking(page) || !exerciseIn(page.name)) goForward();
+  else if (useApp.getState().isPresenting) reveal(page, null);
+  else scrollBy(0, PAGE_SHARE * innerHeight);
+}
+
+export const LESSON_KEYS = clicker(pressForward, goBack);

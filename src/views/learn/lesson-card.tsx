@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { LESSONS, TOUR } from "../../../sim/teach/lessons/catalog.ts";
 import { isSolved } from "../../../sim/teach/lessons/scene.ts";
+import { KINDS } from "../../../sim/teach/questions/ask.ts";
 import { answersOn, isScored, lessonSheet } from "../../app/answers.ts";
 import { editExercise } from "../../app/exercise.ts";
 import { openInExplore } from "../../app/learn.ts";
@@ -20,13 +21,14 @@ function titleOf({ name, lesson: { steps, takeaways }, stop }: Page, index: numb
   if (index < steps.length) return steps[index].title;
   if (stop >= 0) return TOUR.stops[stop].title;
   const answers = answersTo(name);
-  if (answers.length > 0) return `${answers.filter(({ right }) => right).length} of ${steps.length} right`;
+  if (answers.length > 0)
+    return `${answers.filter(({ right }) => right).length} of ${steps.filter(({ predict }) => predict).length} right`;
   return takeaways?.length ? "What to remember" : "The end";
 }
 
 function markOf(name: string, index: number): string {
   const answer = scoredAnswer(name, index);
-  return answer ? (answer.right ? "✓ Right" : "✗ Wrong") : "Not answered";
+  return answer && answer.picked !== null ? (answer.right ? "✓ Right" : "✗ Wrong") : "Not answered";
 }
 
 /** The segments are the lesson's pages, or on the tour its stops. */
@@ -120,9 +122,11 @@ interface Props {
 export function LessonCard({ page, trail, forward, onBack }: Props) {
   const { name, index, step, answer, played } = page;
   const isShown = useShown((state) => state.scenario) === played.scenario;
+  // A question that the engine wrote lists all its figures, which takes more room than a lesson's words.
+  const isMade = step !== undefined && Object.values(KINDS).some(({ title }) => title === step.title);
   const kind = step?.challenge ? "Challenge" : isAsking(page) ? "Predict" : null;
   return (
-    <main class="lesson">
+    <main class={isMade ? "lesson worked" : "lesson"}>
       <div class="lesson-card">
         {trail}
         <div class="lesson-words" key={`${name} ${index} ${answer}`}>

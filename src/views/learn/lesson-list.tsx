@@ -1,3 +1,5 @@
+import { useState } from "preact/hooks";
+import type { Sheet } from "../../app/answers.ts";
 import "./lesson-list.css";
 import { useRef } from "preact/hooks";
 import { LESSONS, STARTER } from "../../../sim/teach/lessons/catalog.ts";
@@ -18,15 +20,25 @@ export function LessonList() {
   const due = capstone && problemDue(capstone.answers);
   const next = LESSONS.find(({ name }) => progress[name] !== "done");
   const heading = useRef<HTMLHeadingElement>(null);
+  const [forgotten, setForgotten] = useState<Sheet[] | null>(null);
   const forget = () => {
+    setForgotten(all);
     sheets.set([]);
-    heading.current?.focus({ preventScroll: true });
+    heading.current?.focus();
   };
   return (
     <section class="lesson-list" data-section="lessons">
       <h2 tabIndex={-1} ref={heading}>
         Lessons and practice
       </h2>
+      {forgotten && all.length === 0 && (
+        <p role="status">
+          Your progress is forgotten.{" "}
+          <button type="button" onClick={() => sheets.set(forgotten)}>
+            Undo
+          </button>
+        </p>
+      )}
       <p>
         Each lesson takes about five minutes: you predict, the simulator answers, and then you fix something. You finish
         able to say why an agent misbehaves, and to mend it.{" "}

@@ -55,6 +55,9 @@ export const valuesField = (values: Values = {}): string | null =>
   new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)])).toString() || null;
 
 function keepAttempt({ name, index, answer, values }: Page): void {
+  // Whoever has been shown an exercise's answer, as by a link, can no longer give one.
+  if (answer !== null && exerciseIn(name) && !scoredAnswer(name, index))
+    keepAnswer(lessonSheet(name), index, { picked: null, right: false });
   const attempt = { picked: answer === "none" ? null : (answer ?? undefined), values };
   const isTouched = answer !== null || valuesField(values) || answersOn(lessonSheet(name))[index];
   if (isTouched && !scoredAnswer(name, index)) keepAnswer(lessonSheet(name), index, attempt);
@@ -92,7 +95,8 @@ async function pageOf(fields: Fields): Promise<Page> {
   const step = steps.at(index);
   const given = /^\d+$/.test(fields.answer) ? Number(fields.answer) : "none";
   const scored = scoredAnswer(fields.lesson, index)?.picked;
-  const answer = typeof scored === "number" ? scored : step?.predict && fields.answer !== undefined ? given : null;
+  const unscored = step?.predict && fields.answer !== undefined ? given : null;
+  const answer = scored === undefined ? unscored : typeof scored === "number" ? scored : "none";
   const shown = step ?? steps[steps.length - 1];
   // The way out keeps the learner's own settings, or else takes the solution's.
   const tried = Object.fromEntries(new URLSearchParams(fields.values));

@@ -16,10 +16,10 @@ export function QrDialog() {
   const { value: link, mistake } = attempt(() => linkOf(state, place, draft));
   return (
     <Modal title="Scan to follow along" class="big-code">
+      <Reach link={link} draft={draft} change={change} />
       {link ? <QrCode link={link} /> : <p role="alert">{mistake}</p>}
       {link?.startsWith("http") && <p class="address">{link.split("#")[0]}</p>}
       {state.log && !draft.trace && <p>The log is too long for a link, which opens a generated conversation.</p>}
-      <Reach link={link} draft={draft} change={change} />
     </Modal>
   );
 }
