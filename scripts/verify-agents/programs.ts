@@ -64,13 +64,13 @@ function program(agent: ProgramName, packages: Agent["packages"]): Agent {
 
 const PI_MODEL = "claude-opus-4-5";
 
-/** The whole of Pi on generated conversations, with the default assumptions, against the policy. */
+/** The whole of Pi on the default conversation and others, with the default assumptions, against the policy. */
 export const piProgram: Agent = {
   packages: { "@earendil-works/pi-coding-agent": "1.10.0" },
   cases: 5,
   async verify(folder, { seed, cases, node }) {
     for (let index = 0; index < cases; index++) {
-      const scenario = readScenario({ model: PI_MODEL, conversation: { seed: `${seed}-${index}` } });
+      const scenario = readScenario({ model: PI_MODEL, conversation: index === 0 ? {} : { seed: `${seed}-${index}` } });
       const job = {
         agent: "pi",
         model: PI_MODEL,
@@ -78,10 +78,12 @@ export const piProgram: Agent = {
         modules: join(folder, "node_modules"),
         node,
       } as const;
-      const [{ totals: real, faults }, [{ totals: ours }]] = [
-        await play({ job, scenario }),
-        await runScenario(scenario),
-      ];
+      const { totals: real, rows, faults } = await play({ job, scenario });
+      // As for the others, the size of its system prompt is taken from its first request.
+      const [{ requests, system, setup }] = await runScenario(scenario);
+      const tokens = Math.round((system.tokens + rows[0][1] - requests[0].promptTokens) / scenario.model.scale);
+      const conversation = { ...setup.conversation, system: { chars: 4 * tokens, tokens } };
+      const [{ totals: ours }] = await runScenario(scenario, { conversation });
       const error = real.cost / ours.cost - 1;
       console.log(
         `  ${real.compactions} compactions against ${ours.compactions}, ${formatDollars(real.cost)} against ${formatDollars(ours.cost)} (${(100 * error).toFixed(1)}%) ${faults.join(" ")}`,

@@ -13,6 +13,7 @@ import { NO_CAP } from "./messages.ts";
 import type {
   Edit,
   InsertedKind,
+  Lack,
   Occasion,
   Overflow,
   Policy,
@@ -91,7 +92,7 @@ class AgentView implements View {
     this.#agent.journal?.noteLook(tokens, this.live.context);
   }
 
-  noteLack(what: "lostSystem" | "lostUser"): void {
+  noteLack(what: Lack): void {
     this.#agent.totals[what]++;
   }
 }

@@ -10,6 +10,8 @@ import type { ModelCall, PricedCall, Receipt } from "./provider/provider.ts";
 
 export type Rejection = "overflow" | Unpaired;
 
+export type Lack = "lostSystem" | "lostUser" | "outgrownUser";
+
 /** What the provider said of an answered request. */
 export interface Reported {
   readonly promptTokens: number;
@@ -46,7 +48,7 @@ export interface View {
   /** Records a size that the policy has read and let pass, for the next step's sentence. */
   noteReading(tokens: number): void;
   /** Records that the next request lacks the system prompt, or the user's newest words. */
-  noteLack(what: "lostSystem" | "lostUser"): void;
+  noteLack(what: Lack): void;
 }
 
 /** What a size is read from. */

@@ -33,6 +33,8 @@ export class Totals {
   /** Requests of a trimmer or a program without the system prompt, and without the user's newest words. */
   lostSystem = 0;
   lostUser = 0;
+  /** Those from which the user's newest words have gone with everything older, and with no summary. */
+  outgrownUser = 0;
   /** How long the user waited for compactions. */
   waitSeconds = 0;
   /** Time spent reading prompts, on a local model. */

@@ -115,6 +115,7 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
   lostResults: { label: "Results never seen", ...COUNT },
   lostSystem: { label: "Requests without the system prompt", ...COUNT },
   lostUser: { label: "Requests without the user's words", ...COUNT },
+  outgrownUser: { label: "Requests that outgrew the user's words", ...COUNT },
   otherCost: { label: "Cost beside the replayed requests", ...DOLLARS },
 };
 

@@ -9,7 +9,7 @@ import { reportOf } from "../../sim/figures/output.ts";
 import type { Judgement, VerdictLimits } from "../../sim/figures/verdict.ts";
 import { describeBreaks, judge, lacksOf } from "../../sim/figures/verdict.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
-import { formatPercent } from "../../sim/format.ts";
+import { formatPercent, plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { usesTrimmer } from "../../sim/sandbox/report.ts";
@@ -138,6 +138,7 @@ async function test(name: string | undefined, words: string[], options: TestOpti
 
 function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: readonly string[]): string {
   const { policy, model } = run.setup;
+  const { outgrownUser } = run.totals;
   const bill = `${formatPrice(run)}${run.error === null ? "" : " so far"} on ${model.name}, with ${formatPercent(cachedShare(run.totals) || 0)} cached`;
   const isTold = failures.some(({ code }) => code === "cache-breaks");
   const change = breaks[0]?.change;
@@ -151,6 +152,11 @@ function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: r
     ...warningsOf(run)
       .filter(({ code }) => (code === "starved" && lacksOf(run).length === 0) || code === "thrashing")
       .map(({ code, message }) => `${message} [${code}]`),
+    ...(outgrownUser > 0
+      ? [
+          `In ${plural(outgrownUser, "request")} of a long turn, the user's newest message has gone with the oldest. Keep it, or summarize it.`,
+        ]
+      : []),
     ...notes,
   ].join("\n");
 }

@@ -85,8 +85,17 @@ test.skipIf(process.platform !== "linux")(
     const code = `const url = process.env.CUTPOINT_URL, { pid } = require("child_process").spawn("sleep", ["99"]);
     fetch(url + "/next").then((turn) => turn.text()).then((content) => fetch(url + "/v1/chat/completions", { method: "POST",
       body: JSON.stringify({ model: "m", tools: [{ function: { name: "bash" } }], messages: [{ role: "user", content }] }) }))
-    .then((reply) => reply.text()).then((text) => console.log(process.pid, pid, /cat ([^\\\\"]+)/.exec(text)[1]))`;
-    const command = spawn(process.execPath, [CLI, "test", "--", process.execPath, "-e", code]);
+    .then((reply) => reply.text()).then((text) => console.log(process.pid, pid, /cat ([^\\\\"]+)/.exec(text)?.[1]))`;
+    const command = spawn(process.execPath, [
+      CLI,
+      "test",
+      "--set",
+      "conversation.minSteps=3",
+      "--",
+      process.execPath,
+      "-e",
+      code,
+    ]);
     const [program, child, path] = String((await once(command.stderr, "data"))[0])
       .trim()
       .split(" ");
@@ -116,7 +125,10 @@ describe("a trimmer", () => {
     ['(all) => all.filter(({ role }) => role !== "user")', "missing-user-message"],
     ['(all) => all.with(0, { role: "system", content: Math.floor(all.length / 24) + all[0].content })', "cache-breaks"],
   ])("%s fails, in `run` too", (code, failure) => {
-    expect(judged(`export default ${code}`)).toMatchObject({ status: 1, failures: [{ code: failure }] });
+    expect(judged(`export default ${code}`, "--window", "1M")).toMatchObject({
+      status: 1,
+      failures: [{ code: failure }],
+    });
     expect(
       spawned(["run", "--turns", "8", "--trimmer", "trim.mjs", "--fail-on", "starved,pruning-breaks-cache"]).status,
     ).toBe(1);

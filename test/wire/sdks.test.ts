@@ -19,7 +19,7 @@ const traceOf = (messages) =>
   readTrace({ format: "cutpoint-trace", version: 1, system: { chars: 0, tokens: 0 }, messages });
 
 function open(settings, conversation = undefined) {
-  const scenario = scenarioWith({ turns: 3, ...settings });
+  const scenario = scenarioWith({ turns: 7, ...settings });
   const played = conversation ?? conversationOf(scenario);
   const provider = new SimulatedProvider({
     conversation: played,
@@ -177,7 +177,13 @@ describe.each(
     expect(steps.map(({ sent, counted = sent }) => counted).slice(1)).toEqual(steps.map(({ sent }) => sent).slice(1));
     expect(run.totals).toMatchObject({ compactions: 0, output: plain.totals.output });
     expect([passed, breaks, run.ledger.session.forms.size]).toEqual([true, [], 0]);
-    expect(run.totals.cacheRead / (plain.totals.cacheRead - head * steps.length)).toBeCloseTo(1, 1);
+    // The system prompts differ, and with them where a block ends.
+    const [unread, expected] = [run, plain].map(({ requests }) =>
+      requests.map((each) => each.promptTokens - each.cacheRead),
+    );
+    for (const [index, { miss }] of plain.requests.entries())
+      if (!miss && index > 9)
+        expect(Math.abs(unread[index] - expected[index])).toBeLessThan(plain.setup.model.blockSize);
   });
 
   test("a prompt that is too long is refused in the provider's own way", async () => {

@@ -2,7 +2,7 @@ import type { Conversation, Size } from "../../conversation/conversation.ts";
 import { isTyped } from "../../conversation/conversation.ts";
 import type { Assumptions, LossAssumptions } from "../../engine/assumptions.ts";
 import type { Note, Segment } from "../../engine/context.ts";
-import { type Context, isNote, isRange, rangeAt, rangeOf } from "../../engine/context.ts";
+import { type Context, holds, isNote, isRange, rangeAt, rangeOf } from "../../engine/context.ts";
 import type { Cap } from "../../engine/messages.ts";
 import type { Edit, Edits, MaybeAsync, Occasion, Point, Policy, View } from "../../engine/policy.ts";
 import { andThen, isPromise, PolicyError } from "../../engine/policy.ts";
@@ -197,8 +197,10 @@ export class TrimmerPolicy implements Policy {
       "text"
     > | null)[];
     const isSummarized = this.summarizedAt > newest;
-    if (!written.some((each) => each?.text?.includes(start) || (isSummarized && holdsSummary(each?.text ?? ""))))
-      view.noteLack("lostUser");
+    if (written.some((each) => each?.text?.includes(start) || (isSummarized && holdsSummary(each?.text ?? "")))) return;
+    // In a turn longer than a window, it goes with all that is older, and not by choice.
+    const isPicked = newest === session.length - 1 || (newest > 0 && holds(context, newest - 1));
+    view.noteLack(isPicked ? "lostUser" : "outgrownUser");
   }
 
   /** A run of the history is broken in the session where a branch was left. */
