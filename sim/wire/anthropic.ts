@@ -29,8 +29,11 @@ function blocksOf(message: unknown, index: number): Block[] {
     const calls = parts
       .filter(isCall)
       .map(({ id, name, input }) => ({ id: asText(id), name: asText(name), arguments: asJsonText(input) }));
-    const text = textIn(parts.filter((part) => !isCall(part)));
-    return [{ where, role, text, calls, mark: markOf(parts.findLast((part) => part.cache_control)?.cache_control) }];
+    // SDKs merge a summary in the assistant's role with the answer that follows it.
+    const texts = parts.filter((part) => !isCall(part)).map((part) => textIn([part]));
+    const earlier = texts.slice(0, -1).map((text): Block => ({ where, role, text }));
+    const mark = markOf(parts.findLast((part) => part.cache_control)?.cache_control);
+    return [...earlier, { where, role, text: texts.at(-1) ?? "", calls, mark }];
   }
   return parts.map(({ cache_control: control, ...part }): Block => {
     if (part.type !== "tool_result") return { where, role: "user", text: textIn([part]), mark: markOf(control) };
