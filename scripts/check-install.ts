@@ -33,8 +33,13 @@ async function digestOfServedPage(folder: string): Promise<string | null> {
   const browser = await chromium.launch(launchOptions());
   try {
     const page = await browser.newPage();
-    await page.goto(/http\S+/.exec(String(await printed))?.[0] ?? "");
-    return await page.locator("[data-digest]").getAttribute("data-digest");
+    const address = /http\S+/.exec(String(await printed))?.[0] ?? "";
+    await page.goto(address);
+    const digest = await page.locator("[data-digest]").getAttribute("data-digest");
+    await page.goto(`${address}figure.js`);
+    await page.setContent(`<script type="module" src="figure.js"></script><cutpoint-figure link="pi-defaults">`);
+    assert.equal(await page.locator("cutpoint-figure[data-digest]").getAttribute("data-digest"), digest, "figure.js");
+    return digest;
   } finally {
     server.kill();
     await browser.close();
@@ -77,8 +82,12 @@ try {
       run(folder, "npx", "--no", "--", "cutpoint", "run", "--turns", "3", "--trimmer", "same.ts"),
       /^same.ts never compacts/,
     );
+    const agent = resolve("docs/examples/agent.mjs");
+    assert.match(run(folder, "npx", "--no", "--", "cutpoint", "test", "--turns", "2", "--", "node", agent), /^Pass/);
     assert.deepEqual(formatsReported(folder), ["codex", "opencode"], "report reads a compressed log and a database");
-    console.log(`Installed from ${name}: the command, a trimmer, a report, the page and the typed library work.`);
+    console.log(
+      `Installed from ${name}: the command, a trimmer, a test, a report, the page, a figure and the typed library work.`,
+    );
   }
 } finally {
   rmSync(scratch, { recursive: true });

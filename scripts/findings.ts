@@ -37,8 +37,15 @@ const STRATEGIES = [
 /** Pi's defaults do not fit the small window, and would fail every strategy that is built on them. */
 const SMALL_WINDOW = { reserve: 4096, keep: 4000 };
 const SEEDS = 50;
+/** Each differs from the default conversation in one way. */
+const WORKLOADS = {
+  "No breaks": ["conversation.idle", 0],
+  "Four times the log output": ["conversation.logVolume", 4],
+  "Turns a quarter as long": ["conversation.spanLength", 0.25],
+  "A session of 15 turns": ["turns", 15],
+} as const;
 
-const baseOf = (model: string): Scenario => withSetting(withSetting(findPreset(), "model", model), "rereads", true);
+const baseOf = (model: string): Scenario => withSetting(findPreset(), "model", model);
 
 function withStrategy(scenario: Scenario, name: string): Scenario {
   const policy = findPolicy(name);
@@ -65,8 +72,7 @@ function leadersBy(name: FigureName, keepsFacts: boolean, runs: Run[][]): number
   return field.filter((each) => field.every((other) => verdict(each, other, name) !== "worse"));
 }
 
-async function rank(model: string): Promise<{ cells: string[]; winners: string[] }> {
-  const base = baseOf(model);
+async function rank(base: Scenario): Promise<{ cells: string[]; winners: string[] }> {
   const scenarios = STRATEGIES.map((name) => withStrategy(base, name));
   const sweeps = await Promise.all(scenarios.map((scenario) => runSweep(planSweep(scenario, { seeds: SEEDS }))));
   const comparisons = sweeps.map(({ points }) => points[0]);
@@ -115,12 +121,18 @@ async function recommendation(window: string, model: string): Promise<string[][]
 const table = (heads: string[], rows: string[][]): string =>
   [heads, heads.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
-const rankings = await Promise.all(Object.values(WINDOWS).map(rank));
+const rankings = await Promise.all(Object.values(WINDOWS).map(baseOf).map(rank));
+const byWorkload = Object.entries(WORKLOADS).map(async ([words, [name, value]]) => {
+  const { winners } = await rank(withSetting(baseOf(WINDOWS["200k"]), name, value));
+  return [words, ...winners];
+});
+const CONTESTS = ["Cheapest", "Keeps the most facts", "Waits least", "Cheapest that forgets no more than `pi`"];
 const parts: Record<string, string> = {
   winners: table(
-    ["Window", "Cheapest", "Keeps the most facts", "Waits least", "Cheapest that forgets no more than `pi`"],
+    ["Window", ...CONTESTS],
     Object.entries(WINDOWS).map(([window, model], index) => [`${window}, \`${model}\``, ...rankings[index].winners]),
   ),
+  workloads: table(["Work, at 200k", ...CONTESTS], await Promise.all(byWorkload)),
   strategies: table(
     ["Price · facts kept · waiting", ...Object.keys(WINDOWS)],
     STRATEGIES.map((name, index) => [`\`${name}\``, ...rankings.map(({ cells }) => cells[index])]),

@@ -16,9 +16,9 @@ function main(file: string | undefined): void {
   if (!file) throw new InputError("Name the file of runs. docs/experiment.md describes it.");
   const rows = readRows(readFileSync(file, "utf8"));
   const predictions = predict(rows, ASSUMED);
-  print("Model", "Strategy", "Real", "Blind", "Knowing the steps");
-  for (const { model, strategy, real, blind, knowingSteps } of predictions)
-    print(model, strategy, real.toFixed(2), judged(blind, real), judged(knowingSteps, real));
+  print("Model", "Strategy", "Real", "Blind", "Without re-reading", "Knowing the steps");
+  for (const { model, strategy, real, blind, withoutRereads, knowingSteps } of predictions)
+    print(model, strategy, real.toFixed(2), ...[blind, withoutRereads, knowingSteps].map((each) => judged(each, real)));
 
   console.log();
   print("Assumed instead", "Largest change in a ratio", "Largest error, knowing the steps");

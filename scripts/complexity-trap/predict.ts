@@ -12,6 +12,7 @@ export interface Prediction {
   real: number;
   /** From the unmanaged runs alone. */
   blind: number;
+  withoutRereads: number;
   /** Told how many steps each managed run took, and nothing else of it. */
   knowingSteps: number;
 }
@@ -29,8 +30,8 @@ export function predict(rows: readonly Row[], assumed: Assumptions): Prediction[
     const fit = fitModel(rows, model, assumed);
     const meanBill = (strategy: Row["strategy"]): number =>
       mean(rowsOf(rows, model, strategy), ({ bill }) => bill) ?? 0;
-    const meanCost = (strategy: Row["strategy"], workloads: Iterable<Workload>): number => {
-      const replay = replayer(strategy, fit.prices, assumed);
+    const meanCost = (strategy: Row["strategy"], workloads: Iterable<Workload>, rereads = false): number => {
+      const replay = replayer(strategy, fit.prices, assumed, rereads);
       return mean(workloads, (workload) => (workload.steps === 0 ? 0 : replay(workload).totals.cost)) ?? 0;
     };
     const told = (strategy: Row["strategy"]): Workload[] =>
@@ -40,7 +41,8 @@ export function predict(rows: readonly Row[], assumed: Assumptions): Prediction[
       model,
       strategy,
       real: meanBill(strategy) / meanBill("none"),
-      blind: meanCost(strategy, fit.workloads.values()) / blind,
+      blind: meanCost(strategy, fit.workloads.values(), true) / blind,
+      withoutRereads: meanCost(strategy, fit.workloads.values()) / blind,
       knowingSteps: meanCost(strategy, told(strategy)) / knowingSteps,
     }));
   });

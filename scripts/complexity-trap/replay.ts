@@ -50,12 +50,17 @@ function messagesOf(workload: Workload, strategy: Strategy): TraceMessage[] {
   return [{ role: "user", ...sized(workload.head) }, ...steps, answer];
 }
 
-/** Runs workloads through the engine under one of the experiment's strategies. */
-export function replayer(strategy: Strategy, prices: Partial<Prices>, assumed: Assumptions): (work: Workload) => Run {
+/** Runs workloads under one of the experiment's strategies. Steps that really happened have their `rereads` in them. */
+export function replayer(
+  strategy: Strategy,
+  prices: Partial<Prices>,
+  assumed: Assumptions,
+  rereads = false,
+): (work: Workload) => Run {
   const scenario = readScenario({
     policies: [policyOf(strategy, assumed)],
     model: { name: "fitted", window: NO_LIMIT, cache: "block", minimum: 0, cachesOutput: true, ...prices },
-    assume: { rereads: false },
+    assume: { rereads },
   });
   return (workload) => {
     const messages = messagesOf(workload, strategy);

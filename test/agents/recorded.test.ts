@@ -20,10 +20,10 @@ test.each([
 
 // The conversations that differ, each with the first request that does. docs/verification.md gives the causes.
 test.each([
-  ["claude-code", { 7: 62, 17: 53 }],
-  ["codex", { 15: 20 }],
-  ["opencode", { 6: 67, 13: 45, 26: 59, 29: 14 }],
-  ["gemini-cli", { 5: 21, 14: 34, 24: 58 }],
+  ["claude-code", { 14: 51, 24: 28 }],
+  ["codex", { 9: 47, 13: 42, 19: 30 }],
+  ["opencode", { 4: 44, 6: 24, 11: 30, 16: 48, 17: 40, 18: 17, 26: 28 }],
+  ["gemini-cli", { 6: 68 }],
 ])("%s sends what the real program sent, but for the known differences", (agent, known) => {
   const { seed, runs } = JSON.parse(
     readFileSync(new URL(`../fixtures/agents/${agent}-runs.json`, import.meta.url), "utf8"),

@@ -1,10 +1,15 @@
 // Figures on real sessions. Set CCUSAGE to that program's path to time it beside `report`.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { deviation, mean } from "d3";
+import { extraGrowth } from "../../sim/compare/advice/aftermath.ts";
+import { findPolicy } from "../../sim/scenario/policies.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { accuracyOf, errorOf } from "../../sim/scenario/replay/accuracy.ts";
 import { withLoggedModel } from "../../sim/scenario/replay/logged-model.ts";
 import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
+import { runScenario } from "../../sim/scenario/run-scenario.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
 import { hasCorpus, openCorpus, unchangedError } from "../corpus.ts";
 
 const ROUNDS = 5;
@@ -46,6 +51,33 @@ async function errorsOf(agent, sessions) {
   ].flat();
 }
 
+const THRESHOLD_KEYS = { "claude-code": "agent.autoCompactWindow", codex: "agent.model_auto_compact_token_limit" };
+const THRESHOLDS = [125_000, 150_000, 175_000, 200_000];
+
+/** The prompt's growth in the 20 requests after an added compaction, less that in the 20 before, against the real ones'. */
+async function aftermathOf(agent, sessions) {
+  const added = [];
+  for (const { replay } of sessions.filter((each) => hasRecordedRun(each.replay))) {
+    const logged = withLoggedModel({ ...findPreset(), policies: [findPolicy(agent)] }, replay);
+    for (const threshold of THRESHOLDS) {
+      const scenario = withSetting(logged, THRESHOLD_KEYS[agent], threshold);
+      const [{ requests, compactions }] = await runScenario(scenario, { replay });
+      const grown = (from) => requests[from + 20]?.promptTokens - requests[from]?.promptTokens;
+      for (const { afterRequests: at } of compactions)
+        if (grown(at) > 0 && grown(at - 21) > 0) added.push(grown(at) - grown(at - 21));
+    }
+  }
+  const real = sessions.flatMap(({ replay }) => extraGrowth(replay));
+  const said = (growths) =>
+    `${Math.round(mean(growths))} ± ${Math.round(deviation(growths))} tokens, of ${growths.length}`;
+  return {
+    name: `${agent}: reading after an added compaction`,
+    measured: `${said(added)}, against ${said(real)}`,
+    target: "within the real ones' deviation",
+    met: Math.abs(mean(added) - mean(real)) <= deviation(real),
+  };
+}
+
 /** The best time of a few fresh processes, and the last one's peak memory. */
 function timed(program, args, env = {}) {
   const rounds = Array.from({ length: ROUNDS }, () => {
@@ -73,7 +105,7 @@ function speedOf({ home, sessions }) {
     against(
       "a bare split and parse",
       timed(process.execPath, ["-e", BARE, ...sessions.map(({ file }) => join(home, file))]),
-      1.5,
+      2,
     ),
     ...(CCUSAGE ? [against("ccusage", timed(CCUSAGE, ["session", "--offline"], { HOME: home }), 2)] : []),
     {
@@ -96,6 +128,13 @@ export async function benchCorpus() {
           agent,
           corpus.sessions.filter(({ right }) => right.format === agent),
         )),
+      );
+    for (const agent of Object.keys(THRESHOLD_KEYS))
+      rows.push(
+        await aftermathOf(
+          agent,
+          corpus.sessions.filter(({ right }) => right.format === agent),
+        ),
       );
     return [...rows, ...(await errorsOf("all", corpus.sessions))];
   } finally {

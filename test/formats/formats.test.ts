@@ -16,7 +16,7 @@ import { capstoneOf, practiceOf, resultOf } from "./results.ts";
 const ROOT = "test/fixtures/formats";
 
 // These results were recorded from Cutpoint itself. They guard against change; other tests say what is right.
-describe.each(["1", "2"])("what version %s stored", (version) => {
+describe.each(["1", "2", "3"])("what version %s stored", (version) => {
   const read = (name) => readFileSync(join(ROOT, version, name), "utf8");
   const results = JSON.parse(read("results.json"));
 

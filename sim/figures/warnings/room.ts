@@ -1,7 +1,7 @@
 import { leastReserve, usualKeep } from "../../agents/pi/room.ts";
 import type { Model } from "../../engine/provider/model.ts";
 import { formatCount, plural } from "../../format.ts";
-import type { Run } from "../../policy/run.ts";
+import { liveAt, type Run } from "../../policy/run.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { futileCompactions, isThrashing } from "../soundness.ts";
 import { trueOverEstimate } from "./estimate.ts";
@@ -49,10 +49,12 @@ export const thresholdNotPositive: Diagnosis = (run) => {
 export const thrashing: Diagnosis = (run) => {
   if (!isThrashing(run)) return null;
   const futile = futileCompactions(run).sort((a, b) => a.promptAfter - b.promptAfter);
-  const { promptAfter, keptTokens, summary: written, threshold, model } = futile[futile.length >> 1];
+  const typical = futile[futile.length >> 1];
+  const { promptAfter, keptTokens, summary: written, threshold, model } = typical;
+  const { system } = liveAt(run, typical);
   const summary = written?.tokens ?? 0;
-  const other = promptAfter - run.system.tokens - summary - keptTokens;
-  const parts = `${formatCount(run.system.tokens)} of system prompt, ${formatCount(summary)} of summary${
+  const other = promptAfter - system.tokens - summary - keptTokens;
+  const parts = `${formatCount(system.tokens)} of system prompt, ${formatCount(summary)} of summary${
     other > 0 ? `, ${formatCount(other)} pinned or added back` : ""
   } and ${formatCount(keptTokens)} of recent work`;
   const against = threshold === null ? "" : `, against a threshold of ${formatCount(threshold)}`;
