@@ -1,4 +1,5 @@
 import { chmodSync } from "node:fs";
+import { minify } from "terser";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { defineConfig, type ViteUserConfig } from "vitest/config";
 
@@ -12,6 +13,22 @@ const page: ViteUserConfig = {
 
 const site: ViteUserConfig = {
   ...page,
+  plugins: [
+    {
+      // Terser finds a little more than the usual minifier, and is too slow for every file.
+      name: "shrink-the-first-load",
+      enforce: "post",
+      generateBundle: {
+        order: "post",
+        async handler(_options, bundle) {
+          // Inlined functions would be made anew at each call.
+          const options = { module: true, compress: { passes: 2, reduce_funcs: false } };
+          for (const file of Object.values(bundle))
+            if (file.type === "chunk" && file.isEntry) file.code = (await minify(file.code, options)).code as string;
+        },
+      },
+    },
+  ],
   build: {
     outDir: "dist/site",
     manifest: true,
@@ -19,6 +36,7 @@ const site: ViteUserConfig = {
     // The first load would list every other file. It still lists many, so their names are short.
     modulePreload: false,
     rolldownOptions: {
+      checks: { pluginTimings: false },
       output: {
         hashCharacters: "hex",
         chunkFileNames: "assets/[hash].js",

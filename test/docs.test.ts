@@ -49,6 +49,8 @@ const RUN_ELSEWHERE = {
   "last-turns.ts": "test/docs.test.ts",
   "messages.json": "test/docs.test.ts",
   "lesson.json": "test/teach/lesson-file.test.ts",
+  "agent.mjs": "test/cli/test.test.ts",
+  "verdict.txt": "test/cli/test.test.ts",
   "post.html": "test/browser/figure.spec.ts",
 };
 

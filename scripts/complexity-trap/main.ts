@@ -13,7 +13,7 @@ const judged = (predicted: number, real: number): string =>
 const print = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
 
 function main(file: string | undefined): void {
-  if (!file) throw new InputError("Name the file of runs. docs/experiment.md describes it.");
+  if (!file) throw new InputError("Name the file of runs. docs/verification.md describes it.");
   const rows = readRows(readFileSync(file, "utf8"));
   const predictions = predict(rows, ASSUMED);
   print("Model", "Strategy", "Real", "Blind", "Without re-reading", "Knowing the steps");

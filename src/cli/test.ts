@@ -1,5 +1,5 @@
 import { accessSync, constants, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Command } from "commander";
 import { tradeOffOf, whyOf } from "../../sim/compare/words.ts";
 import { listedModel } from "../../sim/engine/provider/listed-models.ts";
@@ -101,8 +101,8 @@ async function test(name: string | undefined, words: string[], options: TestOpti
     if (!scenarios.has(id)) scenarios.set(id, withProgramsModel(given, id, options, isChosen));
     return scenarios.get(id) as Scenario;
   };
-  const tested =
-    words.length > 0 ? await testCommand(words, { conversation, scenarioFor, title: "Your program" }, seconds) : null;
+  const title = basename(words.findLast((word) => /^\S+\.\w+$/.test(word)) ?? words[0] ?? "");
+  const tested = words.length > 0 ? await testCommand(words, { conversation, scenarioFor, title }, seconds) : null;
   const unlisted = [...scenarios.keys()].filter((id) => id && !isChosen && !listedModel(id));
   if (unlisted.length > 0)
     tell(`${quote(unlisted[0])} is not listed, so it is priced as ${given.model.name}. --model chooses another.`);

@@ -5,7 +5,7 @@ import { rangesOf } from "../../sim/engine/context.ts";
 import { TOKENS } from "../../sim/engine/measures.ts";
 import type { Compaction, Step } from "../../sim/engine/steps.ts";
 import type { BeatName } from "../../sim/figures/story.ts";
-import { formatCount, formatTokens, plural } from "../../sim/format.ts";
+import { formatCount, plural } from "../../sim/format.ts";
 import { liveAt, type Run } from "../../sim/policy/run.ts";
 import { CacheLine } from "./cache-line.tsx";
 import { Cut, isRefused, xOf } from "./cut.tsx";
@@ -131,7 +131,7 @@ function FileStrip({ scene, beat }: { scene: Scene; beat: Telling["beat"] }) {
           <text y={top - (loupe ? 4 : 15)}>
             {fitting(
               clearTo,
-              `${earlier}, ${formatTokens(file.live.sum(TOKENS, 0, file.from))} tokens`,
+              `${earlier}, ${formatCount(file.live.sum(TOKENS, 0, file.from))} tokens`,
               earlier,
               "◂ more",
             )}

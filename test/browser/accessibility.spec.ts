@@ -90,8 +90,11 @@ test("a compaction is animated unless motion is reduced", async ({ page }) => {
   await Promise.all([page.waitForResponse(builtFrom("src/strips/motion.ts")), page.keyboard.press("n")]);
   await page.keyboard.press("n");
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  await page.keyboard.press("n");
-  await expect.poll(moves).toBeGreaterThan(1);
+  // The code that has arrived may not have run yet.
+  await expect(async () => {
+    for (const key of "pn") await page.keyboard.press(key);
+    await expect.poll(moves, { timeout: 3000 }).toBeGreaterThan(1);
+  }).toPass();
   await expect.poll(() => scene.locator(".cut").evaluate((cut) => cut.style.transform)).toBe("");
 
   // The code that moves things has now arrived, so only the preference can keep the cut still.

@@ -33,7 +33,7 @@ test("a whole set is scored by the first cause and the first mend, through reloa
     await expect(button(page, "Fix it")).toHaveCount(0);
     await name(page, index > 0 ? cause : cause === "late" ? "reserve" : "late");
     await expect(page.locator(".verdict")).toContainText(index > 0 ? "That is the cause" : /Not that.*You said.*\d/);
-    await change(page, index === 1 ? { ...mend, "cut.keep": 0, "summarizer.size": 0 } : mend);
+    await change(page, index === 1 ? { ...mend, "cut.keep": 0 } : mend);
     await button(page, "Submit this mend").click();
     await expect(page.locator(".set-up .verdict")).toContainText(index === 1 ? /refused.*The harm went/ : "Mended");
     if (index === 1) {
@@ -112,6 +112,7 @@ test("on a projector the settings have room, and a clicker reveals and turns wit
   await page.goto(`./#view=learn&capstone=${SEED}&page=6&present=1`);
   await expect(button(page, "Notes")).toBeVisible();
   expect((await page.locator(".set-up").boundingBox()).width).toBeGreaterThan(280);
+  await expect(page.locator(".question label").last()).toBeInViewport({ ratio: 1 });
   await page.keyboard.press("PageDown");
   await expect(page.locator(".verdict")).toContainText(CAUSES[drawProblem(SEED, 5).cause].text);
   await page.keyboard.press("ArrowRight");

@@ -92,6 +92,28 @@ test("keeps a learner's answers through a reload, and ends on the score", async 
   await expect(button(page, "Lock it in")).toBeVisible();
 });
 
+test("Page Down commits no choice, and what it shows a room is never scored", async ({ page }) => {
+  await page.goto(linkTo(1));
+  await page.getByRole("radio", { name: "stays within" }).check();
+  await page.keyboard.press("PageDown");
+  await expect(button(page, "Lock it in")).toBeVisible();
+  await page.goto(`${linkTo(2)}&present=1`);
+  await expect(button(page, "Notes")).toBeVisible();
+  await expect(page.getByRole("radio").last()).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press("PageDown");
+  await expect(page.locator(".answer")).toBeVisible();
+  await page.getByRole("button", { name: /^Step 3/ }).click();
+  await expect(heading(page)).toHaveText("0 of 2 right");
+});
+
+test("a double click adds a question once", async ({ page }) => {
+  await open(page);
+  await openDialog(page);
+  await page.getByRole("radio", { name: "Where is the cut?" }).check();
+  await button(page, "Add to the exercise").dblclick();
+  await expect(listed(page)).toHaveText(["1. Where is the cut?"]);
+});
+
 test("loses no draft, however often another is edited", async ({ page }) => {
   for (const count of [9, 5, 5]) {
     await page.goto(`${linkTo(count)}&page=99`);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
-import { LESSONS, STARTER } from "../../sim/teach/lessons/catalog.ts";
+import { findLesson, LESSONS, STARTER } from "../../sim/teach/lessons/catalog.ts";
 import { fillIn } from "../../sim/teach/lessons/expression.ts";
 import { playStep } from "../../sim/teach/lessons/scene.ts";
 import {
@@ -233,6 +233,24 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
     await expect.poll(() => page.url().includes("&s=") && linkOf(page).view).toEqual(view);
   });
 }
+
+test("a learner who joins at page 2 is done at the end, and forgetting that can be undone", async ({ page }) => {
+  await visit(page, "cut", "&page=2");
+  for (const { title, predict } of findLesson("cut").steps.slice(1)) {
+    await expect(heading(page)).toContainText(title);
+    if (predict) {
+      await page.getByRole("radio").first().check();
+      await button(page, "Lock it in").click();
+    }
+    await page.getByRole("button", { name: /^(Next|Skip)/ }).click();
+  }
+  await button(page, "Lessons").click();
+  await expect(page.getByText("✓ Done")).toHaveCount(1);
+  await button(page, "Forget my progress").click();
+  await expect(page.getByText("✓ Done")).toHaveCount(0);
+  await button(page, "Undo").click();
+  await expect(page.getByText("✓ Done")).toHaveCount(1);
+});
 
 test("looking ahead or back changes no progress", async ({ page }) => {
   await visit(page, "cut");

@@ -34,8 +34,8 @@ test("asks the five kinds on a phone without showing the cut, and then rises a l
   await expectAccessible(page);
 });
 
-test("keeps one's place and score through a reload and Back, and starts a newcomer at the first", async ({ page }) => {
-  await page.goto("./#view=learn&practice=room&page=9");
+test("keeps one's place and score through a reload and Back", async ({ page }) => {
+  await page.goto("./#view=learn&practice=room");
   await answer(page, { level: 1, count: 0 }, false);
   await button(page, "Next problem").click();
   await expect(page).toHaveURL(/page=2/);
@@ -48,6 +48,20 @@ test("keeps one's place and score through a reload and Back, and starts a newcom
   await expect(score(page)).toContainText("Problem 2");
   await button(page, "New set").click();
   await expect(score(page)).toHaveText("Problem 1 · Level 1 of 4");
+});
+
+test("the teacher's address opens the teacher's problem for a newcomer", async ({ page, browser }) => {
+  await page.goto("./#view=learn&practice=room");
+  await answer(page, { level: 1, count: 0 }, false);
+  await button(page, "Next problem").click();
+  await answer(page, { level: 1, count: 1 }, true);
+  await button(page, "Next problem").click();
+  await expect(score(page)).toContainText("Problem 3");
+  const learner = await browser.newPage();
+  await learner.goto(page.url());
+  await expect(score(learner)).toHaveText("Problem 3 · Level 1 of 4");
+  await expect(learner.locator(".question")).toHaveText(await page.locator(".question").textContent());
+  await learner.close();
 });
 
 test("a clicker reveals and turns, and only answers count", async ({ page }) => {

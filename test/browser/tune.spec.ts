@@ -231,6 +231,6 @@ test("a slider dragged during a sweep keeps its edit, and the sweep is of the ed
   const edited = scenarioWith({ ...SMALL, turns: await length.getByRole("textbox").inputValue() });
   expect(edited.conversation.turns).toBeLessThan(SMALL.turns);
   await expectShown(page, edited);
-  const { points } = await sweepScenario(withSetting(edited, "rereads", true), { vary: VARY, seeds: 600 });
+  const { points } = await sweepScenario(edited, { vary: VARY, seeds: 600 });
   expect(JSON.parse(await exported(page, "JSON")).points).toEqual(points);
 });

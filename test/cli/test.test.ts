@@ -51,6 +51,7 @@ test.each([
 
 test("the manual's loop passes, and each limit can fail it", () => {
   const loop = [resolve("docs/examples/agent.mjs")];
+  expect(readFileSync("docs/testing.md", "utf8")).toContain(readFileSync(loop[0], "utf8"));
   expect(tested(["--turns", "3"], loop).status).toBe(0);
   const { failures } = tested(["--turns", "3", "--json", "--max-cost", "0.01", "--min-reuse", "99.9%"], loop);
   expect(failures.map(({ code }) => code)).toEqual(["max-cost", "min-reuse"]);

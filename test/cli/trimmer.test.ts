@@ -103,14 +103,16 @@ test("two modules that read alike stay two, and one that holds a timer still end
   expect(runs[0].requests[0].promptTokens - runs[1].requests[0].promptTokens).toBe(4560);
 });
 
-test("the documented guard passes the documented trimmer, and fails one that slides or starves", async () => {
-  const page = readFileSync("docs/trimmers.md", "utf8");
+test("the manual's trimmer passes, and --fail-on fails one that slides or starves", async () => {
+  const sound = /```js trim.mjs\n(.*?)```/s.exec(readFileSync("docs/testing.md", "utf8"))[1];
+  expect(await cutpoint(["test", "--trimmer", file("sound.mjs", sound)])).toMatchObject({ status: 0, stderr: "" });
   const guard = (source, ...more) =>
-    cutpoint(["run", "--trimmer", file("guarded.mjs", source), "--fail-on", /--fail-on (\S+)/.exec(page)[1], ...more]);
-  const sound = /```js trim.mjs\n(.*?)```/s.exec(page)[1];
-  expect(await guard(sound)).toMatchObject({ status: 0, stderr: "" });
+    cutpoint(["run", "--trimmer", file("guarded.mjs", source), "--fail-on", "starved,pruning-breaks-cache", ...more]);
   // It starts to trim late in the run, so only an eighth of the requests miss.
-  const slides = sound.replace("window / 2", "window * 0.8").replace("slice(50)", "slice(1)");
+  const slides = `export default ([system, ...rest], { window, countTokens }) => {
+    while (countTokens(rest) > 0.8 * window || rest[0].role === "tool") rest = rest.slice(1);
+    return [system, ...rest];
+  }`;
   expect(await guard(slides, "--turns", "20")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("[pruning-breaks-cache]"),

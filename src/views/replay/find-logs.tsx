@@ -28,3 +28,12 @@ export function FindLogs() {
     </div>
   );
 }
+
+export function DropHint() {
+  return (
+    <div class="drop-target">
+      <b>Drop session logs or their folder, a trace, a scenario or your agent's settings</b>
+      It is read here, and never leaves this browser.
+    </div>
+  );
+}

@@ -1,5 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { report } from "../../app/app.ts";
+import { lazy } from "../lazy.tsx";
+
+const DropHint = lazy(async () => (await import("../replay/find-logs.tsx")).DropHint);
 
 const isInField = ({ target }: Event): boolean =>
   target instanceof Element && !!target.closest("input[type=text], textarea, [contenteditable]");
@@ -33,11 +36,5 @@ export function DropTarget() {
     listen("paste", (event) => open(event, event.clipboardData));
     return () => listening.abort();
   }, []);
-  if (!isOver) return null;
-  return (
-    <div class="drop-target">
-      <b>Drop session logs or their folder, a trace, a scenario or your agent's settings</b>
-      It is read here, and never leaves this browser.
-    </div>
-  );
+  return isOver ? <DropHint /> : null;
 }
