@@ -168,7 +168,7 @@ function readDocument(bytes: Uint8Array): Input {
   return { type: "json", value };
 }
 
-export function replayOfDocument(document: Fields): Replay | null {
+function replayOfDocument(document: Fields): Replay | null {
   if (isTrace(document)) return traceToReplay(document);
   for (const read of DOCUMENT_FORMATS) {
     const log = read(document);

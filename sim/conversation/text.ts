@@ -13,7 +13,7 @@ function runText(piece: number, count: number): string {
 }
 
 /** A row's thinking and text as one string, and its calls, each of which starts at a tool's name. */
-export function readRow(source: GeneratedText, row: number) {
+function readRow(source: GeneratedText, row: number) {
   let words = "";
   const calls: { name: string; arguments: string }[] = [];
   for (const run of source.runs.subarray(source.rowStarts[row], source.rowStarts[row + 1])) {

@@ -286,7 +286,7 @@ export class TurnWriter {
 const TEMPLATES = Object.values(FACTS).flat();
 
 /** Returns a function that writes a new fact on a line of its own. A category's sentences take turns. */
-export function factPlanter(writer: Writer): (category: FactCategory) => void {
+function factPlanter(writer: Writer): (category: FactCategory) => void {
   const planted = FACT_CATEGORIES.map(() => 0);
   let serial = FIRST_SERIAL;
   return (category) => {

@@ -3,7 +3,7 @@ import type { ValuesOf } from "../settings/param.ts";
 import { count, flag, share, tokens } from "../settings/param.ts";
 import type { CacheSettings, Model } from "./provider/model.ts";
 
-export const lossParams = {
+const lossParams = {
   fade: share(
     "Facts fade",
     0.15,

@@ -18,7 +18,7 @@ export interface Dropped {
 }
 
 /** How many of them a context is spared. No log says which messages lost them, so each loses its share. */
-export function droppedIn({ context, ledger }: Live, { from, to, tokens }: Dropped): number {
+function droppedIn({ context, ledger }: Live, { from, to, tokens }: Dropped): number {
   let sent = 0;
   for (const range of context.ranges) {
     if (range.from < to && range.to > from)

@@ -122,10 +122,6 @@ export class SessionFile extends Messages {
     return this.tape.rows.chars[this.rowAt(position)];
   }
 
-  sourceAt(position: number): number {
-    return this.tape.rows.source[this.rowAt(position)];
-  }
-
   override messageAt(position: number): number | null {
     const row = this.rowAt(position);
     return row < this.conversation.length ? row : null;

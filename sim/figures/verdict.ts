@@ -97,7 +97,7 @@ function placeOfChange(run: Run, before: Request, now: Request): Pick<AvoidableM
 }
 
 /** The misses of a run that follow from its own changes, other than a summary's taking the place of messages. */
-export const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
+const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
   const summarized = new Set(run.compactions.flatMap(({ summary, context }) => (summary ? context : [])));
   const { pricesOf } = tariffOf(run);
   const accepted = run.requests.filter((request) => request.accepted);

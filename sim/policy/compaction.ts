@@ -302,7 +302,7 @@ export function endsWithCompaction(session: Session): boolean {
   return markBefore(session, session.length)?.type === "compaction";
 }
 
-export function followsHiddenAttempt(session: Session, position: number): boolean {
+function followsHiddenAttempt(session: Session, position: number): boolean {
   return markBefore(session, position)?.type === "hidden-attempt";
 }
 

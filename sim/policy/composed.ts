@@ -173,14 +173,13 @@ export class ComposedPolicy implements Policy {
   }
 }
 
-/** Some edits, and then those that can be chosen only once they are made. */
-function inTurn(first: Answer, next: () => Answer): Answer {
-  function* both(): Editing {
-    yield* (yield* awaited(first)) ?? [];
-    yield* (yield* awaited(next())) ?? [];
-  }
-  return first === undefined ? next() : both();
+function* both(first: Answer, next: () => Answer): Editing {
+  yield* (yield* awaited(first)) ?? [];
+  yield* (yield* awaited(next())) ?? [];
 }
+
+/** Some edits, and then those that can be chosen only once they are made. */
+const inTurn = (first: Answer, next: () => Answer): Answer => (first === undefined ? next() : both(first, next));
 
 /** What a trigger is shown. One serves every check of a run, so that a check allocates nothing. */
 class TriggerCheck implements Check {

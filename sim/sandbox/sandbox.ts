@@ -84,7 +84,7 @@ function pluginsOf(offer: Offer, bridge: Bridge, setup: Setup, output: Output): 
 }
 
 /** TypeScript or JavaScript as the source of a function of `exports`, `require` and `module`, with its lines unmoved. */
-export function compile(code: string): string {
+function compile(code: string): string {
   try {
     const body = transform(code.replace(/^\uFEFF?#!.*/, ""), {
       transforms: ["typescript", "imports"],

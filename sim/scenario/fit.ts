@@ -34,7 +34,7 @@ export const figuresOf = (work: Work): WorkFigures => ({
 });
 
 /** The greatest relative error among the figures that both have. */
-export function worstError(fitted: WorkFigures, logged: WorkFigures): number {
+function worstError(fitted: WorkFigures, logged: WorkFigures): number {
   const errors = (["growth", "steps", "cost"] as const).map((name) => {
     const [got, wanted] = [fitted[name], logged[name]];
     return got !== null && wanted ? Math.abs(got / wanted - 1) : 0;
@@ -66,7 +66,7 @@ function meansOf(lengths: TurnLengths): { steps: number; squares: number } {
  * Turns with the logs' mean length, and no more spread than theirs where that can be had. A higher floor under the same
  * mean shortens the longest turns, whose prompts would otherwise make the work dearer than it was.
  */
-export function turnLengthsLike({ requests, turns, squaredSteps }: Work): TurnLengths {
+function turnLengthsLike({ requests, turns, squaredSteps }: Work): TurnLengths {
   const steps = requests / turns;
   const withFloor = (minSteps: number): TurnLengths => {
     const isShort = (tried: number) => meansOf({ minSteps, spanLength: tried / HUNDREDTHS }).steps <= steps;

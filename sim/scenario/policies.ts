@@ -33,7 +33,7 @@ import { findNamed } from "../settings/names.ts";
 import { readObject, readText, readValues } from "../settings/read-values.ts";
 
 /** In the order listed; the first is the default. */
-export const POLICY_FILES = [
+const POLICY_FILES = [
   pi,
   piTurnEnd,
   none,

@@ -29,7 +29,7 @@ import { unknownName } from "../settings/names.ts";
 import { readScenario, type Scenario } from "./scenario.ts";
 
 /** By name, in the order listed; the first is the default. */
-export const PRESET_FILES = {
+const PRESET_FILES = {
   "pi-defaults": piDefaults,
   "checkout-502": checkout502,
   "one-long-span": oneLongSpan,

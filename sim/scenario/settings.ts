@@ -60,10 +60,21 @@ export const settingsOf = onceEach((scenario: Scenario): Setting[] => {
         model: { ...old.model, window: Number(size), listedWindow: 0, limit: Number(size), overflow: "input" },
       }),
     },
-    ...(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).flatMap((group) => groupSettings(scenario, group)),
+    ...(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).flatMap((group) =>
+      settingsOfPart(scenario[group], group, () => groupSettings(scenario, group)),
+    ),
     ...scenario.policies.flatMap(policySettings),
   ];
 });
+
+/** By a part of a scenario, and its path. A change leaves most parts as they were, and advice makes hundreds of changes. */
+const settingsByPart = onceEach((_part: object) => new Map<string, Setting[]>());
+
+function settingsOfPart(part: object, path: string, make: () => Setting[]): Setting[] {
+  const known = settingsByPart(part);
+  if (!known.has(path)) known.set(path, make());
+  return known.get(path) as Setting[];
+}
 
 function groupSettings(scenario: Scenario, group: keyof typeof GROUPS): Setting[] {
   const values: Record<string, unknown> = scenario[group];
@@ -122,7 +133,10 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
     apply: (old, name) =>
       name === policy.name ? old : change(old, withCode(findPolicy(String(name)), old.policies[index].code)),
   };
-  return [preset, ...SLOT_NAMES.flatMap(slotSettings)];
+  return [
+    preset,
+    ...SLOT_NAMES.flatMap((slot) => settingsOfPart(policy[slot], `${index}.${slot}`, () => slotSettings(slot))),
+  ];
 }
 
 const forEveryPolicy = (path: string): string => path.replace(/^policies\.\d+/, "policy");
@@ -132,7 +146,11 @@ export function findSettings(scenario: Scenario, name: string): Setting[] {
   const all = settingsOf(scenario);
   const isShort = Object.hasOwn(SHORT_NAMES, name);
   const paths = isShort ? SHORT_NAMES[name] : [name, `policy.${name}`];
-  const found = all.filter(({ path }) => paths.includes(path) || paths.includes(forEveryPolicy(path)));
+  const general = paths.map((path) => path.slice("policy".length));
+  const found = all.filter(
+    ({ path }) =>
+      paths.includes(path) || (general.some((end) => path.endsWith(end)) && paths.includes(forEveryPolicy(path))),
+  );
   if (found.length > 0 || isShort) return found;
   throw unknownName("setting", name, [
     ...Object.keys(SHORT_NAMES),

@@ -82,7 +82,7 @@ async function subAgentsOf({ file, replay }: LogFile, skipped: SkippedFile[]): P
   return found;
 }
 
-export const tellSkipped = (skipped: readonly SkippedFile[]): void => {
+const tellSkipped = (skipped: readonly SkippedFile[]): void => {
   for (const { file, reason } of skipped) tell(`Skipped ${oneLine(file)}: ${reason}`);
 };
 

@@ -20,7 +20,7 @@ export const isFixed = ({ hide, lock }: Fields, path: string): boolean => names(
 export const fixesEvent = (fields: Fields, type: ConversationEvent["type"]): boolean =>
   ["conversation", ...(type === "model" ? ["model", "window"] : [])].some((path) => isFixed(fields, path));
 
-export function withoutLocks(fields: Fields): Fields {
+function withoutLocks(fields: Fields): Fields {
   const { hide: _hide, lock: _lock, ...rest } = fields;
   return hasLocks(fields) ? rest : fields;
 }

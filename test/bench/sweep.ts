@@ -5,18 +5,19 @@ import { findOptimum } from "../../sim/compare/optimum/optimum.ts";
 import { linkFragment } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { conversationOf } from "../../sim/scenario/run-scenario.ts";
+import { withSetting } from "../../sim/scenario/settings.ts";
 import { setupOf } from "../../sim/scenario/setup.ts";
 import { launchOptions } from "../browser/chromium.ts";
 
 const GRID = { view: "tune", vary: "reserve=8k..160k:20", vary2: "keep=2k..40k:20", seeds: "50" };
-const BARE = { rereads: "off", followFacts: "off" };
+const BARE = { scenario: withSetting(findPreset(), "rereads", false), followFacts: "off" };
 const REPEATS = 3;
 const OPTIMUM_REPEATS = 11;
 
 /** In a fresh page, from the press of the button. The built-in agents are run too. */
-async function timeGrid(browser, address, fields) {
+async function timeGrid(browser, address, { scenario = findPreset(), ...fields }) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(`${address}#${linkFragment(findPreset(), { ...GRID, ...fields })}`);
+  await page.goto(`${address}#${linkFragment(scenario, { ...GRID, ...fields })}`);
   await page.locator(".schedules").waitFor();
   const times = await page.getByRole("button", { name: "Run the sweep" }).evaluate(
     (button) =>

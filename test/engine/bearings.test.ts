@@ -34,6 +34,18 @@ test.each([
   expect(readAgain(settings)).toBe(tokens);
 });
 
+test("a sub-agent's report is followed by no reading", () => {
+  const work = traceOf(1000, [
+    user(10),
+    ...repeat(30, () => [call(50), result(4000)]),
+    answer(50),
+    user(10),
+    answer(50),
+  ]);
+  const { totals } = runOn(work, { policy: "sub-agents", ...on, "assume.neededResults": 0 });
+  expect(totals).toMatchObject({ compactions: 1, rereads: 0 });
+});
+
 test("a log's own compactions are followed by no reading but the log's, and come to its bill", async () => {
   const { replay } = await readInput([Buffer.from(piLog())]);
   const scenario = withLoggedModel(findPreset(), replay);

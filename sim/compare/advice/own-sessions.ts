@@ -53,7 +53,7 @@ export interface SessionsAdvice extends Advice, Bills {
   table: string[][];
 }
 
-export const spentIn = (replay: Replay): number => {
+const spentIn = (replay: Replay): number => {
   const { cost, subAgents } = tariffOfLog(replay).bill;
   return (cost ?? 0) + (subAgents.cost ?? 0);
 };

@@ -59,7 +59,7 @@ export async function runSweep(sweep: Sweep, execution: Execution = {}): Promise
 }
 
 /** About how many messages one of a sweep's conversations has. */
-export function usualLength({ scenario, logs }: Sweep): number {
+function usualLength({ scenario, logs }: Sweep): number {
   const { turns, messages } = scenario.conversation;
   return logs[0]?.length ?? messages.length + MESSAGES_A_TURN * turns;
 }

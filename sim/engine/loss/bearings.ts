@@ -1,5 +1,5 @@
 import { isResult } from "../../conversation/conversation.ts";
-import { holds, rangeAt } from "../context.ts";
+import { holds } from "../context.ts";
 import type { Live } from "../live.ts";
 import type { Compaction } from "../steps.ts";
 
@@ -14,22 +14,29 @@ const MEASURED_WINDOW = 200_000;
  * towards that. It never refills more than half of the room that the compaction made.
  */
 export function bearingsLost(compaction: Compaction, { session, context, ledger }: Live, budget: number): number[] {
-  const { before, stored, promptBefore, promptAfter } = compaction;
+  const { before, stored, summary, promptBefore, promptAfter } = compaction;
+  // A sub-agent's report takes nothing from the agent that gets it.
+  if (summary?.source?.context.parent) return [];
   const { tokens, kind } = ledger.tape;
   const lost: number[] = [];
   let wanted = budget * Math.min(1, context.model.window / MEASURED_WINDOW);
   let room = (promptBefore - promptAfter) / 2;
   for (const note of context.notes) if (note.kind === "reinjected") wanted -= note.tokens;
-  for (let position = stored - 1; position >= before.ranges[0].from && wanted > 0 && room > 0; position--) {
-    const result = session.messageAt(position);
-    if (result === null || tokens[result] < LEAST_TOKENS || !isResult(kind[result])) continue;
-    const range = rangeAt(before, position);
-    // A result that would overshoot by more than it helps is left.
-    if (!range || tokens[result] > 2 * wanted) continue;
-    wanted -= tokens[result];
-    if (range.form?.leaves === "stub" || range.form?.leaves === "placeholder" || holds(context, position)) continue;
-    room -= tokens[result];
-    if (room >= 0) lost.push(result);
+  for (let index = before.ranges.length - 1; index >= 0; index--) {
+    const { from, to, form } = before.ranges[index];
+    const isLeftOut = form?.leaves === "stub" || form?.leaves === "placeholder";
+    for (let position = Math.min(to, stored) - 1; position >= from; position--) {
+      const result = session.messageAt(position);
+      if (result === null || tokens[result] < LEAST_TOKENS || !isResult(kind[result])) continue;
+      if (2 * wanted < LEAST_TOKENS) return lost;
+      // A result that would overshoot by more than it helps is left.
+      if (tokens[result] > 2 * wanted) continue;
+      wanted -= tokens[result];
+      if (isLeftOut || holds(context, position)) continue;
+      room -= tokens[result];
+      if (room < 0) return lost;
+      lost.push(result);
+    }
   }
   return lost;
 }

@@ -131,6 +131,8 @@ export class Recall {
 
     // Facts and ranges are both in the session's order, so one pass goes through both.
     const offered = candidates.length;
+    let newest = -1;
+    for (let place = 0; place < offered; place++) newest = Math.max(newest, candidates[place].fact);
     let range = 0;
     let fact = this.nextFact;
     if (fact > 0 && this.#placeOf(fact - 1) >= source.from)
@@ -142,7 +144,7 @@ export class Recall {
       while (ranges[range].to <= position) range++;
       if (position < ranges[range].from || session.messageAt(position) !== needs[fact].message) continue;
       // A message that stayed beside an earlier summary may be in that one too.
-      let place = 0;
+      let place = fact > newest ? offered : 0;
       while (place < offered && candidates[place].fact !== fact) place++;
       const wasShown = this.wasShown(source, needs[fact], position) || (place < offered && candidates[place].wasShown);
       candidates[place < offered ? place : candidates.length] = { fact, times: 0, wasShown };

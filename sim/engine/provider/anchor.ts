@@ -92,7 +92,7 @@ export class Anchor {
  * Corrects what the cache rules predict by what a log shows. An untouched prompt falls as far short of the one before
  * as the logged one did. An edited one follows the rules, but reads no more than the logged one did if that missed.
  */
-export function followOutcome(usage: Usage, outcome: CacheOutcome, lastTokens: number, isEdited: boolean): void {
+function followOutcome(usage: Usage, outcome: CacheOutcome, lastTokens: number, isEdited: boolean): void {
   if (outcome.followsCompaction && !isEdited) return;
   const prompt = usage.input + usage.cacheRead + usage.cacheWrite;
   const missed = outcome.followsCompaction || outcome.shortfall > outcome.cacheRead;

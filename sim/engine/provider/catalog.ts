@@ -14,7 +14,7 @@ import { readObject, readText, readValues } from "../../settings/read-values.ts"
 import { type Model, modelParams } from "./model.ts";
 
 /** In the order listed; the first is the default. */
-export const MODEL_FILES = [
+const MODEL_FILES = [
   claudeOpus45,
   claudeOpus55,
   claudeSonnet55,

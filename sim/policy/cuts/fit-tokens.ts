@@ -74,11 +74,11 @@ export const fitTokensCut = defineBlock({
 });
 
 /** Steps before the first user message belong to no turn, and OpenCode keeps only from a turn. */
-export const firstPromptIn = (live: Live): number =>
+const firstPromptIn = (live: Live): number =>
   Math.min(turnAtOrAfter(live, 0) ?? live.count, promptsIn(live)[0]?.at ?? live.count);
 
 /** The last user message, typed or written by the policy, if there is one before it. */
-export function repeatIn(live: Live): Repeat | null {
+function repeatIn(live: Live): Repeat | null {
   const written = promptsIn(live);
   const [typed, last] = [turnAtOrBefore(live, live.count), written.at(-1)];
   if (last && (typed === null || last.at > typed))

@@ -109,7 +109,7 @@ function withMovedAsNew(found: readonly Recognized[]): Recognized[] {
 }
 
 /** The indexes with as few as possible set to `null`, so that the rest rise. */
-export function onlyRising(indexes: readonly (number | null)[]): (number | null)[] {
+function onlyRising(indexes: readonly (number | null)[]): (number | null)[] {
   // `ends[k]` is the place of the lowest index that ends a rising run of k + 1.
   const ends: number[] = [];
   const previous: (number | undefined)[] = [];

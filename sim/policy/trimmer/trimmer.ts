@@ -241,7 +241,7 @@ export class TrimmerPolicy implements Policy {
   }
 }
 
-export function isSameContext({ segments: olds }: Context, { segments: nexts }: Context): boolean {
+function isSameContext({ segments: olds }: Context, { segments: nexts }: Context): boolean {
   const isSame = (old: Segment, next: Segment): boolean =>
     isRange(old) && isRange(next)
       ? old.from === next.from && old.to === next.to && old.form === next.form

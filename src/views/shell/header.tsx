@@ -1,21 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { openDialog, report, useApp } from "../../app/app.ts";
+import { openDialog } from "../../app/app.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 
 const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).FindLogs);
-
-const save = () => import("../../app/save.ts").then(({ saveScenario }) => saveScenario(), report);
-
-const ACTIONS = [
-  { name: "Save", help: "This scenario, as a JSON file", act: save },
-  {
-    name: "Present",
-    help: "Large type for a projector, driven by a clicker",
-    act: () => useApp.setState({ isPresenting: true }),
-  },
-  { name: "Keys", help: "What the keyboard does here", act: () => openDialog("keys") },
-];
+const MoreActions = lazy(async () => (await import("./more-actions.tsx")).MoreActions);
 
 export function Header({ tabs }: { tabs: ComponentChildren }) {
   return (
@@ -36,11 +25,7 @@ export function Header({ tabs }: { tabs: ComponentChildren }) {
           Share
         </button>
         <Menu label="More">
-          {ACTIONS.map(({ name, help, act }) => (
-            <button key={name} type="button" class="action" aria-label={name} onClick={act}>
-              {name} <span class="hint">{help}</span>
-            </button>
-          ))}
+          <MoreActions />
         </Menu>
       </span>
     </header>

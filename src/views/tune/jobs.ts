@@ -21,7 +21,7 @@ export function stopWorkers(): void {
   pool = [];
 }
 
-export const sweepOpeners = (): NonNullable<Execution["workers"]> => workers().map(sweepOpener);
+const sweepOpeners = (): NonNullable<Execution["workers"]> => workers().map(sweepOpener);
 
 interface JobState<Result> {
   /** What the result answers. A result is shown only while that is still the question. */
