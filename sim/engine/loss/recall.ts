@@ -17,8 +17,8 @@ export interface Slot extends Candidate {
 
 /** How many summaries a fact has been through to be in these slots; 0 if it is not. */
 function timesOf(slots: readonly Slot[], fact: number): number {
-  for (let index = 0; index < slots.length; index++)
-    if (slots[index].fact === fact && slots[index].wasShown) return slots[index].times;
+  // With an index, Chromium compiles this anew thousands of times in a sweep.
+  for (const slot of slots) if (slot.fact === fact && slot.wasShown) return slot.times;
   return 0;
 }
 
