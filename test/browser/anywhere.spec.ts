@@ -43,7 +43,7 @@ async function useEverything(page, address) {
   await expect(page.locator(".editor").getByRole("status")).toContainText("Ran to the end");
 
   const needsTokenizer = scenarioWith({ turns: 5 }, { conversation: { rules: [{ text: "Never push to main." }] } });
-  const sweep = { view: "tune", vary: "keep=3k,9k", vary2: "reserve=8k,9k", seeds: "2", rereads: "off" };
+  const sweep = { view: "tune", vary: "keep=3k,9k", vary2: "reserve=8k,9k", seeds: "2" };
   await page.goto(`${address}#${linkFragment(needsTokenizer, sweep)}`);
   await expect(page.locator(".sweep")).toHaveAttribute("data-done", "true", { timeout: 60_000 });
   const vary = [sweep.vary.split("="), sweep.vary2.split("=")];
@@ -56,6 +56,8 @@ async function useEverything(page, address) {
   await expect(page.locator(".verdict.right")).toBeVisible();
 
   await page.goto(`${address}#view=learn`);
+  await page.locator("[data-section=window]").scrollIntoViewIfNeeded();
+  await expect(page.locator("[data-section=window] [data-digest]")).toBeVisible();
   await page.getByRole("button", { name: /Practice/ }).click();
   await page.getByRole("radio").first().check();
   await button(page, "Lock it in").click();

@@ -112,7 +112,7 @@ const MACHINERY = {
 
   async "a sweep on the workers exports Node's figures"() {
     const scenario = scenarioWith({ turns: 12 });
-    const sweep = { view: "tune", vary: "keep=3k,9k", vary2: "reserve=8k,9k", seeds: "2", rereads: "off" };
+    const sweep = { view: "tune", vary: "keep=3k,9k", vary2: "reserve=8k,9k", seeds: "2" };
     await visit(linkFragment(scenario, sweep));
     await expectText(".sweep[data-done=true]", "Export JSON");
     const { points } = await sweepScenario(scenario, {

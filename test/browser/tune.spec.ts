@@ -148,7 +148,7 @@ test("code and typed words run in the workers", async ({ page }) => {
     policies: [{ extends: "pi", code }],
     conversation: { rules: [{ text: "Never push to main." }] },
   });
-  await open(page, scenario, { ...SWEEP, rereads: "off", seeds: "1" });
+  await open(page, scenario, { ...SWEEP, seeds: "1" });
   const { points } = await sweepScenario(scenario, { vary: VARY, seeds: 1 });
   expect(JSON.parse(await exported(page, "JSON")).points).toEqual(points);
   await expect(page.locator(".best-possible")).toContainText("code of its own");

@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
 import GALLERY from "../../presets/gallery.json" with { type: "json" };
-import { effectOfChange } from "../../sim/compare/words.ts";
+import { effectOfChange, whyOf } from "../../sim/compare/words.ts";
 import { storyOf } from "../../sim/figures/story.ts";
 import { describeEdit } from "../../sim/scenario/difference.ts";
+import { POLICIES } from "../../sim/scenario/policies.ts";
 import { PRESETS } from "../../sim/scenario/presets.ts";
+import { conversationOf, runScenario } from "../../sim/scenario/run-scenario.ts";
+import { readScenario } from "../../sim/scenario/scenario.ts";
 import { answer, repeat, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 // Each turn adds 2,000 tokens to a system prompt of 1,000, so the fifth answer brings the context to 11,000.
@@ -74,4 +77,21 @@ test("a trimmer's story has no trigger, and does not call a rewritten message wo
     text: expect.stringContaining("returns 4 of 6 messages"),
   });
   expect(cut.text).toContain("Of the 3 messages after the cut, some are changed");
+});
+
+test.each(POLICIES)("the story of $name never says that a count below its threshold passed it", ({ name }) => {
+  const told = runOn(conversationOf(scenarioWith({ turns: 14 })), { policy: name, window: 100_000 });
+  for (const compaction of told.compactions.slice(0, 5)) {
+    const text = storyOf(told, compaction).find((beat) => beat.name === "trigger").text;
+    const [, threshold, count] = (/passes ([\d,]+), and it now counts ([\d,]+)/.exec(text) ?? []).map((figure) =>
+      Number(figure.replaceAll(",", "")),
+    );
+    if (threshold) expect(count).toBeGreaterThanOrEqual(threshold);
+    else expect(text).toMatch(/Its reason: \w|rejects|\/compact/);
+  }
+});
+
+test("the comparison names who waits least", async () => {
+  const runs = await runScenario(readScenario({ policies: ["pi", "background"] }));
+  expect(whyOf(runs)).toContain(`${runs[1].setup.policy.title} waits least`);
 });
