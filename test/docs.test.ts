@@ -127,8 +127,9 @@ test("the example block works after one line in the registry, controls included"
   );
   SLOTS.cut.blocks.push((await import(join(scratch, file("last-turns.ts", placed)))).lastTurnsCut);
 
-  const settings = { "cut.type": "last-turns", "cut.turns": "2" };
-  expect(settingsOf(scenarioWith(settings)).find(({ path }) => path === "policies.0.cut.turns")).toMatchObject({
+  const settings = { "cut.turns": "2" };
+  const fields = { policies: [{ extends: "pi", cut: "last-turns" }] };
+  expect(settingsOf(scenarioWith(settings, fields)).find(({ path }) => path === "policies.0.cut.turns")).toMatchObject({
     value: 2,
     param: { label: "Turns kept" },
   });
@@ -136,5 +137,5 @@ test("the example block works after one line in the registry, controls included"
     0,
     repeat(5, (turn) => [user(10), answer(10, { compactAfter: turn === 4 })]),
   );
-  expect(runOn(trace, settings).compactions).toMatchObject([{ firstKept: 6, isSplitTurn: false }]);
+  expect(runOn(trace, settings, fields).compactions).toMatchObject([{ firstKept: 6, isSplitTurn: false }]);
 });
