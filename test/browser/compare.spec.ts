@@ -36,6 +36,7 @@ test("titles stay distinct through the menu, pasted settings and Compare", async
 test("removing a policy leaves the others their colours and the focus, also after a reload", async ({ page }) => {
   const keys = () => keysOf(page);
   await open(page, readScenario({ policies: ["pi", "codex", "opencode"] }), { policy: "3" });
+  await expect.poll(keys).toHaveLength(3);
   const before = await keys();
   await button(page, "Remove Pi").click();
   await expect(page.locator('.chips [aria-pressed="true"]')).toHaveText("OpenCode");
