@@ -36,8 +36,10 @@ async function digestOfServedPage(folder: string): Promise<string | null> {
     const address = /http\S+/.exec(String(await printed))?.[0] ?? "";
     await page.goto(address);
     const digest = await page.locator("[data-digest]").getAttribute("data-digest");
-    await page.goto(`${address}figure.js`);
-    await page.setContent(`<script type="module" src="figure.js"></script><cutpoint-figure link="pi-defaults">`);
+    const body =
+      '<script type="module" src="figure.js"></script><cutpoint-figure link="pi-defaults"></cutpoint-figure>';
+    await page.route("**/post.html", (route) => route.fulfill({ contentType: "text/html", body }));
+    await page.goto(new URL("post.html", address).href);
     assert.equal(await page.locator("cutpoint-figure[data-digest]").getAttribute("data-digest"), digest, "figure.js");
     return digest;
   } finally {
