@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { piLog } from "../logs/pi-log.ts";
-import { builtFrom, button, drop, expectAccessible, open, paste, test, unfold } from "./page.ts";
+import { button, drop, expectAccessible, loadMotion, open, paste, test, unfold } from "./page.ts";
 
 async function openComparison(page) {
   await open(page, findPreset("local-32k"));
@@ -87,7 +87,8 @@ test("a compaction is animated unless motion is reduced", async ({ page }) => {
     }).observe(scene, { subtree: true, attributeFilter: ["style"] });
   });
   const moves = () => page.evaluate(() => window.cutMoves);
-  await Promise.all([page.waitForResponse(builtFrom("src/strips/motion.ts")), page.keyboard.press("n")]);
+  await loadMotion(page);
+  await page.keyboard.press("n");
   await page.keyboard.press("n");
   await page.emulateMedia({ reducedMotion: "no-preference" });
   // The code that has arrived may not have run yet.

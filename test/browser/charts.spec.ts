@@ -4,7 +4,7 @@ import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { scenarioWith } from "../support.ts";
 import { firstLoadKilobytes, MOST_KILOBYTES } from "./first-load.ts";
-import { builtFrom, button, control, expectShown, open, playhead, saved, test, type } from "./page.ts";
+import { button, control, expectShown, loadMotion, open, playhead, saved, test, type } from "./page.ts";
 
 const plot = (page) => page.locator("[data-chart=context] .pointer");
 const xTicks = (page) => page.locator(".chart .axis").last();
@@ -118,13 +118,16 @@ test("the run before stays as a ghost, which the axes cover", async ({ page }) =
     if (tab) await page.getByLabel("Third chart").getByText(tab).click();
     const chart = page.locator(`[data-chart=${name}]`);
     await expect(chart.getByText(/^Before/)).toBeVisible();
-    const ghost = await chart.locator(".ghost").evaluate((marks) => {
-      const { x, y, width } = marks.getBBox();
-      return { top: y, right: x + width };
-    });
-    const right = await chart.locator(".pointer").evaluate((area) => area.offsetLeft + area.offsetWidth);
-    expect(ghost.top).toBeGreaterThan(0);
-    expect(Math.abs(ghost.right - right)).toBeLessThan(5);
+    // A chart is drawn again once it has been measured.
+    await expect(async () => {
+      const ghost = await chart.locator(".ghost").evaluate((marks) => {
+        const { x, y, width } = marks.getBBox();
+        return { top: y, right: x + width };
+      });
+      const right = await chart.locator(".pointer").evaluate((area) => area.offsetLeft + area.offsetWidth);
+      expect(ghost.top).toBeGreaterThan(0);
+      expect(Math.abs(ghost.right - right)).toBeLessThan(5);
+    }).toPass({ timeout: 15_000 });
   }
 });
 
@@ -166,7 +169,8 @@ test("a saved picture has both axes", async ({ page }) => {
 test("a compaction is played unless motion is reduced, and ends as it is drawn at rest", async ({ page }) => {
   await open(page);
   const cut = page.locator(".strips .cut");
-  await Promise.all([page.waitForResponse(builtFrom("src/strips/motion.ts")), page.keyboard.press("n")]);
+  await loadMotion(page);
+  await page.keyboard.press("n");
   await page.keyboard.press("n");
   expect(await cut.evaluate(({ style }) => style.opacity)).toBe("");
   await page.emulateMedia({ reducedMotion: "no-preference" });

@@ -134,7 +134,11 @@ export async function scan(page) {
 }
 
 /** The built file that a lazily loaded source file is in, as a pattern for its address. */
-export function builtFrom(source) {
-  const manifest = JSON.parse(readFileSync("dist/site/.vite/manifest.json", "utf8"));
-  return new RegExp(manifest[source].file);
+export const builtFrom = (source) => new RegExp(fileOf(source));
+const fileOf = (source) => JSON.parse(readFileSync("dist/site/.vite/manifest.json", "utf8"))[source].file;
+
+/** The strips' motion is fetched at the first input, which a pointer at rest may already have been. */
+export async function loadMotion(page) {
+  await page.keyboard.press("Shift");
+  await page.evaluate(`import("./${fileOf("src/strips/motion.ts")}").then(() => new Promise(requestAnimationFrame))`);
 }
