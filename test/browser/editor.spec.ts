@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { builtFrom, button, expectAccessible, expectShown, linkOf, open, playhead, test, type } from "./page.ts";
+import { builtFrom, button, expectAccessible, expectShown, hold, linkOf, open, playhead, test, type } from "./page.ts";
 
 const editor = (page) => page.getByRole("textbox", { name: "Code", exact: true });
 const status = (page) => page.locator(".editor").getByRole("status");
@@ -225,14 +225,7 @@ test("the page's undo, the editor's and Back each take back the last change, and
 });
 
 /** Keeps the sandbox from loading until the function returned is called. */
-async function holdSandbox(page) {
-  let release = () => {};
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route(builtFrom("sim/sandbox/sandbox.ts"), (route) => released.then(() => route.continue()));
-  return release;
-}
+const holdSandbox = (page) => hold(page, builtFrom("sim/sandbox/sandbox.ts"));
 
 test("typing keeps a change that is still waiting for the sandbox", async ({ page }) => {
   const release = await holdSandbox(page);

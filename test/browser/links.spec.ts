@@ -3,7 +3,21 @@ import { linkFragment } from "../../sim/scenario/link.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { button, control, drop, expectShown, linkOf, open, paste, pickPreset, playhead, test, type } from "./page.ts";
+import {
+  builtFrom,
+  button,
+  control,
+  drop,
+  expectShown,
+  hold,
+  linkOf,
+  open,
+  paste,
+  pickPreset,
+  playhead,
+  test,
+  type,
+} from "./page.ts";
 
 const changed = withSetting(findPreset(), "reserve", 40_000);
 
@@ -158,11 +172,7 @@ test("an address that is slow to open is not overwritten by the page before, so 
   await page.clock.install();
   await open(page, findPreset());
   await page.waitForLoadState("networkidle");
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  await page.route("**/assets/*.js", (route) => released.then(() => route.continue()));
+  const release = await hold(page, "**/assets/*.js");
   const slow = { ...changed, policies: [{ ...changed.policies[0], code: "export default () => {};" }] };
   await open(page, slow);
   await expect(page.getByText("Loading what this scenario needs")).toBeVisible();
@@ -188,4 +198,40 @@ test("Back leaves an entry that is already right as it is", async ({ page }) => 
   await expectShown(page, findPreset());
   await page.clock.runFor(1000);
   expect(await page.title()).not.toBe("rewritten");
+});
+
+test("an edit survives a reload that is slower than the writing of the address", async ({ page, baseURL }) => {
+  await open(page, findPreset());
+  const release = await hold(page, baseURL);
+  const waited = page.waitForEvent("console", (message) => message.text() === "waited");
+  const loaded = page.waitForEvent("load");
+  await playhead(page).evaluate((slider) => {
+    slider.value = 30;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    location.reload();
+    setTimeout(() => console.info("waited"), 500);
+  });
+  await waited;
+  release();
+  await loaded;
+  await expect(playhead(page)).toHaveValue("30");
+});
+
+test("a step that Back undoes has its entry before anything else can happen", async ({ page }) => {
+  await open(page, findPreset());
+  const address = await button(page, "Tune").evaluate((tab) => {
+    tab.click();
+    return location.hash;
+  });
+  expect(address).toContain("view=tune");
+});
+
+test("while a link is opening, nothing can be pressed that it would undo", async ({ page }) => {
+  const release = await hold(page, builtFrom("history"));
+  await page.goto(`./#${linkFragment(changed)}`, { waitUntil: "commit" });
+  await expect(page.locator("header")).toHaveAttribute("inert");
+  release();
+  await button(page, "Share").click();
+  await expectShown(page, changed);
+  await expect(page.getByRole("dialog", { name: "Share" })).toBeVisible();
 });

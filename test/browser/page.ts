@@ -133,12 +133,26 @@ export async function scan(page) {
   return jsQR(data, width, height)?.data;
 }
 
-/** The built file that a lazily loaded source file is in, as a pattern for its address. */
+/** The built file that a lazily loaded source file or a named chunk is in, as a pattern for its address. */
 export const builtFrom = (source) => new RegExp(fileOf(source));
-const fileOf = (source) => JSON.parse(readFileSync("dist/site/.vite/manifest.json", "utf8"))[source].file;
+
+function fileOf(source) {
+  const chunks = JSON.parse(readFileSync("dist/site/.vite/manifest.json", "utf8"));
+  return (chunks[source] ?? Object.values(chunks).find(({ name }) => name === source)).file;
+}
 
 /** The strips' motion is fetched at the first input, which a pointer at rest may already have been. */
 export async function loadMotion(page) {
   await page.keyboard.press("Shift");
   await page.evaluate(`import("./${fileOf("src/strips/motion.ts")}").then(() => new Promise(requestAnimationFrame))`);
+}
+
+/** Keeps requests waiting until the function that it gives is called. */
+export async function hold(page, address) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(address, (route) => released.then(() => route.continue()));
+  return release;
 }

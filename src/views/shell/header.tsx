@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { openDialog } from "../../app/app.ts";
+import { openDialog, useWork } from "../../app/app.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 
@@ -7,8 +7,10 @@ const FindLogs = lazy(async () => (await import("../replay/find-logs.tsx")).Find
 const MoreActions = lazy(async () => (await import("./more-actions.tsx")).MoreActions);
 
 export function Header({ tabs }: { tabs: ComponentChildren }) {
+  // A link that is still opening would undo whatever was pressed.
+  const isOpening = useWork(({ runs }) => runs.length === 0);
   return (
-    <header class="header">
+    <header class="header" inert={isOpening}>
       <span class="brand">
         <svg viewBox="0 0 24 24" aria-hidden="true">
           <path d="M1 21 13 3v18z" fill="var(--answers)" />
