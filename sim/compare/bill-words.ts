@@ -8,6 +8,7 @@ import { ownModel, windowQuestion } from "../scenario/replay/logged-model.ts";
 import { missCostsAt } from "../scenario/replay/misses.ts";
 import { tariffOfLog } from "../scenario/replay/tariff.ts";
 import type { Scenario } from "../scenario/scenario.ts";
+import { sumOf } from "../sum.ts";
 import { priceDifference, ranked } from "./comparison.ts";
 
 /** What a session cost, what its cache misses added, and what its sub-agents spent beside it. */
@@ -16,7 +17,7 @@ export function billSentence(scenario: Scenario, replay: Replay): string {
   const { cost, subAgents } = tariff.bill;
   const work = `${plural(replay.totals.requests, "request")} and ${plural(replay.totals.compactions, "compaction")}`;
   const misses = missCostsAt(tariff, replay);
-  const [count, extra] = (["count", "cost"] as const).map((name) => misses.reduce((sum, miss) => sum + miss[name], 0));
+  const [count, extra] = (["count", "cost"] as const).map((name) => sumOf(misses, (miss) => miss[name]));
   const missed = extra > 0 ? `, ${formatDollars(extra)} of it for ${plural(count, "cache miss", "cache misses")}` : "";
   const own =
     cost === null

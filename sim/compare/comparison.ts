@@ -7,6 +7,7 @@ import { priceOf, unitOf } from "../figures/headline.ts";
 import { finishes } from "../figures/soundness.ts";
 import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
+import { sumOf } from "../sum.ts";
 
 // Student's t for a 95% interval, by degrees of freedom. Between two rows the wider one is used.
 const T_TO_30 = [
@@ -182,7 +183,7 @@ export class Comparison extends Side {
       cause,
       difference: this.sums[CAUSE_DIFFERENCES + place] / this.runs,
     }));
-    const way = Math.sign(causes.reduce((sum, { difference }) => sum + difference, 0));
+    const way = Math.sign(sumOf(causes, ({ difference }) => difference));
     return causes.filter(({ difference }) => difference !== 0).sort((a, b) => way * (b.difference - a.difference));
   }
 }
@@ -236,6 +237,6 @@ function doubtAgainstLog(run: Run, recorded: Run): number {
   if (unitOf(run) !== "dollars") return error * priceOf(run);
   const logged = new Map(recorded.requests.map(({ at, cost }) => [at, cost]));
   const unchanged = run.requests.filter(({ at, cost }) => Math.abs(cost - (logged.get(at) ?? 0)) <= ROUNDING * cost);
-  const changed = run.totals.cost - unchanged.reduce((sum, { cost }) => sum + cost, 0);
+  const changed = run.totals.cost - sumOf(unchanged, ({ cost }) => cost);
   return error * changed + SUMMARY_DOUBT * Math.max(run.totals.summaryCost, recorded.totals.summaryCost);
 }

@@ -10,6 +10,7 @@ import { cachedShare, costFormat, formClausesOf, priceOf } from "../figures/head
 import { survivalAt } from "../figures/survival.ts";
 import { formatCount, formatPercent, formatTimes, plural } from "../format.ts";
 import { liveAt, type Run } from "../policy/run.ts";
+import { sumOf } from "../sum.ts";
 
 // What lies behind a bill, or behind the difference between two, in a sentence with the runs' own numbers.
 
@@ -61,8 +62,7 @@ export const patternIn = (run: Run): string | null => risingFloor(run) ?? reread
 /** The requests of a run's bill that pass a test, added up. */
 function billed({ bill }: Run, passes: (line: BillLine) => boolean) {
   const lines = bill.filter(passes);
-  const sum = (part: keyof Usage | "count" | "lostTokens"): number =>
-    lines.reduce((total, line) => total + line[part], 0);
+  const sum = (part: keyof Usage | "count" | "lostTokens"): number => sumOf(lines, (line) => line[part]);
   const [input, cacheRead, cacheWrite] = [sum("input"), sum("cacheRead"), sum("cacheWrite")];
   return {
     count: sum("count"),

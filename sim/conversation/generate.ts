@@ -1,3 +1,4 @@
+import { sumOf } from "../sum.ts";
 import type { Conversation } from "./conversation.ts";
 import { PINNED_RULES } from "./corpus/phrases.ts";
 import { piecesWithin, rings, runSize } from "./corpus/rings.ts";
@@ -54,7 +55,7 @@ function writeSystemPrompt(writer: Writer, settings: ConversationSettings, count
       tokens: rule.textTokens ?? countRuleWords(rule, countTokens).textTokens,
     }),
   );
-  const room = systemTokens - rules.reduce((sum, rule) => sum + rule.tokens, 0);
+  const room = systemTokens - sumOf(rules, (rule) => rule.tokens);
   writer.run(instructions, 0, Math.min(instructions.length, piecesWithin(instructions.tokens, 0, room)));
   for (const { text, tokens } of rules) {
     writer.fact("constraint", text);

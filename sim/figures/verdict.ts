@@ -8,6 +8,7 @@ import { heaviest } from "../logs/values.ts";
 import { onceEach } from "../memo.ts";
 import type { Run } from "../policy/run.ts";
 import { liveAt } from "../policy/run.ts";
+import { sumOf } from "../sum.ts";
 import { factsKept } from "./facts.ts";
 import { cachedShare, unitOf } from "./headline.ts";
 import { tariffOf } from "./running-cost.ts";
@@ -123,13 +124,13 @@ function breaksIn(misses: readonly AvoidableMiss[]): Break[] {
       ({ lostTokens: lost }) => lost,
     )[0],
     requests: same.length,
-    lostTokens: same.reduce((sum, miss) => sum + miss.lostTokens, 0),
-    cost: same.reduce((sum, miss) => sum + miss.cost, 0),
+    lostTokens: sumOf(same, (miss) => miss.lostTokens),
+    cost: sumOf(same, (miss) => miss.cost),
   }));
   return breaks.sort((a, b) => b.cost - a.cost || b.lostTokens - a.lostTokens);
 }
 
-const costOfMisses = (misses: readonly AvoidableMiss[]): number => misses.reduce((sum, { cost }) => sum + cost, 0);
+const costOfMisses = (misses: readonly AvoidableMiss[]): number => sumOf(misses, ({ cost }) => cost);
 
 export const breaksTooMuch = (run: Run, misses = avoidableMissesOf(run)): boolean =>
   unitOf(run) === "dollars" && costOfMisses(misses) > MOST_AVOIDABLE * run.totals.cost;

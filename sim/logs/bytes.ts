@@ -1,3 +1,5 @@
+import { sumOf } from "../sum.ts";
+
 const NEWLINE = 10;
 const decoder = new TextDecoder();
 
@@ -6,7 +8,7 @@ export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 
 export function concatenate(parts: Uint8Array[]): Uint8Array {
   if (parts.length === 1) return parts[0];
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  const whole = new Uint8Array(sumOf(parts, (part) => part.length));
   let offset = 0;
   for (const part of parts) {
     whole.set(part, offset);

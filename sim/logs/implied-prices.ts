@@ -1,3 +1,4 @@
+import { sumOf } from "../sum.ts";
 import { type Call, USAGE_PARTS, type Usage } from "./replay.ts";
 
 const TOLERANCE = 0.01;
@@ -9,8 +10,7 @@ export function impliedPrices(all: readonly Call[]): Usage | null {
   const calls = all.flatMap((call) => (call.cost === null || call.junk ? [] : { ...call, cost: call.cost * 1e6 }));
   if (calls.length === 0) return null;
   const parts = USAGE_PARTS.filter((part) => calls.some((call) => call[part] > 0));
-  const dot = (a: keyof Usage, b: keyof Usage | "cost"): number =>
-    calls.reduce((sum, call) => sum + call[a] * call[b], 0);
+  const dot = (a: keyof Usage, b: keyof Usage | "cost"): number => sumOf(calls, (call) => call[a] * call[b]);
 
   // Least squares, by eliminating each part in turn from the normal equations.
   const rows = parts.map((part) => [...parts, "cost" as const].map((other) => dot(part, other)));
@@ -25,6 +25,6 @@ export function impliedPrices(all: readonly Call[]): Usage | null {
   for (const [index, part] of parts.entries())
     prices[part] = Math.max(0, Number((rows[index][parts.length] / rows[index][index]).toFixed(4)));
   const explains = (call: Usage & { cost: number }): boolean =>
-    Math.abs(parts.reduce((sum, part) => sum + call[part] * prices[part], 0) - call.cost) <= TOLERANCE * call.cost;
+    Math.abs(sumOf(parts, (part) => call[part] * prices[part]) - call.cost) <= TOLERANCE * call.cost;
   return calls.every(explains) ? prices : null;
 }

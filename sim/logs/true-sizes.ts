@@ -1,5 +1,6 @@
 import { Kind, type Size } from "../conversation/conversation.ts";
 import { estimateCharsOfTokens, estimateTokens } from "../conversation/estimate.ts";
+import { sumOf } from "../sum.ts";
 import type { LogMessage } from "./log.ts";
 import { promptOf, type RecordedRequest, type RecordedRun } from "./replay.ts";
 
@@ -64,7 +65,7 @@ function sizeOpening(messages: LogMessage[], first: RecordedRequest | undefined,
 }
 
 function sumTokens(messages: LogMessage[]): number {
-  return messages.reduce((sum, message) => sum + message.tokens, 0);
+  return sumOf(messages, (message) => message.tokens);
 }
 
 /** Shares out `tokens` in proportion to the estimates, in whole numbers that add up exactly. */

@@ -38,7 +38,12 @@ const titles = (entries: readonly { name: string; title: string }[]): Record<str
   Object.fromEntries(entries.map(({ name, title }) => [name, title]));
 
 /** Every setting that the scenario has, given the blocks that its policies use. */
-export const settingsOf = onceEach((scenario: Scenario): Setting[] => {
+export const settingsOf = onceEach((scenario: Scenario): Setting[] => settingsIn(scenario, () => true));
+
+/** Whether the settings of a group or a slot are wanted. Most callers are after one setting of some hundreds. */
+type IsWanted = (part: string) => boolean;
+
+function settingsIn(scenario: Scenario, isWanted: IsWanted): Setting[] {
   const { model } = scenario;
   const models = { [model.name]: model.name, ...titles(MODELS) };
   return [
@@ -60,20 +65,11 @@ export const settingsOf = onceEach((scenario: Scenario): Setting[] => {
         model: { ...old.model, window: Number(size), listedWindow: 0, limit: Number(size), overflow: "input" },
       }),
     },
-    ...(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).flatMap((group) =>
-      settingsOfPart(scenario[group], group, () => groupSettings(scenario, group)),
-    ),
-    ...scenario.policies.flatMap(policySettings),
+    ...(Object.keys(GROUPS) as (keyof typeof GROUPS)[])
+      .filter(isWanted)
+      .flatMap((group) => groupSettings(scenario, group)),
+    ...scenario.policies.flatMap((policy, index) => policySettings(policy, index, isWanted)),
   ];
-});
-
-/** By a part of a scenario, and its path. A change leaves most parts as they were, and advice makes hundreds of changes. */
-const settingsByPart = onceEach((_part: object) => new Map<string, Setting[]>());
-
-function settingsOfPart(part: object, path: string, make: () => Setting[]): Setting[] {
-  const known = settingsByPart(part);
-  if (!known.has(path)) known.set(path, make());
-  return known.get(path) as Setting[];
 }
 
 function groupSettings(scenario: Scenario, group: keyof typeof GROUPS): Setting[] {
@@ -87,7 +83,7 @@ function groupSettings(scenario: Scenario, group: keyof typeof GROUPS): Setting[
   }));
 }
 
-function policySettings(policy: PolicySpec, index: number): Setting[] {
+function policySettings(policy: PolicySpec, index: number, isWanted: IsWanted): Setting[] {
   const change = (old: Scenario, changes: Partial<PolicySpec>, called?: string): Scenario => {
     const policies = old.policies.with(index, { ...old.policies[index], ...changes });
     return withOwnTitles(withOtherModels({ ...old, policies }, called), old);
@@ -133,28 +129,23 @@ function policySettings(policy: PolicySpec, index: number): Setting[] {
     apply: (old, name) =>
       name === policy.name ? old : change(old, withCode(findPolicy(String(name)), old.policies[index].code)),
   };
-  return [
-    preset,
-    ...SLOT_NAMES.flatMap((slot) => settingsOfPart(policy[slot], `${index}.${slot}`, () => slotSettings(slot))),
-  ];
+  return [preset, ...SLOT_NAMES.filter(isWanted).flatMap(slotSettings)];
 }
 
 const forEveryPolicy = (path: string): string => path.replace(/^policies\.\d+/, "policy");
 
 /** The settings that a name stands for: none if it is a short name that no policy here has. */
 export function findSettings(scenario: Scenario, name: string): Setting[] {
-  const all = settingsOf(scenario);
   const isShort = Object.hasOwn(SHORT_NAMES, name);
   const paths = isShort ? SHORT_NAMES[name] : [name, `policy.${name}`];
-  const general = paths.map((path) => path.slice("policy".length));
-  const found = all.filter(
-    ({ path }) =>
-      paths.includes(path) || (general.some((end) => path.endsWith(end)) && paths.includes(forEveryPolicy(path))),
+  const parts = paths.flatMap((path) => path.split("."));
+  const found = settingsIn(scenario, (part) => parts.includes(part)).filter(
+    ({ path }) => paths.includes(path) || paths.includes(forEveryPolicy(path)),
   );
   if (found.length > 0 || isShort) return found;
   throw unknownName("setting", name, [
     ...Object.keys(SHORT_NAMES),
-    ...new Set(all.map(({ path }) => forEveryPolicy(path))),
+    ...new Set(settingsOf(scenario).map(({ path }) => forEveryPolicy(path))),
   ]);
 }
 

@@ -1,9 +1,11 @@
 // The kind of work in a session, as sums that add up over sessions. Logs and generated runs are measured alike.
+
 import { type Conversation, isTyped, isUser, Kind } from "../conversation/conversation.ts";
 import type { CacheSettings, Model } from "../engine/provider/model.ts";
 import { callsOf, promptOf, type Replay, type Usage } from "../logs/replay.ts";
 import type { Run } from "../policy/run.ts";
 import { simulate } from "../policy/run.ts";
+import { sum } from "../sum.ts";
 import { findPreset } from "./presets.ts";
 import { loggedModel, loggedRetention, withLoggedModel } from "./replay/logged-model.ts";
 import { costAt, type Tariff, tariffOfLog } from "./replay/tariff.ts";
@@ -41,9 +43,9 @@ export class Work {
 }
 
 export function sumWork(all: readonly Work[]): Work {
-  const sum = new Work();
-  for (const name of Object.keys(sum) as (keyof Work)[]) for (const work of all) sum[name] += work[name];
-  return sum;
+  const total = new Work();
+  for (const name of Object.keys(total) as (keyof Work)[]) for (const work of all) total[name] += work[name];
+  return total;
 }
 
 function workIn(conversation: Conversation, requests: readonly (Usage & { message: number })[]): Work {
@@ -93,7 +95,7 @@ export function workOfRun({ setup, ledger, requests, totals: { cost } }: Run): W
   );
   // In a small window every large result brings a compaction, so the prompts alone would hide most of the growth.
   const added = ledger.session.tokens.subarray(answered.at(0)?.stored ?? 0, answered.at(-1)?.stored ?? 0);
-  const grown = { growth: added.reduce((sum, tokens) => sum + tokens, 0), rises: Math.max(0, answered.length - 1) };
+  const grown = { growth: sum(added), rises: Math.max(0, answered.length - 1) };
   return { ...workIn(setup.conversation, answered), ...grown, cost, pricedRequests: cost > 0 ? answered.length : 0 };
 }
 

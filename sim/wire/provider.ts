@@ -11,6 +11,7 @@ import { findPolicy } from "../scenario/policies.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { setupOf } from "../scenario/setup.ts";
 import { quote } from "../settings/names.ts";
+import { sum } from "../sum.ts";
 import { anthropic } from "./anthropic.ts";
 import { gemini } from "./gemini.ts";
 import { chatCompletions, responses } from "./openai.ts";
@@ -140,7 +141,7 @@ export class SimulatedProvider {
       const prompt = protocol.read(fields, request.path);
       if (!counts) return this.#ask(prompt, protocol, fields, request);
       const { tokens } = this.script.recognize(withoutProbes(prompt).prompt);
-      return json(protocol.counted(tokens.reduce((sum, each) => sum + each, 0)));
+      return json(protocol.counted(sum(tokens)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return (protocol ?? anthropic).refuse(this.#fail(error), fields);

@@ -5,6 +5,7 @@ import { callsOf, STATED_MISSES, sumTotals } from "../logs/replay.ts";
 import type { Trace } from "../logs/trace.ts";
 import { replayToTrace } from "../logs/trace.ts";
 import type { Run } from "../policy/run.ts";
+import { sum } from "../sum.ts";
 /** A tested run as a trace that carries what was billed: sizes and times, and no text of the program's. */
 export function traceOfRun({ setup, requests, compactions, steps, ledger }: Run): Trace {
   const { conversation, model } = setup;
@@ -53,10 +54,7 @@ export function traceOfRun({ setup, requests, compactions, steps, ledger }: Run)
   // A trace holds the provider's own counts, and ends where the program did.
   const length = placeOf(conversation, own.at(-1)?.at ?? 0) + 1;
   const tokens = ledger.tape.tokens.slice(0, length);
-  const head = Math.max(
-    0,
-    (own[0]?.promptTokens ?? 0) - tokens.subarray(0, own[0]?.at).reduce((sum, each) => sum + each, 0),
-  );
+  const head = Math.max(0, (own[0]?.promptTokens ?? 0) - sum(tokens.subarray(0, own[0]?.at)));
   const played = { ...conversation, length, tokens, events: [], system: { chars: 4 * head, tokens: head } };
   recorded.compactions = recorded.compactions.filter(({ after }) => after < length);
   const totals = sumTotals("trace", callsOf(recorded), recorded.compactions.length);

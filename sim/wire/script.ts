@@ -7,6 +7,7 @@ import { Caller } from "../policy/trimmer/caller.ts";
 import type { ChatCall, ChatMessage } from "../policy/trimmer/chat.ts";
 import { callOf } from "../policy/trimmer/entries.ts";
 import type { Entry, Recognized } from "../policy/trimmer/history.ts";
+import { sumOf } from "../sum.ts";
 import type { Answer, Block, Tool, WireCall, WirePrompt } from "./protocol.ts";
 import { systemOf } from "./protocol.ts";
 import type { Publish } from "./safe-calls.ts";
@@ -158,9 +159,7 @@ export class Script {
     const found = this.caller.recognize(messages);
     const tokens = blocks.map(({ role, text }, index) => {
       if (role === "system" || role === "definition") return estimateTokens(text);
-      let sum = 0;
-      for (let at = ends[index - 1] ?? 0; at < ends[index]; at++) sum += found[at].tokens;
-      return sum;
+      return sumOf(found.slice(ends[index - 1] ?? 0, ends[index]), ({ tokens }) => tokens);
     });
     const lastOwn = found.findLastIndex(({ of }) => of !== null);
     return {

@@ -6,6 +6,7 @@ import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { withoutWords } from "../../sim/logs/replay.ts";
 import { fitToWork } from "../../sim/scenario/fit.ts";
+import { sumOf } from "../../sim/sum.ts";
 
 /** By path, which a file that is posted to a worker forgets. */
 export type Files = Map<string, File>;
@@ -39,7 +40,7 @@ async function* chunksOf(file: Blob, page: Page): AsyncGenerator<Uint8Array> {
 }
 
 function readerOf(files: Files, page: Page): (path: string) => Promise<Input> {
-  const total = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  const total = sumOf(files.values(), ({ size }) => size);
   let [begun, percent] = [0, 0];
   return (path) => {
     const file = files.get(path) as File;

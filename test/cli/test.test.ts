@@ -49,6 +49,14 @@ test.each([
   if (status !== undefined) expect(result.status).toBe(status);
 });
 
+test("the manual's verdict is what a program with a clock in its system prompt gets", () => {
+  const sample = /\$ cutpoint test -- node my-agent\.mjs\n([^`]+)/.exec(readFileSync("docs/testing.md", "utf8"))[1];
+  const { stdout } = tested(["--turns", "12"], [agent("anthropic-faulty.mjs")], { FAULT: "timestamp", COMPACT_AT: "" });
+  // Which digit of the time differs first is up to the clock.
+  const timeless = (text) => text.replace(/character \d+/, "character").replace(/".*"/g, "…");
+  expect(timeless(stdout.replace("anthropic-faulty", "my-agent"))).toContain(timeless(sample));
+});
+
 test("the manual's loop passes, and each limit can fail it", () => {
   const loop = [resolve("docs/examples/agent.mjs")];
   expect(readFileSync("docs/testing.md", "utf8")).toContain(readFileSync(loop[0], "utf8"));

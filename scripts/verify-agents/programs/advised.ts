@@ -1,5 +1,4 @@
 import { tuneScenario } from "../../../sim/compare/advice/advice.ts";
-import { withSetting } from "../../../sim/scenario/settings.ts";
 import { type Case, caseWith, scenarioFor } from "./cases.ts";
 import type { ProgramName } from "./drivers.ts";
 
@@ -14,9 +13,7 @@ const MODELS: Record<ProgramName, string[]> = {
 export async function advisedCases(agent: ProgramName, seed: string): Promise<Case[]> {
   const cases: Case[] = [];
   for (const model of MODELS[agent]) {
-    const { choices } = await tuneScenario(
-      withSetting(withSetting(scenarioFor(agent, model, ""), "rereads", true), "assume.bearings", 20_000),
-    );
+    const { choices } = await tuneScenario(scenarioFor(agent, model, ""));
     for (const { name, config, threshold } of choices) {
       if (config && threshold) cases.push(caseWith(agent, [model, {}, threshold], `${seed}-${name}`, config.text));
     }

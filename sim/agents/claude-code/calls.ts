@@ -2,6 +2,7 @@ import { apiCall } from "../../logs/formats/api-usage.ts";
 import type { Log } from "../../logs/log.ts";
 import { type Call, promptOf } from "../../logs/replay.ts";
 import { asAmount, asCount, asFields, asList, asText, type Fields, valueAt } from "../../logs/values.ts";
+import { sumOf } from "../../sum.ts";
 
 const SUB_AGENT_TOOLS = new Set<unknown>(["Task", "Agent"]);
 
@@ -100,7 +101,7 @@ export class ClaudeCalls {
       (sum, each) => sum + asCount(asFields(each).outputTokens),
       0,
     );
-    return stated >= calls.reduce((sum, call) => sum + call.output, 0) ? asAmount(state.totalCostUSD) : null;
+    return stated >= sumOf(calls, (call) => call.output) ? asAmount(state.totalCostUSD) : null;
   }
 
   /** A call made beside the conversation is logged as it is sent, and again with its usage. */

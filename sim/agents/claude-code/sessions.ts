@@ -1,6 +1,7 @@
 import { Kind } from "../../conversation/conversation.ts";
 import type { Logging } from "../../logs/log.ts";
 import type { RecordedCompaction, Replay } from "../../logs/replay.ts";
+import { sum } from "../../sum.ts";
 import { USUAL_WINDOW } from "./fit.ts";
 
 export const claudeCodeLogging: Logging = {
@@ -29,5 +30,5 @@ function resentAfter({ conversation }: Replay, { after }: RecordedCompaction): n
     if (kind[message] === Kind.FileRead && !sizes.has(file[message]))
       sizes.set(file[message], Math.min(tokens[message], RESENT_FILES.tokens));
   }
-  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  return sum(sizes.values());
 }

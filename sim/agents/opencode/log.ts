@@ -16,6 +16,7 @@ import {
   valueAt,
 } from "../../logs/values.ts";
 import { quote } from "../../settings/names.ts";
+import { sumOf } from "../../sum.ts";
 
 const USAGE: UsageNames = {
   input: "tokens.input",
@@ -53,8 +54,7 @@ export function readOpenCodeExport(document: Fields): Log | null {
 
 /** A fork's total may hold its copies, and one on a subscription lacks whatever was logged as free. */
 const coversAll = (total: number | null, calls: readonly Call[]): boolean =>
-  calls.every(({ payer, cost }) => !payer && cost) &&
-  (total ?? 0) > calls.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+  calls.every(({ payer, cost }) => !payer && cost) && (total ?? 0) > sumOf(calls, ({ cost }) => cost ?? 0);
 
 const SECOND_TYPES = new Set<unknown>(["user", "assistant", "compaction", "synthetic", "shell", "system"]);
 

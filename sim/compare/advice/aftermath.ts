@@ -3,6 +3,7 @@ import type { Replay } from "../../logs/replay.ts";
 import { promptOf } from "../../logs/replay.ts";
 import type { PolicySpec } from "../../policy/spec.ts";
 import { followCompactions } from "../../scenario/replay/misses.ts";
+import { sum, sumOf } from "../../sum.ts";
 import { estimateFrom } from "../comparison.ts";
 
 // What an agent read after its real compactions, as the prompt's growth after each less its growth before.
@@ -27,9 +28,8 @@ export function extraGrowth(replay: Replay): number[] {
 export function bearingsShown(replays: readonly Replay[], { layout }: PolicySpec): number | null {
   const extra = replays.flatMap(extraGrowth);
   if (extra.length < LEAST_COMPACTIONS) return null;
-  const sum = extra.reduce((total, each) => total + each, 0);
-  const squares = extra.reduce((total, each) => total + each * each, 0);
-  const { mean, margin } = estimateFrom(extra.length, sum, squares);
+  const squares = sumOf(extra, (each) => each * each);
+  const { mean, margin } = estimateFrom(extra.length, sum(extra), squares);
   const shown = Math.max(0, Math.round((mean + Number(layout.reinjected)) / 1000) * 1000);
   return Math.abs(shown - assumptionParams.bearings.default) > (margin ?? 0) ? shown : null;
 }

@@ -4,6 +4,7 @@ import type { FigureName } from "../../figures/figures.ts";
 import { isTurnedOff } from "../../scenario/agent-settings.ts";
 import { withFix } from "../../scenario/difference.ts";
 import { fitted } from "../../scenario/fitted.ts";
+import { sumOf } from "../../sum.ts";
 import type { Limits } from "./limits.ts";
 import { breaches, readLimits } from "./limits.ts";
 import type { Trial } from "./merit.ts";
@@ -85,7 +86,7 @@ export class FileSearch {
     assumed: Assumed,
     limits: unknown,
   ) {
-    const billOf = (kin: Kin): number => kin.logs.reduce((sum, { bill }) => sum + bill, 0);
+    const billOf = (kin: Kin): number => sumOf(kin.logs, ({ bill }) => bill);
     this.kins = [...new Set(logs.map(({ kin }) => kin))].sort((a, b) => billOf(b) - billOf(a));
     this.replayer = new Replayer(dialect, assumed);
     const main = this.replayer.scenarioOf(this.kins[0], file);

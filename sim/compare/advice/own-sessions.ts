@@ -9,6 +9,7 @@ import { assumptionParams } from "../../engine/assumptions.ts";
 import type { Replay } from "../../logs/replay.ts";
 import { findPolicy } from "../../scenario/policies.ts";
 import { tariffOfLog } from "../../scenario/replay/tariff.ts";
+import { sumOf } from "../../sum.ts";
 import type { Advice, AdvisedChoice } from "./advice.ts";
 import { tried } from "./advice.ts";
 import { bearingsShown } from "./aftermath.ts";
@@ -88,9 +89,6 @@ export const briefly = ({ agent, sessions, cost, costToday, costWithAdvice, conf
   config,
 });
 
-const sum = <Item>(items: readonly Item[], of: (item: Item) => number): number =>
-  items.reduce((total, item) => total + of(item), 0);
-
 function choicesOf(search: FileSearch, isCarefulOnly = false): (FileTrial & Pick<Choice, "name">)[] {
   const choices: (FileTrial & Pick<Choice, "name">)[] = [{ ...search.best("careful"), name: "careful" }];
   for (const name of isCarefulOnly ? [] : (["balanced", "cheapest"] as const)) {
@@ -123,9 +121,9 @@ function adviseAgent(
   const { present } = search;
   const trials = choicesOf(search, isCarefulOnly);
   const [best] = trials;
-  const cost = sum(sessions, spentIn);
+  const cost = sumOf(sessions, spentIn);
   // What cannot be replayed costs what it did.
-  const rest = cost - sum(logs, ({ bill }) => bill);
+  const rest = cost - sumOf(logs, ({ bill }) => bill);
   const costOf = (trial: Trial): number => rest + totalOf(trial, "cost");
   const choices = trials.map((trial) => {
     const isChange = leavesOf(trial.patch.values).length > 0;
@@ -157,7 +155,7 @@ function adviseAgent(
     present,
     best,
     isChange: config !== null,
-    compactions: sum(logs, ({ replay }) => replay.recorded.compactions.length),
+    compactions: sumOf(logs, ({ replay }) => replay.recorded.compactions.length),
     range,
     isMeasured: measured === assume.bearings,
     rest,

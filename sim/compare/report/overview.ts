@@ -7,6 +7,7 @@ import { formatCount, formatDollars, formatList, formatPercent, plural } from ".
 import { promptOf } from "../../logs/replay.ts";
 import { sumMissCosts } from "../../scenario/replay/misses.ts";
 import { noSpending, SPENDING_LABELS, SPENDING_PARTS, type Spending } from "../../scenario/replay/spending.ts";
+import { sumOf } from "../../sum.ts";
 import type { SessionRow } from "./survey.ts";
 
 const MISS_REASONS: Partial<Record<MissCause, string>> = {
@@ -20,19 +21,17 @@ const MISS_REASONS: Partial<Record<MissCause, string>> = {
 };
 
 const spentBy = ({ cost, subAgents }: SessionRow): number => (cost ?? 0) + (subAgents.cost ?? 0);
-const total = (sessions: readonly SessionRow[], of: (session: SessionRow) => number): number =>
-  sessions.reduce((sum, session) => sum + of(session), 0);
 
 /** Sub-agents are included. `cost` is that of the sessions that have one, and `null` if none has. */
 export function totalsOf(sessions: readonly SessionRow[]) {
   const unpriced = sessions.filter(({ cost, subAgents }) => cost === null || subAgents.cost === null).length;
   const spending: Spending = noSpending();
-  for (const part of SPENDING_PARTS) spending[part] = total(sessions, (session) => session.spending[part]);
+  for (const part of SPENDING_PARTS) spending[part] = sumOf(sessions, (session) => session.spending[part]);
   return {
     sessions: sessions.length,
-    requests: total(sessions, ({ requests, subAgents }) => requests + subAgents.requests),
-    cost: sessions.length > 0 && sessions.every(({ cost }) => cost === null) ? null : total(sessions, spentBy),
-    compactions: total(sessions, ({ compactions, subAgentCompactions }) => compactions + subAgentCompactions),
+    requests: sumOf(sessions, ({ requests, subAgents }) => requests + subAgents.requests),
+    cost: sessions.length > 0 && sessions.every(({ cost }) => cost === null) ? null : sumOf(sessions, spentBy),
+    compactions: sumOf(sessions, ({ compactions, subAgentCompactions }) => compactions + subAgentCompactions),
     unpriced,
     spending,
   };

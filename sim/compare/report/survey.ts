@@ -12,6 +12,7 @@ import { spendingOf } from "../../scenario/replay/spending.ts";
 import type { Bill } from "../../scenario/replay/tariff.ts";
 import { tariffOfLog } from "../../scenario/replay/tariff.ts";
 import { quote } from "../../settings/names.ts";
+import { sumOf } from "../../sum.ts";
 
 /** What a report says of a session. */
 export interface SessionRow extends Bill {
@@ -80,7 +81,7 @@ export function sessionRowOf({ file, replay }: LogFile): SessionRow {
     ...bill,
     spending: spendingOf(replay, tariff),
     mainMiss: (bill.cost !== null && missCostsAt(tariff, replay).find(isAvoidable)?.cause) || null,
-    subAgentCompactions: (replay.subAgents ?? []).reduce((sum, { totals }) => sum + totals.compactions, 0),
+    subAgentCompactions: sumOf(replay.subAgents ?? [], ({ totals }) => totals.compactions),
     subAgentMisses: subAgentMissCosts(replay).filter(isAvoidable),
     warnings: warningsOfLog(replay),
   };

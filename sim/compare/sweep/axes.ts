@@ -2,6 +2,7 @@ import { InputError } from "../../input-error.ts";
 import { quote } from "../../settings/names.ts";
 import { isWhole, type NumberParam, type Param, type ParamValue, tidy } from "../../settings/param.ts";
 import { parseNumber, readValue } from "../../settings/read-values.ts";
+import { sumOf } from "../../sum.ts";
 
 const USUAL_RANGE_COUNT = 10;
 const RANGE = /^(.*?)\.\.([^:]*)(?::(.*))?$/;
@@ -20,7 +21,7 @@ export function readAxisValues(name: string, param: Param, given: string | reado
   }
   const parts = items.map((item) => readItem(name, param, item));
   return {
-    count: parts.reduce((total, part) => total + part.count, 0),
+    count: sumOf(parts, (part) => part.count),
     make: () => parts.flatMap((part) => part.make()),
   };
 }

@@ -1,3 +1,4 @@
+import { sumOf } from "../../sum.ts";
 import type { Stretch } from "../stretch.ts";
 import { BlockCache, EntryCache, noCache, type PromptCache } from "./cache.ts";
 import { type CacheSettings, lifetimeOf, type Model } from "./model.ts";
@@ -42,7 +43,7 @@ export interface PricedCall extends Usage {
   cost: number;
 }
 
-export const costOfCalls = (calls: readonly PricedCall[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
+export const costOfCalls = (calls: readonly PricedCall[]): number => sumOf(calls, ({ cost }) => cost);
 
 export function inputLimit(model: Model): number {
   return model.overflow === "input" ? model.limit : model.limit - model.requestedOutput;

@@ -1,3 +1,4 @@
+import { sumOf } from "../../sum.ts";
 import type { Call } from "../replay.ts";
 import { asAmount, asFields, asText, isFields, valueAt } from "../values.ts";
 
@@ -51,7 +52,7 @@ export function readUsage(usage: unknown, names: UsageNames, model: unknown): Ca
       ? amountAt(paths)
       : paths.length === 0
         ? null
-        : paths.reduce((sum, path) => sum + (amountAt(path) ?? 0), 0);
+        : sumOf(paths, (path) => amountAt(path) ?? 0);
   const count = (paths?: string | string[]): number => Math.round(amount(paths) ?? 0);
   const [cacheRead, cacheWrite] = [count(names.cacheRead), count(names.cacheWrite)];
   const call: Call = {

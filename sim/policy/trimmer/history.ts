@@ -1,4 +1,5 @@
 import { estimateTokens, estimateTokensOfChars, FRAMING_TOKENS, shortenedTokens } from "../../conversation/estimate.ts";
+import { sumOf } from "../../sum.ts";
 import {
   type ChatMessage,
   holdsSummary,
@@ -228,7 +229,7 @@ export class History {
     if (lent && lent.message === what) return lent.tokens;
     const found = this.recognize(Array.isArray(what) ? what : [what]);
     if (typeof found === "string") throw new TypeError(`countTokens takes text or chat messages, but ${found}.`);
-    return found.reduce((total, { tokens }) => total + tokens, 0);
+    return sumOf(found, ({ tokens }) => tokens);
   }
 }
 

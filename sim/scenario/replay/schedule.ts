@@ -9,6 +9,7 @@ import { simulate } from "../../policy/run.ts";
 import type { Plugins, PolicySpec } from "../../policy/spec.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { lastWhere } from "../../search.ts";
+import { sumOf } from "../../sum.ts";
 import { findPolicy, readPolicy } from "../policies.ts";
 import { findPreset } from "../presets.ts";
 import { setupOf } from "../setup.ts";
@@ -76,7 +77,7 @@ export function following(replay: Replay): Plugins {
         const compaction = compactions[next - 1];
         // An encrypted summary has no length to read, so it gets the length that the agent's policy assumes.
         const written = compaction.summaryTokens || Number(policy.summarizer.size);
-        const assumed = plan.calls.reduce((sum, { output }) => sum + output, 0);
+        const assumed = sumOf(plan.calls, ({ output }) => output);
         const calls = plan.calls.map((call) => ({ ...call, output: Math.round((call.output * written) / assumed) }));
         const tokens =
           written +

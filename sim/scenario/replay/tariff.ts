@@ -4,6 +4,7 @@ import { isPriced, type Model } from "../../engine/provider/model.ts";
 import { type Prices, priceListOf, scaled } from "../../engine/provider/prices.ts";
 import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS, type Usage } from "../../logs/replay.ts";
 import { onceEach, Recent } from "../../memo.ts";
+import { sumOf } from "../../sum.ts";
 import { loggedModel, UNLISTED } from "./logged-model.ts";
 
 /** In USD. A cost is `null` if any of its calls has no price, or no usable count. */
@@ -15,8 +16,7 @@ export interface Bill {
   unpriced: string[];
 }
 
-export const costAt = (prices: Prices, call: Usage): number =>
-  USAGE_PARTS.reduce((sum, part) => sum + call[part] * prices[part], 0);
+export const costAt = (prices: Prices, call: Usage): number => sumOf(USAGE_PARTS, (part) => call[part] * prices[part]);
 
 const PRICE_NAMES = [...USAGE_PARTS, "tierAbove"] as const;
 

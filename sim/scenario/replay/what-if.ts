@@ -3,6 +3,7 @@ import type { Model } from "../../engine/provider/model.ts";
 import { costOfCalls } from "../../engine/provider/provider.ts";
 import type { Replay } from "../../logs/replay.ts";
 import { callsOf } from "../../logs/replay.ts";
+import { sumOf } from "../../sum.ts";
 import type { Scenario } from "../scenario.ts";
 import { ownModel } from "./logged-model.ts";
 import { withRecording } from "./recording.ts";
@@ -11,7 +12,7 @@ import { tariffOfLog } from "./tariff.ts";
 
 /** Whether the log has usage for enough of its answers to stand as a run. */
 export function hasRecordedRun({ conversation, recorded }: Replay): boolean {
-  const answers = conversation.kind.reduce((count, kind) => count + Number(kind === Kind.Answer), 0);
+  const answers = sumOf(conversation.kind, (kind) => Number(kind === Kind.Answer));
   return recorded.requests.length > 0 && 2 * recorded.requests.length >= answers;
 }
 
@@ -27,7 +28,7 @@ function withCompactions(replay: Replay, model: Model, conversation: Conversatio
   const { compactions, totals } = simulateSchedule(replay, model, conversation, false);
   const tariff = tariffOfLog(replay, model);
   const summaries = callsOf(replay.recorded).filter(({ purpose, payer }) => purpose === "summary" && !payer);
-  const paid = summaries.reduce((sum, call) => sum + (tariff.costOf(call) ?? 0), 0);
+  const paid = sumOf(summaries, (call) => tariff.costOf(call) ?? 0);
   // A bill that is unknown has none of them in it.
   const logged = totals.summaryCost > 0 ? Math.min(paid, recording.otherCost) : 0;
   const error = totals.summaryCost > 0 ? 1 - logged / totals.summaryCost : 0;

@@ -8,6 +8,7 @@ import { overflow } from "../../figures/warnings/overflow.ts";
 import { growingSummary } from "../../figures/warnings/summary.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../format.ts";
 import type { Run } from "../../policy/run.ts";
+import { sumOf } from "../../sum.ts";
 import { SHOWN } from "./figures.ts";
 
 /** Whether a run has a cause, and the figures that show it or rule it out. */
@@ -128,7 +129,7 @@ export const CAUSES = {
     text: "The cache expires during the user's breaks",
     examine(run): Finding {
       const late = missesFor(run, "expiry");
-      const cost = late.reduce((sum, request) => sum + request.cost, 0);
+      const cost = sumOf(late, (request) => request.cost);
       return [
         cost > 0.35 * run.totals.cost,
         `The cache has expired at ${formatCount(late.length)} of ${plural(run.totals.requests, "request")}, which makes up ${formatPercent(cost / run.totals.cost)} of the bill.`,
@@ -139,7 +140,7 @@ export const CAUSES = {
     text: "The trigger moved out with a huge window, so every request carries a huge prompt",
     examine(run): Finding {
       const { requests, totals } = run;
-      const mean = requests.reduce((sum, { promptTokens }) => sum + promptTokens, 0) / requests.length;
+      const mean = sumOf(requests, ({ promptTokens }) => promptTokens) / requests.length;
       const carrying = `carrying history is ${formatDollars(priceByCause(run).history)} of the bill of ${formatDollars(totals.cost)}`;
       return [mean > 250_000, `The average prompt has ${formatCount(mean)} tokens, and ${carrying}.`];
     },

@@ -1,4 +1,5 @@
 import type { Fix } from "../../settings/param.ts";
+import { sumOf } from "../../sum.ts";
 import type { Dice } from "../questions/question.ts";
 import type { Cause } from "./causes.ts";
 
@@ -60,7 +61,7 @@ export function withDecoys(
   const drawn = Array.from({ length: DECOYS_A_PROBLEM }, () =>
     left.splice(between(0, left.length - 1), 1)[0][0](between, sound.window),
   );
-  const wider = drawn.reduce((sum, { widens = 0 }) => sum + widens, 0);
+  const wider = sumOf(drawn, ({ widens = 0 }) => widens);
   const widened = (fix: Fix): Fix =>
     Object.fromEntries(
       Object.entries(fix).map(([name, value]) => [

@@ -5,6 +5,7 @@ import { type Survival, survivalAt } from "../../figures/survival.ts";
 import { formatCount, formatPercent } from "../../format.ts";
 import { onceEach } from "../../memo.ts";
 import type { Run } from "../../policy/run.ts";
+import { sumOf } from "../../sum.ts";
 
 const SAMPLES = 8;
 
@@ -12,7 +13,7 @@ const SAMPLES = 8;
 const factsSummarized = onceEach((run: Run): number => {
   const stride = Math.ceil(run.compactions.length / SAMPLES);
   const counts = run.compactions.filter((_, index) => index % stride === 0).map((step) => survivalAt(run, step));
-  const sum = (field: keyof Survival) => counts.reduce((total, count) => total + count[field], 0);
+  const sum = (field: keyof Survival) => sumOf(counts, (count) => count[field]);
   return sum("summarized") / (sum("summarized") + sum("faded") + sum("lost"));
 });
 

@@ -12,6 +12,7 @@ import { liveAt, type Run } from "../../policy/run.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { findSettings } from "../../scenario/settings.ts";
 import { unknownName } from "../../settings/names.ts";
+import { sumOf } from "../../sum.ts";
 
 /** A scene once it has run: what its figures are read from. */
 export interface Outcome {
@@ -67,9 +68,7 @@ function payback(compaction: Compaction, run: Run, { runs }: Outcome): number | 
   if (runs.length < 2) return null;
   const [own, other] = [run, runs[1]].map((each) => {
     const parts = Object.values(runningCostOf(each));
-    return each.steps.flatMap(({ type }, index) =>
-      type === "request" ? [parts.reduce((total, part) => total + part[index], 0)] : [],
-    );
+    return each.steps.flatMap(({ type }, index) => (type === "request" ? [sumOf(parts, (part) => part[index])] : []));
   });
   const even = own.findIndex((bill, index) => index >= compaction.afterRequests && bill <= other[index]);
   return even < 0 ? null : even + 1 - compaction.afterRequests;
@@ -135,7 +134,7 @@ export const FIGURE_GROUPS: Record<string, Group> = {
     midTurn: (cut) => Number(cut.midTurn),
     summary: (cut) => cut.summary?.tokens ?? 0,
     replaced: (cut) => cut.promptBefore - cut.promptAfter + (cut.summary?.tokens ?? 0),
-    cost: [(cut) => cut.calls.reduce((total, call) => total + call.cost, 0), formatDollars],
+    cost: [(cut) => sumOf(cut.calls, (call) => call.cost), formatDollars],
     payback,
   }),
   message: group<number>(
