@@ -145,14 +145,17 @@ export class Loop {
       const batch = results.slice(from, from + READS_A_REQUEST);
       totals.rereads++;
       if (!this.conditions.assume.rereads) continue;
-      yield* this.#send("reread", batch.length * REREAD_CALL.tokens) ?? [];
+      let work = this.#send("reread", batch.length * REREAD_CALL.tokens);
+      if (work) yield* work;
       if (this.failed) return;
       for (const result of batch) {
         this.wants.noteCopy(result, prompt.session.length + 1);
         prompt.storeReread(result, result);
       }
-      yield* this.#ask("afterStep") ?? [];
-      if (!this.failed) yield* this.#ask("beforeRequest") ?? [];
+      work = this.#ask("afterStep");
+      if (work) yield* work;
+      work = this.failed ? undefined : this.#ask("beforeRequest");
+      if (work) yield* work;
       if (this.failed) return;
     }
     agent.unsettled = null;

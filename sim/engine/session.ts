@@ -140,6 +140,13 @@ export class SessionFile extends Messages {
     return own + 1 < this.ownPieces.length ? this.starts[this.ownPieces[own + 1]] : this.length;
   }
 
+  /** The conversation's message at a position, or else the one after the last that is stored before it. */
+  messageFrom(position: number): number {
+    let piece = this.pieceAt(position);
+    while (this.firstRows[piece] >= this.conversation.length && piece > 0) piece--;
+    return this.firstRows[piece] + Math.min(position, this.#endOf(piece)) - this.starts[piece];
+  }
+
   /** The position of the last one at or before `message`, whose own turn may have failed. */
   positionUpTo(message: number): number | null {
     const piece = this.ownPieces[lastStarted(this.ownFirsts, message)];

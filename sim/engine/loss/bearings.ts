@@ -1,12 +1,23 @@
 import { isResult } from "../../conversation/conversation.ts";
+import { onceEach } from "../../memo.ts";
 import { holds } from "../context.ts";
 import type { Live } from "../live.ts";
 import type { Compaction } from "../steps.ts";
+import type { Tape } from "../tape.ts";
 
 /** A shorter result is an acknowledgement, and nothing to work from. */
 const LEAST_TOKENS = 200;
 /** The reading was measured in windows of this size and more. In a smaller one, an agent makes do with less. */
 const MEASURED_WINDOW = 200_000;
+
+/** A tape's results that can be worked from, and by message how many come before it. */
+const workingResultsOf = onceEach(({ conversation: { length }, kind, tokens }: Tape) => {
+  const results: number[] = [];
+  const countBefore = new Int32Array(length + 1);
+  for (let message = 0; message < length; countBefore[++message] = results.length)
+    if (isResult(kind[message]) && tokens[message] >= LEAST_TOKENS) results.push(message);
+  return { results, countBefore };
+});
 
 /**
  * The results that an agent reads again to find its feet after a compaction, newest first. It works from `budget`
@@ -17,7 +28,8 @@ export function bearingsLost(compaction: Compaction, { session, context, ledger 
   const { before, stored, summary, promptBefore, promptAfter } = compaction;
   // A sub-agent's report takes nothing from the agent that gets it.
   if (summary?.source?.context.parent) return [];
-  const { tokens, kind } = ledger.tape;
+  const { tokens } = ledger.tape;
+  const { results, countBefore } = workingResultsOf(ledger.tape);
   const lost: number[] = [];
   let wanted = budget * Math.min(1, context.model.window / MEASURED_WINDOW);
   let room = (promptBefore - promptAfter) / 2;
@@ -25,12 +37,14 @@ export function bearingsLost(compaction: Compaction, { session, context, ledger 
   for (let index = before.ranges.length - 1; index >= 0; index--) {
     const { from, to, form } = before.ranges[index];
     const isLeftOut = form?.leaves === "stub" || form?.leaves === "placeholder";
-    for (let position = Math.min(to, stored) - 1; position >= from; position--) {
-      const result = session.messageAt(position);
-      if (result === null || tokens[result] < LEAST_TOKENS || !isResult(kind[result])) continue;
+    const first = countBefore[session.messageFrom(from)];
+    for (let place = countBefore[session.messageFrom(Math.min(to, stored))] - 1; place >= first; place--) {
+      const result = results[place];
       if (2 * wanted < LEAST_TOKENS) return lost;
       // A result that would overshoot by more than it helps is left.
       if (tokens[result] > 2 * wanted) continue;
+      const position = session.positionOf(result);
+      if (position === null) continue;
       wanted -= tokens[result];
       if (isLeftOut || holds(context, position)) continue;
       room -= tokens[result];
