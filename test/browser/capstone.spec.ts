@@ -62,6 +62,10 @@ test("it opens from the list, and works by keyboard on a phone", async ({ page }
   await expect(heading(page)).toBeFocused();
   await expect(page).toHaveURL(/capstone=\d+/);
   await expectAccessible(page);
+  const [chart, question] = await Promise.all(
+    [".chart", ".question"].map((part) => page.locator(part).first().boundingBox()),
+  );
+  expect(chart.y).toBeLessThan(question.y);
   for (const key of ["Tab", "Space", "ArrowDown"]) await page.keyboard.press(key);
   await button(page, "Name this cause").press("Enter");
   await expect(page.locator(":focus .verdict")).toContainText(CAUSES.floor.text);
