@@ -95,7 +95,8 @@ function withoutSeen(replay: Replay, seen: Set<string>): Replay {
     copies.has(call) ? { ...call, payer: "parent" } : call;
   const { requests, otherCalls, compactions } = replay.recorded;
   const recorded = { requests: requests.map(marked), otherCalls: otherCalls?.map(marked), compactions };
-  return { ...replay, recorded, totals: sumTotals(replay.format, callsOf(recorded), replay.totals.compactions) };
+  const totals = sumTotals(replay.format, callsOf(recorded), replay.totals.compactions);
+  return { ...replay, recorded, totals: { ...totals, skippedLines: replay.totals.skippedLines } };
 }
 
 /** Days such as "2026-12-01", both included. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { gatherSessions } from "../../sim/agents/session-files.ts";
 import { MODELS } from "../../sim/engine/provider/catalog.ts";
 import { listedModel } from "../../sim/engine/provider/listed-models.ts";
 import { impliedPrices } from "../../sim/logs/implied-prices.ts";
@@ -42,6 +43,16 @@ test("a null output is named and leaves the bill unknown, and a null cache count
   expect([tariffOfLog(lost).bill.cost, damageIn(lost)]).toEqual([null, [expect.stringContaining("output is null")]]);
   const unused = await replayOf(piLog().replace('"cacheRead":0', '"cacheRead":null'));
   expect(tariffOfLog(unused).bill.cost).toBeCloseTo(1.095, 9);
+});
+
+test("a session that repeats an earlier one's calls still counts its skipped lines", async () => {
+  const resumed = `${piLog().replace('"id":"MARKER",', '"id":"resumed",')}\noops\noops\n`;
+  const [, { replay }] = gatherSessions([
+    { file: "a.jsonl", replay: await replayOf(piLog()) },
+    { file: "b.jsonl", replay: await replayOf(resumed) },
+  ]);
+  expect(replay.totals).toMatchObject({ requests: 0, skippedLines: 2 });
+  expect(damageIn(replay)).toContainEqual(expect.stringContaining("Skipped 2 lines"));
 });
 
 test("a logged cost wins, zero included", () => {
