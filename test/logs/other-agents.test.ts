@@ -45,6 +45,13 @@ describe("Gemini CLI", () => {
     const { conversation, totals } = await replayOf(lines([{ projectHash: "p" }, ...messages, { $rewindTo: "u2" }]));
     expect([[...conversation.kind], totals.requests]).toEqual([[Kind.Typed, Kind.Answer], 2]);
   });
+
+  it("passes over the removal of an id that is null", async () => {
+    const { conversation } = await replayOf(
+      lines([{ projectHash: "p" }, { $patch: { removeIds: [null] } }, ...messages]),
+    );
+    expect(conversation.length).toBe(4);
+  });
 });
 
 const HARNESS = "../shared/agents-harness/logs";

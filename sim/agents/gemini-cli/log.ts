@@ -116,7 +116,7 @@ class GeminiReader implements LogReader {
     const last = this.order.findLastIndex(({ id }) => removed.has(id) || this.records.get(id)?.tokens);
     const written = this.order.splice(last + 1);
     if (written.length === 0) {
-      while (removed.has(this.order.at(-1)?.id ?? null)) this.order.pop();
+      while (this.order.length > 0 && removed.has(this.order.at(-1)?.id)) this.order.pop();
       return;
     }
     const copies = written.slice(MESSAGES_BEFORE_COPIES);
