@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readInput } from "../../sim/agents/read-log.ts";
 import { billBasis, billSentence, whatIfSentence } from "../../sim/compare/bill-words.ts";
 import { digestOf } from "../../sim/figures/digest.ts";
+import { replayToTrace } from "../../sim/logs/trace.ts";
 import { unpack } from "../../sim/scenario/packing.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { accuracyOf } from "../../sim/scenario/replay/accuracy.ts";
@@ -37,6 +38,16 @@ test("a log with no cache is replayed without one, and is not said to have hit i
   const log = { ...replay, recorded: { requests, compactions: [] } };
   expect(scenarioFor(log).model.cache).toBe("none");
   expect(recordedMisses(log).map(({ cause }) => cause)).toEqual(Array(7).fill("no-cache"));
+});
+
+test("a /compact that is added to a trace is obeyed by policies, and is no part of the recorded run", async () => {
+  const trace = replayToTrace(replay);
+  // The log's own compaction follows its fifth answer, which is message 9.
+  trace.messages[7].compactAfter = true;
+  const edited = await fromText(JSON.stringify(trace));
+  expect(recordedRun(scenario, edited).compactions.map(({ at }) => at)).toEqual([9]);
+  const [{ compactions }] = await runScenario(withSetting(scenario, "keep", 100), { replay: edited });
+  expect(compactions).toMatchObject([{ at: 7, reason: "manual" }]);
 });
 
 test("an unlisted model has no bill until it is given prices", async () => {

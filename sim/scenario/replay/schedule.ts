@@ -42,7 +42,10 @@ export function simulateSchedule(replay: Replay, model: Model, conversation: Con
     cache: { ...standard.cache, retention: loggedRetention(replay) },
     assume: { ...standard.assume, rereads: false, bearings: 0 },
   };
-  return simulate(setupOf(scenario, AS_RECORDED, conversation, following(replay)), { record });
+  // A trace may have been given a /compact that its record lacks, and so has no cut for.
+  const events = conversation.events.filter(({ type }) => type !== "compact");
+  const logged = events.length < conversation.events.length ? { ...conversation, events } : conversation;
+  return simulate(setupOf(scenario, AS_RECORDED, logged, following(replay)), { record });
 }
 
 /** The blocks for one run that compacts when the log did, and as it did. */
