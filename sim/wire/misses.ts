@@ -41,6 +41,11 @@ function changeAt(before: Counted, now: Counted, index: number) {
   return { cause, where, change: changeBetween(wordsOfBlock(old), wordsOfBlock(block)) };
 }
 
+function hasExpired({ counted: { prompt }, time }: Sent, now: Sent, model: Model): boolean {
+  const retention = prompt.caches ?? prompt.blocks.findLast(({ mark }) => mark)?.mark ?? "short";
+  return now.time > time + lifetimeOf(model, retention);
+}
+
 /** For a step of the conversation, against the step before. */
 export function explainMiss(
   last: Sent | null,
@@ -57,10 +62,9 @@ export function explainMiss(
   const sharedTokens = counted.ends[shared - 1] ?? 0;
   const expected = Math.min(tokensOf(before), tokensOf(counted));
   const lostTokens = expected - cacheRead;
-  const retention = before.prompt.caches ?? before.prompt.blocks.findLast(({ mark }) => mark)?.mark ?? "short";
   if (lostTokens <= SLACK_TOKENS + model.blockSize) return { cause: isCompacted ? "compaction" : null, sharedTokens };
   if (before.prompt.model !== counted.prompt.model) return { cause: "model", sharedTokens };
-  if (now.time > last.time + lifetimeOf(model, retention)) return { cause: "expiry", sharedTokens };
+  if (hasExpired(last, now, model)) return { cause: "expiry", sharedTokens };
   if (isCompacted) return { cause: "compaction", sharedTokens };
   if (expected < model.minimum + model.blockSize) return { cause: "minimum", sharedTokens };
   const lastMark = blocks.findLastIndex(({ mark }) => mark);
@@ -84,7 +88,7 @@ export function explainMiss(
 
 /** For a summary call that sends the live messages as they are, and so could have read them. */
 export function summaryMiss(last: Sent | null, now: Sent, { cacheRead }: Cached, model: Model): Explained["miss"] {
-  if (!last || model.cache === "none" || now.time > last.time + model.lifetime) return;
+  if (!last || model.cache === "none" || hasExpired(last, now, model)) return;
   const [before, { counted }] = [last.counted, now];
   const shared = sharedBlocks(before, counted);
   const isMessage = ({ role }: Block): boolean => role !== "system" && role !== "definition";

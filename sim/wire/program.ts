@@ -266,7 +266,7 @@ export class Program extends TrimmerPolicy {
     this.script.caller.noteSummary(summary, tokens);
     this.purposes.noteSummary(summary);
     // A program that asks for tags takes an answer without them for a failure.
-    const tag = /<(summary|state_snapshot)>/.exec(blocks[blocks.length - 1].text)?.[1];
+    const tag = /<(summary|state_snapshot)>/.exec(blocks.at(-1)?.text ?? "")?.[1];
     const text = wants === "json" ? JSON.stringify({ summary }) : tag ? `<${tag}>${summary}</${tag}>` : summary;
     return { text, tokens };
   }

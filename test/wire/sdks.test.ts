@@ -224,6 +224,39 @@ test("Anthropic's cache follows the request's breakpoint and lifetime, on the co
   expect(await billed({ type: "ephemeral", ttl: "1h" })).toBeCloseTo(2500 * 6 + 2000 * 0.3, 3);
 });
 
+test("a summary call that wastes the cache is named for as long as the last step's breakpoint lasts", async () => {
+  const missesWith = async (ttl) => {
+    const model = "claude-sonnet-4-5";
+    const session = open(
+      { model },
+      traceOf([user(2000), answer(100), user(400), answer(100), user(50, { seconds: 900 }), answer(100)]),
+    );
+    const messages = [];
+    const request = { model, max_tokens: 9000, messages };
+    for (let content = await session.next(); content; content = await session.next()) {
+      messages.push({ role: "user", content });
+      if (messages.length === 5) {
+        const headers = { "x-cutpoint-purpose": "summary" };
+        await session.anthropic.messages.create({ ...request, system: "Summarize." }, { headers });
+      }
+      const reply = await session.anthropic.messages.create({ ...request, cache_control: { type: "ephemeral", ttl } });
+      messages.push({ role: "assistant", content: reply.content });
+    }
+    return (await session.end()).misses;
+  };
+  // The call comes 15 minutes after a prompt of 2,000 + 100 + 400 tokens.
+  expect(await missesWith("5m")).toEqual([]);
+  expect(await missesWith("1h")).toMatchObject([{ where: "system[0]", lostTokens: 2500 }]);
+});
+
+test("a request with nothing in its prompt is answered, and the test goes on", async () => {
+  const session = open({ model: "gpt-5.5" }, traceOf([user(10), answer(9)]));
+  const asked = session.openai.responses.create({ model: "gpt-5.5", input: [{ type: "compaction_trigger" }] });
+  expect((await asked).output).toMatchObject([{ type: "compaction" }]);
+  await playAll(session, FORMATS.responses, false);
+  expect((await session.end()).run.totals).toMatchObject({ requests: 1, summaryCalls: 1 });
+});
+
 test("what cannot be served is an error, and never a pass", async () => {
   const session = open({ model: "gpt-6.2-sol" });
   await expect(session.openai.embeddings.create({ model: "x", input: "y" })).rejects.toMatchObject({ status: 404 });
