@@ -26,17 +26,9 @@ export interface ReadOptions {
   /** The file's size in bytes, if known, so that one too large is refused unread. */
   size?: number;
   onProgress?(bytes: number): void;
-  /** Asked once a chunk. When it says true, reading stops with a `ReadCancelled`. */
-  cancelled?(): boolean;
 }
 
 export type Input = { type: "replay"; replay: Replay } | { type: "json"; value: unknown };
-
-export class ReadCancelled extends InputError {
-  constructor() {
-    super("Reading was cancelled.");
-  }
-}
 
 /** Reads a log, a trace or any other JSON document, telling which from the content. */
 export async function readInput(chunks: AsyncIterable<Uint8Array>, options: ReadOptions = {}): Promise<Input> {
@@ -45,7 +37,6 @@ export async function readInput(chunks: AsyncIterable<Uint8Array>, options: Read
   let unpacker: Decompress | null = null;
   let bytes = 0;
   for await (const chunk of chunks) {
-    if (options.cancelled?.()) throw new ReadCancelled();
     if (bytes === 0 && ZSTD_MAGIC.every((byte, index) => chunk[index] === byte)) {
       refuseLargeWindow(chunk.subarray(0, HEAD_BYTES));
       unpacker = new Decompress((unpacked) => input.add(unpacked));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ReadCancelled, readInput } from "../../sim/agents/read-log.ts";
+import { readInput } from "../../sim/agents/read-log.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { parseJson } from "../../sim/logs/json.ts";
 import { replayToTrace, traceToReplay } from "../../sim/logs/trace.ts";
@@ -139,10 +139,10 @@ describe("limits", () => {
     expect([skipped.length, totals.skippedLines]).toEqual([100, 500]);
   });
 
-  it("reports progress and can be cancelled", async () => {
+  it("reports progress", async () => {
     const seen = [];
-    const options = { onProgress: (bytes) => seen.push(bytes), cancelled: () => seen.length === 2 };
-    await expect(readInput(chunksOf(fixture("pi.jsonl"), 100), options)).rejects.toThrow(ReadCancelled);
-    expect(seen).toEqual([100, 200]);
+    const text = fixture("pi.jsonl");
+    await readInput(chunksOf(text, 100), { onProgress: (bytes) => seen.push(bytes) });
+    expect([seen[0], seen[1], seen.at(-1)]).toEqual([100, 200, Buffer.byteLength(text)]);
   });
 });
