@@ -1,4 +1,5 @@
 // Between a file's nested keys and a scenario's settings.
+import { isFields } from "../logs/values.ts";
 import type { ParamValue } from "../settings/param.ts";
 import type { Values } from "./dialect.ts";
 
@@ -48,14 +49,11 @@ export function fileWith(rows: readonly Row[], values: Values): Record<string, u
   return file;
 }
 
-const isSection = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** One file with another merged into it, section by section. */
 export function merged(file: object, over: object): object {
   const changed = Object.entries(over).map(([name, value]) => {
     const old = valueAt(file, [name]);
-    return [name, isSection(old) && isSection(value) ? merged(old, value) : value];
+    return [name, isFields(old) && isFields(value) ? merged(old, value) : value];
   });
   return { ...file, ...Object.fromEntries(changed) };
 }
@@ -63,6 +61,6 @@ export function merged(file: object, over: object): object {
 /** Every value in a file, with the names that lead to it. */
 export function leavesOf(file: object): [steps: string[], value: unknown][] {
   return Object.entries(file).flatMap(([name, value]): [string[], unknown][] =>
-    isSection(value) ? leavesOf(value).map(([steps, leaf]) => [[name, ...steps], leaf]) : [[[name], value]],
+    isFields(value) ? leavesOf(value).map(([steps, leaf]) => [[name, ...steps], leaf]) : [[[name], value]],
   );
 }

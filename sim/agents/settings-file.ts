@@ -1,7 +1,7 @@
 import { parse, TomlError } from "smol-toml";
 import { InputError } from "../input-error.ts";
 import { parseJsonWithComments } from "../logs/json.ts";
-import { asText } from "../logs/values.ts";
+import { asText, isFields } from "../logs/values.ts";
 import type { PolicySpec } from "../policy/spec.ts";
 import { SLOT_NAMES } from "../policy/spec.ts";
 import { meantName } from "../settings/names.ts";
@@ -80,7 +80,7 @@ function highest(score: (dialect: Dialect) => number): Dialect | undefined {
  * misspelt keys. It is "anyone" for settings that do not tell, and `undefined` for what is not settings.
  */
 export function whoseSettings(file: unknown, path = ""): Dialect | "anyone" | undefined {
-  if (typeof file !== "object" || file === null || Array.isArray(file)) return undefined;
+  if (!isFields(file)) return undefined;
   const schema = asText(valueAt(file, "$schema"));
   const declared = DIALECTS.find(({ agent }) => agent !== "pi" && schema.includes(agent));
   const byKeys = declared ?? highest(({ marks }) => marks.filter((key) => valueAt(file, key) !== undefined).length);

@@ -7,7 +7,7 @@ import { settlePrices } from "./pricing.ts";
 import { separateRun } from "./recorded-run.ts";
 import { type Call, type RecordedRequest, type Replay, sumTotals } from "./replay.ts";
 import { applyTrueSizes, withPlaceholderOutput } from "./true-sizes.ts";
-import { MAX_COUNT, MAX_TOOLS, NameTable } from "./values.ts";
+import { heaviest, MAX_COUNT, MAX_TOOLS, NameTable } from "./values.ts";
 
 export function assembleReplay(log: Log): Replay {
   const { format, calls, contextWindow = null, system: systemText = null } = log;
@@ -81,9 +81,6 @@ function setTimes(conversation: Conversation, messages: LogMessage[], requests: 
 }
 
 function commonestModel(calls: Call[]): string | null {
-  const counts = new Map<string | null, number>();
-  for (const { model } of calls) if (model) counts.set(model, (counts.get(model) ?? 0) + 1);
-  let commonest: string | null = null;
-  for (const [model, count] of counts) if (count > (counts.get(commonest) ?? 0)) commonest = model;
-  return commonest;
+  const named = calls.flatMap(({ model }) => model || []);
+  return heaviest(named, String, () => 1)[0] ?? null;
 }

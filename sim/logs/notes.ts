@@ -2,6 +2,7 @@
 
 import { Kind } from "../conversation/conversation.ts";
 import { formatCount, formatList, plural } from "../format.ts";
+import { sumOf } from "../sum.ts";
 import type { LogMessage } from "./log.ts";
 import { MAX_STORED_CHARS } from "./messages.ts";
 import { callsOf, isOwnRequest, type RecordedRequest, type RecordedRun, type Replay } from "./replay.ts";
@@ -37,7 +38,7 @@ export function describeGaps(
   placeholders: Set<RecordedRequest>,
 ): string[] {
   const unlogged = messages.filter(({ kind }) => kind === Kind.Answer).length - requests.length;
-  const missing = [...placeholders].reduce((sum, { message, output }) => sum + messages[message].tokens - output, 0);
+  const missing = sumOf(placeholders, ({ message, output }) => messages[message].tokens - output);
   return [
     placeholders.size > 0 &&
       `The output count of ${plural(placeholders.size, "answer")} is a placeholder, so the bill lacks about ${plural(missing, "token")} of output.`,

@@ -1,3 +1,6 @@
+// Fits the generator to logs. Each setting is moved until one thing that the logs show comes out right. None is moved
+// to match the cost, which follows from the rest.
+
 import { gatherSessions } from "../agents/session-files.ts";
 import { generateConversation } from "../conversation/generate.ts";
 import { conversationParams } from "../conversation/settings.ts";
@@ -25,9 +28,9 @@ export interface WorkFigures {
   cost: number | null;
 }
 
-export const per = (sum: number, count: number): number => (count > 0 ? sum / count : 0);
+const per = (sum: number, count: number): number => (count > 0 ? sum / count : 0);
 
-export const figuresOf = (work: Work): WorkFigures => ({
+const figuresOf = (work: Work): WorkFigures => ({
   growth: per(work.growth, work.rises),
   steps: per(work.requests, work.turns),
   cost: per(work.cost, work.pricedRequests) || null,
@@ -77,9 +80,6 @@ function turnLengthsLike({ requests, turns, squaredSteps }: Work): TurnLengths {
     lastWhere(1, Math.floor(steps), (floor) => meansOf(withFloor(floor)).squares >= squaredSteps / turns),
   );
 }
-
-// Fits the generator to logs. Each setting is moved until one thing that the logs show comes out right. None is moved
-// to match the cost, which follows from the rest.
 
 const ROUNDS = 6;
 /** Turns differ so much in length that a mean needs about this many requests to settle. */

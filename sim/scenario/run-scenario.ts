@@ -8,7 +8,7 @@ import type { Scenario } from "./scenario.ts";
 import { setupOf } from "./setup.ts";
 import { conversationOf, loadTools, runSetup, type Tools } from "./tools.ts";
 
-export { conversationOf, hasToolsFor, loadTools, runSetup, type Tools } from "./tools.ts";
+export { conversationOf, hasToolsFor, loadTools, type Tools } from "./tools.ts";
 
 /** Runs a setup that may be async, or whose code is one of the tools' trimmers. */
 export async function runSetupAsync(setup: Setup, tools: Tools, options?: RunOptions): Promise<Run> {

@@ -44,6 +44,7 @@ interface Step extends Asked {
 }
 
 const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+export const AFTER_THE_END: Omit<Answer, "id"> = { text: "Done.", calls: [], usage: NO_USAGE };
 const NO_HOST: TrimmerHost = { ask: () => ({ pieces: [] }), mostMessages: 20_000 };
 
 export class Program extends TrimmerPolicy {
@@ -103,7 +104,7 @@ export class Program extends TrimmerPolicy {
     let move = await this.#awaitStep();
     // A log may end in the middle of a turn.
     if (move.type === "model") {
-      move.answer({ text: "Done.", calls: [], usage: NO_USAGE });
+      move.answer(AFTER_THE_END);
       this.isMidTurn = false;
       move = await this.#awaitStep();
     }
@@ -145,8 +146,9 @@ export class Program extends TrimmerPolicy {
       return [...this.calls.splice(0), { type: "fail-turn" }];
     }
     // The first step comes before the engine has stored anything to know it by.
-    const { found, tokens } = this.last ? move.recognition : this.script.recognize(move.prompt);
-    if (!this.last) this.purposes.noteStep(move.prompt, this.script.recognize(move.prompt), true);
+    const recognition = this.last ? move.recognition : this.script.recognize(move.prompt);
+    if (!this.last) this.purposes.noteStep(move.prompt, recognition, true);
+    const { found, tokens } = recognition;
     const edits = this.editsFor(this.script.caller.piecesFor(found), view) ?? [];
     this.isCompacted ||= this.hasNewSummary;
     return [...this.calls.splice(0), ...edits, this.#billed(move, tokens, view.model), ...more];

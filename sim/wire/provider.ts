@@ -16,7 +16,7 @@ import { anthropic } from "./anthropic.ts";
 import { gemini } from "./gemini.ts";
 import { chatCompletions, responses } from "./openai.ts";
 import type { Move } from "./program.ts";
-import { Program } from "./program.ts";
+import { AFTER_THE_END, Program } from "./program.ts";
 import type { Protocol, WirePrompt, WireRequest, WireResponse } from "./protocol.ts";
 import { json, Refusal } from "./protocol.ts";
 import type { Publish } from "./safe-calls.ts";
@@ -167,9 +167,8 @@ export class SimulatedProvider {
 
   /** Only the first of each kind is told. */
   #fail(refusal: Refusal): Refusal {
-    const { kind, message } = refusal;
-    const [code, what] =
-      kind === "unsupported" ? [kind, "A request cannot be served"] : [kind, "A request is malformed"];
+    const { kind: code, message } = refusal;
+    const what = code === "unsupported" ? "A request cannot be served" : "A request is malformed";
     if (!this.failures.has(code)) this.failures.set(code, { code, message: `${what}: ${message}` });
     return refusal;
   }
@@ -177,8 +176,7 @@ export class SimulatedProvider {
   #take(move: Move): void {
     if (!this.isOver) this.moves.push(move);
     else if (move.type === "next") move.answer(null);
-    else if (move.type === "model")
-      move.answer({ text: "Done.", calls: [], usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 } });
+    else if (move.type === "model") move.answer(AFTER_THE_END);
     this.wake();
   }
 

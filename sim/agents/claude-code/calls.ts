@@ -97,10 +97,7 @@ export class ClaudeCalls {
   private statedCost(calls: readonly Call[]): number | null {
     const state = this.costState;
     if (!state || state.hasUnknownModelCost || this.hasSubAgents || calls.some((call) => call.payer)) return null;
-    const stated = Object.values(asFields(state.modelUsage)).reduce<number>(
-      (sum, each) => sum + asCount(asFields(each).outputTokens),
-      0,
-    );
+    const stated = sumOf(Object.values(asFields(state.modelUsage)), (each) => asCount(asFields(each).outputTokens));
     return stated >= sumOf(calls, (call) => call.output) ? asAmount(state.totalCostUSD) : null;
   }
 

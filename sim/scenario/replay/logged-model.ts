@@ -5,6 +5,7 @@ import { formatCount } from "../../format.ts";
 import { impliedPrices } from "../../logs/implied-prices.ts";
 import { callsOf, hasLoggedBlocks, promptOf, type Replay } from "../../logs/replay.ts";
 import { onceEach } from "../../memo.ts";
+import { sumOf } from "../../sum.ts";
 import type { Source } from "../agent-settings.ts";
 import { type Scenario, withOtherModels } from "../scenario.ts";
 
@@ -25,10 +26,7 @@ export function hasNoCache({ recorded: { requests } }: Replay): boolean {
 
 /** The lifetime that most of the log's cache writes asked for. */
 export function loggedRetention({ recorded }: Replay): CacheSettings["retention"] {
-  const longOverShort = recorded.requests.reduce(
-    (sum, { cacheWrite, cacheWrite1h }) => sum + 2 * (cacheWrite1h ?? 0) - cacheWrite,
-    0,
-  );
+  const longOverShort = sumOf(recorded.requests, (each) => 2 * (each.cacheWrite1h ?? 0) - each.cacheWrite);
   return longOverShort > 0 ? "long" : "short";
 }
 
