@@ -1,3 +1,4 @@
+import { listedModel } from "../../engine/provider/listed-models.ts";
 import type { Model } from "../../engine/provider/model.ts";
 import { modelKeys } from "../../engine/provider/model-ids.ts";
 import { formatCount } from "../../format.ts";
@@ -64,8 +65,11 @@ export const claudeCode: Dialect = {
   modelIn: (file) => resolved(namedModel(file)) || undefined,
   turnsOn: { [ENABLED]: true },
 
-  read(file, { model, isSubAgent }) {
-    const values: Values = namedModel(file).endsWith("[1m]") ? { "model.listedWindow": 0 } : {};
+  read(file, { model, isNamed, isSubAgent }) {
+    const id = namedModel(file);
+    // A log stays on its own model, whose window is not widened by asking for another's.
+    const isOther = isNamed && listedModel(resolved(id))?.name !== model.name;
+    const values: Values = id.endsWith("[1m]") && !isOther ? { "model.listedWindow": 0 } : {};
     return { rows: rowsFor(sectionsFor(file, model), isSubAgent), values };
   },
 
