@@ -67,7 +67,7 @@ export type Status = "ok" | "thrashing" | "failing" | "starved" | "error";
 export type Verdict = "better" | "worse" | "same";
 
 /** One side of a comparison: its runs' figures, and whether it did the work. */
-export class Side {
+class Side {
   runs = 0;
   /** Why the first run that could not finish did not. */
   error: string | null = null;

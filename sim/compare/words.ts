@@ -6,6 +6,7 @@ import { costFormat, formatPrice, priceOf, unitOf } from "../figures/headline.ts
 import { finishes, whyUnfinished } from "../figures/soundness.ts";
 import { formatCount, formatList, formatPercent, formatTimes } from "../format.ts";
 import type { Run } from "../policy/run.ts";
+import { sum } from "../sum.ts";
 import { compare, priceDifference, ranked } from "./comparison.ts";
 import { mechanismOf, patternIn, titleOf, whyKeepsMore, whyWaitsLess } from "./mechanisms.ts";
 
@@ -83,7 +84,7 @@ export function describeDifference(run: Run, other: Run): string {
     Math.sign(amount) * Math.round(Number(`${Math.abs(amount).toFixed(digits + 3)}e${digits}`));
   const causes = CAUSE_GROUPS.toSorted((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]));
   const units = causes.map((cause) => inUnits(parts[cause]));
-  units[0] += inUnits(difference) - units.reduce((sum, each) => sum + each);
+  units[0] += inUnits(difference) - sum(units);
   const written = (count: number): string => {
     const size = Math.abs(count) / Number(`1e${digits}`);
     return `${unit === "dollars" ? `$${size.toFixed(digits)}` : `${formatCount(size)} ${unit === "seconds" ? "s" : unit}`} ${count < 0 ? "less" : "more"}`;

@@ -202,9 +202,9 @@ function overLimits(run: Run, { maxCost, minReuse, minFacts }: VerdictLimits): F
         message: `The bill of ${formatDollars(cost)} is over the limit of ${formatDollars(maxCost)}.`,
       },
     minReuse !== undefined &&
-      !(reuse >= minReuse) && {
+      reuse < minReuse && {
         code: "min-reuse",
-        message: `${formatPercent(reuse || 0)} of what is sent is cached, under the limit of ${formatPercent(minReuse)}.`,
+        message: `${formatPercent(reuse)} of what is sent is cached, under the limit of ${formatPercent(minReuse)}.`,
       },
     minFacts !== undefined &&
       facts < minFacts && {

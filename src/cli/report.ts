@@ -31,6 +31,7 @@ export function addReport(program: Command): void {
   addOutputOptions(addPeriodOptions(command))
     .argument("[paths...]", "logs or folders (default: where the agents keep theirs)")
     .action(async (given: string[], options: OutputOptions & Period) => {
+      // Refuses a misspelt day before any file is read.
       begunIn([], options);
       const usual = given.length > 0 ? [] : await usualLogs();
       const skipped: SkippedFile[] = [];

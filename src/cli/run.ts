@@ -130,7 +130,7 @@ export function assumedOf(run: Run): string[] {
   const writesOwn = totals.summaryCalls === 0 && compactions.some(({ context }) => context.notes.length > 0);
   return [
     setup.model.name.startsWith("claude") &&
-      `${setup.policy.title} is ${formatPercent(cachedShare(totals) || 0)} cached only if each request has a cache breakpoint at its end: with none it would be 0%. cutpoint test -- COMMAND checks your program's own.`,
+      `${setup.policy.title} is ${formatPercent(cachedShare(totals))} cached only if each request has a cache breakpoint at its end: with none it would be 0%. cutpoint test -- COMMAND checks your program's own.`,
     writesOwn &&
       `${setup.policy.title} writes text in place of messages, which is not billed. If a model would write it, call summarize().`,
   ].filter((note) => note !== false);

@@ -139,7 +139,7 @@ async function test(name: string | undefined, words: string[], options: TestOpti
 function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: readonly string[]): string {
   const { policy, model } = run.setup;
   const { outgrownUser } = run.totals;
-  const bill = `${formatPrice(run)}${run.error === null ? "" : " so far"} on ${model.name}, with ${formatPercent(cachedShare(run.totals) || 0)} cached`;
+  const bill = `${formatPrice(run)}${run.error === null ? "" : " so far"} on ${model.name}, with ${formatPercent(cachedShare(run.totals))} cached`;
   const isTold = failures.some(({ code }) => code === "cache-breaks");
   const change = breaks[0]?.change;
   const texts = change

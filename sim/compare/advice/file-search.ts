@@ -8,7 +8,7 @@ import { sumOf } from "../../sum.ts";
 import type { Limits } from "./limits.ts";
 import { breaches, readLimits } from "./limits.ts";
 import type { Trial } from "./merit.ts";
-import { AS_CHEAP, inOrderOfMerit, isAsCareful, showsLess } from "./merit.ts";
+import { AS_CHEAP, firstDifference, inOrderOfMerit, isAsCareful, showsLess } from "./merit.ts";
 import type { Choice } from "./recommend.ts";
 import { CONFIRMING_SLACK } from "./recommend.ts";
 import type { Assumed, Kin, Replayed } from "./replays.ts";
@@ -56,10 +56,7 @@ const faultsOf = ({ comparison, breaches }: Trial): number[] => [
   breaches.length,
 ];
 
-function byFaults(one: Trial, other: Trial): number {
-  const others = faultsOf(other);
-  return faultsOf(one).reduce((order, count, index) => order || count - others[index], 0);
-}
+const byFaults = (one: Trial, other: Trial): number => firstDifference(faultsOf(one), faultsOf(other));
 
 export const totalOf = ({ comparison }: Trial, name: FigureName): number => comparison.mean(name) * comparison.runs;
 

@@ -58,6 +58,10 @@ export function inOrderOfMerit<Each extends Trial>(trials: readonly Each[], pric
   return trials.toSorted((a, b) => priceOf(a) - priceOf(b) || size(a) - size(b) || lossOf(a) - lossOf(b));
 }
 
+/** Orders two lists of scores, of which the weightiest comes first. */
+export const firstDifference = (a: number[], b: number[]): number =>
+  a.reduce((order, value, index) => order || value - b[index], 0);
+
 /** Doing the work comes first, then the fewest limits broken, then how nearly they are met. */
 export function nearestMiss(trials: readonly Trial[], limits: Limits, price: PriceName): Trial {
   const faults = ({ comparison, breaches }: Trial): number[] => [
@@ -69,6 +73,5 @@ export function nearestMiss(trials: readonly Trial[], limits: Limits, price: Pri
     limits.neverOverflow ? comparison.mean("rejected") : 0,
     comparison.mean(price),
   ];
-  const compare = (a: number[], b: number[]): number => a.reduce((order, value, index) => order || value - b[index], 0);
-  return trials.toSorted((a, b) => compare(faults(a), faults(b)))[0];
+  return trials.toSorted((a, b) => firstDifference(faults(a), faults(b)))[0];
 }

@@ -11,7 +11,6 @@ import {
   summaryOf,
 } from "../../policy/compaction.ts";
 import { layOut } from "../../policy/layout.ts";
-import type { Preparation } from "../../policy/parts.ts";
 import { liveAt, type Run, type Setup, simulate } from "../../policy/run.ts";
 import { createBlocks } from "../../policy/spec.ts";
 import { type ScheduledCheck, withTrigger } from "./scope.ts";
@@ -143,9 +142,10 @@ class Search {
     if (tail.nextKeptAt === firstKeptAt) return tail.summaryPrice;
     const { compactor, setup } = this;
     const model = summaryModel(compactor, setup);
-    const plan = atOnce(
-      planSummary(compactor, setup, preparationOf(tail.live, 0, firstKeptAt - tail.firstKeptAt, true)),
-    );
+    const { live } = tail;
+    const firstKept = firstKeptAt - tail.firstKeptAt;
+    const turnStart = splitTurnStart(live, 0, firstKept, true);
+    const plan = atOnce(planSummary(compactor, setup, { live, from: 0, firstKept, turnStart }));
     tail.nextKeptAt = firstKeptAt;
     tail.summaryPrice = 0;
     for (const call of this.provider.price(plan && "calls" in plan ? plan.calls : [], model, 0, 0)) {
@@ -178,8 +178,4 @@ class Search {
     provider.changePrefix(tokens, "compaction");
     return provider;
   }
-}
-
-function preparationOf(live: Live, from: number, firstKept: number, midTurn: boolean): Preparation {
-  return { live, from, firstKept, turnStart: splitTurnStart(live, from, firstKept, midTurn) };
 }

@@ -191,10 +191,10 @@ function withSettingIfAny(scenario: Scenario, name: string, value: unknown): Sce
   }
 }
 
-/** The sweep's scenario with a point's settings up to some rank, and which of its policies the point runs. */
 /** For each sweep, the changes that led to the last point asked about. The next point nearly always shares all but one. */
 const lastSteps = onceEach((_sweep: Sweep): { from: Scenario; name: string; value: unknown; to: Scenario }[] => []);
 
+/** The sweep's scenario with a point's settings up to some rank, and which of its policies the point runs. */
 function changedAt(sweep: Sweep, places: number[], lastRank: number): [scenario: Scenario, policy: number] {
   const varied = sweep.axes.map(({ name, values, rank }, axis) => ({ name, value: values[places[axis]], rank }));
   const held = varied.some(({ rank }) => rank === Rank.Preset) ? sweep.held : [];

@@ -2,6 +2,7 @@ import type { Request } from "../../engine/steps.ts";
 import { formatCount, formatPercent } from "../../format.ts";
 import type { Run } from "../../policy/run.ts";
 import { usesTrimmer } from "../../sandbox/report.ts";
+import { sumOf } from "../../sum.ts";
 import { cachedShare, priceOf } from "../headline.ts";
 import { tariffOf } from "../running-cost.ts";
 import { breaksTooMuch, describeMisses } from "../verdict.ts";
@@ -15,10 +16,10 @@ const LEAST_SHARE_OF_PRICE = 0.5;
 /** What these requests cost above the price of reading them from the cache. */
 function surchargeOn(run: Run, requests: readonly Request[]): number {
   const { pricesOf } = tariffOf(run);
-  return requests.reduce((sum, request) => {
+  return sumOf(requests, (request) => {
     const { input, cacheWrite, cacheRead } = pricesOf(request);
-    return sum + request.input * (input - cacheRead) + request.cacheWrite * (cacheWrite - cacheRead);
-  }, 0);
+    return request.input * (input - cacheRead) + request.cacheWrite * (cacheWrite - cacheRead);
+  });
 }
 
 export const pruningBreaksCache: Diagnosis = (run) => {

@@ -3,6 +3,7 @@ import { holds } from "../../engine/context.ts";
 import { needOfFact } from "../../engine/loss/needs.ts";
 import { placeAfterCap } from "../../engine/loss/verbatim.ts";
 import { factFates, LOSS_LABELS } from "../../figures/facts.ts";
+import { standingOf } from "../../figures/survival.ts";
 import { formatCount } from "../../format.ts";
 import { refuse } from "../../input-error.ts";
 import type { Run } from "../../policy/run.ts";
@@ -43,7 +44,7 @@ export function askFact(run: Run, index: number, chosen?: number): Question {
     ? "No summary is written."
     : `The summarizer is shown ${reach.resultChars ? `the first **${formatCount(reach.resultChars)}** characters` : "all"} of each tool result${reach.from > 0 ? `, and nothing before ${name(reach.from)}` : ""}.`;
   const cut = firstKeptAt < stored ? `It keeps ${name(firstKeptAt)} and all after it.` : "It keeps no recent message.";
-  const isLost = fate.state === "gone" && fate.cause !== "faded" && fate.cause !== "no-room";
+  const isLost = fate.state === "gone" && standingOf(fate) === "lost";
   const right = isLost ? "lost" : fate.state === "verbatim" || fate.state === "pinned" ? "kept" : "summary";
   const isHeld = position !== null && position < firstKeptAt && holds(compaction.context, position);
   const isSeen =
