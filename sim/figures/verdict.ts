@@ -42,7 +42,7 @@ export interface AvoidableMiss {
   /** The place at which the prompt changed, such as "system[0]". */
   where: string;
   lostTokens: number;
-  /** USD above the price of reading them. */
+  /** USD above the price of reading them; 0 on a model that does not bill. */
   cost: number;
   change?: Change;
   /** What happened, where that is not simply a change. */
@@ -101,6 +101,7 @@ function placeOfChange(run: Run, before: Request, now: Request): Pick<AvoidableM
 const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
   const summarized = new Set(run.compactions.flatMap(({ summary, context }) => (summary ? context : [])));
   const { pricesOf } = tariffOf(run);
+  const isBilled = unitOf(run) === "dollars";
   const accepted = run.requests.filter((request) => request.accepted);
   return accepted.flatMap((request, index) => {
     const { miss, context, promptTokens, cacheRead, input, cacheWrite } = request;
@@ -109,7 +110,8 @@ const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
     const lost = lostTokens(miss, promptTokens, cacheRead, before.promptTokens);
     const prices = pricesOf(request);
     const paid = (input * prices.input + cacheWrite * prices.cacheWrite) / (input + cacheWrite || 1);
-    return { ...placeOfChange(run, before, request), lostTokens: lost, cost: lost * (paid - prices.cacheRead) };
+    const cost = isBilled ? lost * (paid - prices.cacheRead) : 0;
+    return { ...placeOfChange(run, before, request), lostTokens: lost, cost };
   });
 });
 
@@ -135,17 +137,27 @@ const costOfMisses = (misses: readonly AvoidableMiss[]): number => sumOf(misses,
 export const breaksTooMuch = (run: Run, misses = avoidableMissesOf(run)): boolean =>
   unitOf(run) === "dollars" && costOfMisses(misses) > MOST_AVOIDABLE * run.totals.cost;
 
-/** The dearest break with its place and its price, and what the others add. */
-export function describeBreaks(breaks: readonly Break[], { totals }: Run): string {
+/** The dearest break with its place and its price, and what the others add. Without a bill, the price is in tokens. */
+export function describeBreaks(breaks: readonly Break[], run: Run): string {
+  const { totals } = run;
+  const isBilled = unitOf(run) === "dollars";
+  const priceOf = (some: readonly Break[]): string =>
+    isBilled
+      ? formatDollars(costOfMisses(some))
+      : plural(
+          sumOf(some, (each) => each.lostTokens),
+          "cached token",
+        );
   // A fault of another kind than a change is named too, since the mend is another.
   const named = breaks.filter(({ what }, index) => index === 0 || what);
   const others = breaks.filter((each) => !named.includes(each));
-  const sentences = named.map(({ where, change, what, requests, cost }) => {
+  const sentences = named.map((each) => {
+    const { where, change, what, requests } = each;
     const subject = where.startsWith("system") ? `the system prompt (${where})` : where;
     const fault = what ?? `${subject} changes${change ? ` at character ${formatCount(change.at)}` : ""}`;
-    return `On ${formatCount(requests)} of ${plural(totals.requests, "request")}, ${fault}, which costs ${formatDollars(cost)} of ${formatDollars(totals.cost)}.`;
+    return `On ${formatCount(requests)} of ${plural(totals.requests, "request")}, ${fault}, which costs ${priceOf([each])}${isBilled ? ` of ${formatDollars(totals.cost)}` : ""}.`;
   });
-  const more = `Misses at ${plural(others.length, "other place")} cost ${formatDollars(costOfMisses(others))} more.`;
+  const more = `Misses at ${plural(others.length, "other place")} cost ${priceOf(others)} more.`;
   return [...sentences, ...(others.length > 0 ? [more] : [])].join(" ");
 }
 

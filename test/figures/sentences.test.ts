@@ -4,6 +4,7 @@ import { explainStep } from "../../sim/figures/explain.ts";
 import { priceNameOf } from "../../sim/figures/figures.ts";
 import { formatPrice, headlineOf, priceOf } from "../../sim/figures/headline.ts";
 import { runningCostOf } from "../../sim/figures/running-cost.ts";
+import { describeMisses, judge } from "../../sim/figures/verdict.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { answer, runOn, scenarioWith, traceOf, user } from "../support.ts";
@@ -76,4 +77,13 @@ describe("with no trigger, the warning", () => {
     expect(run.compactions).toEqual([]);
     expect(messageOf(run)).toContain("nothing ever compacts");
   });
+});
+
+test("a local model's cache breaks are told in tokens, and its seconds are not taken for dollars", () => {
+  const talk = traceOf(1024, [user(1024), answer(1024), user(1024), answer(1024), user(1024), answer(0)]);
+  const trimmer = ([system, ...rest]) => [system, ...(rest.length > 3 ? rest.slice(2) : rest)];
+  const run = runOn(talk, {}, { model: "local-32k" }, { trimmer });
+  // The second request sends 4,096 tokens, and the third shares only the system prompt's 1,024 with it.
+  expect(judge(run).breaks).toMatchObject([{ where: "messages[1]", lostTokens: 3072, cost: 0 }]);
+  expect(describeMisses(run)).toBe("On 1 of 3 requests, messages[1] changes, which costs 3,072 cached tokens.");
 });
