@@ -7,7 +7,7 @@ import { runningCostOf } from "../../sim/figures/running-cost.ts";
 import { describeMisses, judge } from "../../sim/figures/verdict.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
-import { answer, runOn, scenarioWith, traceOf, user } from "../support.ts";
+import { answer, repeat, runOn, scenarioWith, traceOf, user } from "../support.ts";
 
 const runOf = async (settings, fields) => (await runScenario(scenarioWith(settings, fields)))[0];
 
@@ -65,6 +65,16 @@ describe("with no trigger, the warning", () => {
     const run = await runOf({ "trigger.type": "never" });
     expect(headlineOf(run)).toContain("Pi compacts 5 times");
     expect(messageOf(run)).toMatch(/^5 requests are rejected.*only a rejection makes it compact\.$/);
+  });
+
+  test("gives the size of a rejected request, and not of one that only passed the agent's window", () => {
+    const talk = traceOf(
+      1000,
+      repeat(7, () => [user(1000), answer(1000)]),
+    );
+    const run = runOn(talk, { window: 9000, "model.limit": 13_000, keep: 2000, "trigger.type": "never" });
+    // Request n sends 2,000 n tokens: the fifth is over the window, and the seventh is over the limit.
+    expect(messageOf(run)).toMatch(/^1 request is rejected as too long, at 14,000 tokens/);
   });
 
   test("names /compact too, where there is one", async () => {

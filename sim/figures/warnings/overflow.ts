@@ -14,7 +14,7 @@ export const overflow: Diagnosis = (run) => {
   );
   if (tooLong.length === 0) return null;
   const rejected = tooLong.filter((request) => !request.accepted);
-  const first = rejected.find((request) => request.failedTurn) ?? tooLong[0];
+  const first = rejected.find((request) => request.failedTurn) ?? rejected[0] ?? tooLong[0];
   const { because, code = "overflow-before-trigger", ...remedy } = causeOf(run, first);
   const what =
     rejected.length > 0
