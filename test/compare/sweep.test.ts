@@ -227,6 +227,14 @@ describe("a setting that a policy lacks", () => {
     expect(scenarioAt(held, 0).policies[0].name).toBe("codex");
   });
 
+  test.each([1, 3])(
+    "a point that has the present settings is not said to differ by chance (%i seeds)",
+    async (seeds) => {
+      const result = await runSweep(planSweep(scenarioWith({ turns: 3 }), { vary: [["keep", "20k"]], seeds }));
+      expect(sweepHeadline(result)).toMatch(/, the same as the present settings\.$/);
+    },
+  );
+
   test("a point that never ran is not said to fail or thrash", async () => {
     const headline = sweepHeadline(await runSweep(planSweep(small, { vary: [["turns", "1M,3"]], seeds: 1 })));
     expect(headline).toMatch(/\. 1 of 2 points cannot run\.$/);

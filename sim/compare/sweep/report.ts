@@ -169,6 +169,7 @@ function againstPresent(best: Comparison, reference: Comparison, price: PriceNam
     return `where the present settings ${faults[reference.status]}`;
   }
   const { mean, margin } = best.relativeDifference(price);
+  if (mean === 0 && !margin) return "the same as the present settings";
   const share = formatPercent(Math.abs(mean));
   if (!best.isClear(price))
     return `against ${FIGURES[price].format(reference.mean(price))} now, but the conversations vary too much to be sure of that`;
