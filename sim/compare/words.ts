@@ -53,7 +53,11 @@ function leaderIn(runs: readonly Run[], name: keyof typeof LEADS): string {
   const order = ranked(runs, () => name);
   const [best, worst] = [order[0], order[order.length - 1]];
   if (compare(best, worst).verdict(name) !== "better") return "";
-  const figures = `${formatFigure(best, name)} against ${formatFigure(worst, name)} for ${titleOf(worst)}`;
+  // Whole minutes may hide the lead, and a mean's format has more digits.
+  const isHidden = formatFigure(best, name) === formatFigure(worst, name);
+  const written = (run: Run): string =>
+    isHidden ? FIGURES[name].format(figuresOf(run)[name]) : formatFigure(run, name);
+  const figures = `${written(best)} against ${written(worst)} for ${titleOf(worst)}`;
   return `${titleOf(best)} ${FIGURES[name].contest?.wins}, ${figures}: ${LEADS[name](best, worst)}.`;
 }
 

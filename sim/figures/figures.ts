@@ -39,6 +39,9 @@ export function formatMean(value: number): string {
   return String(Number(value.toFixed(size < 1 ? 2 : 1))).replace("-", "−");
 }
 
+/** "Never" cannot stand before "instead of". */
+const howOften = (count: number): string => (count === 0 ? "0 times" : formatTimes(count));
+
 /** Finer than `formatDuration`, because neighbouring points differ by less than a minute. */
 const formatMinutes = (seconds: number): string => `${formatMean(seconds / 60)} min`;
 
@@ -72,7 +75,7 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
     contest: RARE,
     column: "Lost",
     assumed: "Times that the agent needed something and could not get it.",
-    moved: (_, before, count) => `goes without something that it needs ${formatTimes(count)} instead of ${before}`,
+    moved: (_, before, count) => `goes without something that it needs ${howOften(count)} instead of ${before}`,
     isMinor: true,
   },
   rereads: {
@@ -81,7 +84,7 @@ const TOTALS: Record<keyof Totals, Omit<Figure, "of">> = {
     contest: RARE,
     column: "Re-reads",
     assumed: "Reads of something that it needed and no longer had.",
-    moved: (_, before, count) => `re-reads ${formatTimes(count)} instead of ${before}`,
+    moved: (_, before, count) => `re-reads ${howOften(count)} instead of ${before}`,
     isMinor: true,
   },
   waitSeconds: {

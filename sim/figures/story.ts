@@ -75,9 +75,10 @@ function cutText(run: Run, compaction: Compaction): string {
   const where = midTurn
     ? "It falls in the middle of the work on one user request: a split turn."
     : "It falls between two turns, so no piece of work is split.";
+  const isOne = stored - firstKeptAt === 1;
   const kept = plural(stored - firstKeptAt, "message");
   const fate = isWholeFrom(compaction.context, firstKeptAt)
-    ? `The ${kept} after the cut stay word for word`
+    ? `The ${kept} after the cut ${isOne ? "stays" : "stay"} word for word`
     : `Of the ${kept} after the cut, some are changed or left out`;
   return `${moved}${fate}. ${where}`;
 }

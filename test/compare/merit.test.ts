@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { breaches, readLimits } from "../../sim/compare/advice/limits.ts";
+import { breaches, describeLimits, readLimits } from "../../sim/compare/advice/limits.ts";
 import { isAsCareful } from "../../sim/compare/advice/merit.ts";
 import { Comparison } from "../../sim/compare/comparison.ts";
 import { FIGURE_NAMES } from "../../sim/figures/figures.ts";
@@ -25,4 +25,8 @@ test("one request in 1,000 may be rejected, besides the two of each turn that no
   const breachesWith = (rejected) =>
     breaches(readLimits({}, scenario), scenario, trialOf({ requests: 1000, failedSpans: 3, rejected }).comparison);
   expect([breachesWith(6 + 1), breachesWith(6 + 2)]).toEqual([[], ["overflow 8 times a conversation"]]);
+});
+
+test("a limit of one compaction an hour is in the singular", () => {
+  expect(describeLimits(readLimits({ maxPerHour: 1 }, scenario))).toMatch(/at most 1 compaction an hour$/);
 });

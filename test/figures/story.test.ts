@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import GALLERY from "../../presets/gallery.json" with { type: "json" };
 import { effectOfChange, whyOf } from "../../sim/compare/words.ts";
+import { FIGURES } from "../../sim/figures/figures.ts";
 import { storyOf } from "../../sim/figures/story.ts";
 import { describeEdit } from "../../sim/scenario/difference.ts";
 import { POLICIES } from "../../sim/scenario/policies.ts";
@@ -53,6 +54,22 @@ test("a change is said by what it moved, and by nothing else", () => {
   expect(effectOfChange(dear, cheap)).toBe("costs $0.56 less");
   expect(effectOfChange(cheap, cheap)).toBe("costs, compacts, waits and remembers the same");
   expect(effectOfChange(run(wide), run())).toContain("makes 1 compaction instead of 0");
+});
+
+test("counts of none and of one are said in plain English", () => {
+  expect(FIGURES.rereads.moved("0", "18", 0)).toBe("re-reads 0 times instead of 18");
+  // The newest message alone fills a budget of 1,000.
+  const told = run({ keep: 1000 });
+  expect(storyOf(told, told.compactions[0])[3].text).toMatch(/^The 1 message after the cut stays word for word/);
+});
+
+test("a lead that whole minutes would hide is given in tenths", () => {
+  const waiting = (waitSeconds) => {
+    const each = run();
+    return Object.create(each, { totals: { value: { ...each.totals, waitSeconds } } });
+  };
+  // Both are 5 minutes when rounded.
+  expect(whyOf([waiting(324), waiting(276)])).toContain("waits least, 4.6 min against 5.4 min");
 });
 
 test("the gallery has every preset once", () => {

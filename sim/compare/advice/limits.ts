@@ -54,7 +54,7 @@ export function describeLimits({ minKeep, maxPerHour, minFacts, neverOverflow }:
     "no thrashing",
     neverOverflow ? "no overflow" : "at most 1 request in 1,000 rejected",
     ...(minKeep > 0 ? [`at least ${plural(minKeep, "token")} of recent work kept`] : []),
-    ...(maxPerHour > 0 ? [`at most ${formatMean(maxPerHour)} compactions an hour`] : []),
+    ...(maxPerHour > 0 ? [`at most ${formatMean(maxPerHour)} compaction${maxPerHour === 1 ? "" : "s"} an hour`] : []),
     ...(minFacts > 0 ? [`at least ${formatPercent(minFacts)} of facts kept`] : []),
   ].join(", ");
 }
