@@ -10,21 +10,23 @@ const CHUNK_BYTES = 1 << 20;
 /** For code and settings, which are read whole. */
 const MAX_TEXT_BYTES = 2 << 20;
 
-export async function withSystemErrors<Result>(use: () => Promise<Result>): Promise<Result> {
+type Use = "read" | "written";
+
+export async function withSystemErrors<Result>(use: () => Promise<Result>, done: Use = "read"): Promise<Result> {
   try {
     return await use();
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EISDIR")
       throw new InputError("This is a folder, and a file is needed here.");
     const reason = systemReason(error);
-    throw reason ? new InputError(`It cannot be read (${reason}).`) : error;
+    throw reason ? new InputError(`It cannot be ${done} (${reason}).`) : error;
   }
 }
 
 /** Puts the file's name on whatever goes wrong while using it. */
-export async function inFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
+export async function inFile<Result>(path: string, use: () => Promise<Result>, done?: Use): Promise<Result> {
   try {
-    return await withSystemErrors(use);
+    return await withSystemErrors(use, done);
   } catch (error) {
     throw error instanceof InputError
       ? new InputError(`${path === "-" ? "standard input" : oneLine(path)}: ${error.message}`)

@@ -86,8 +86,8 @@ async function test(name: string | undefined, words: string[], options: TestOpti
   const [limits, fatal] = [limitsIn(options), readCodes(options.failOn)];
   const seconds = Number(readValue(TIMEOUT, options.timeout ?? TIMEOUT.default, "--timeout"));
   const { scenario: given, replay } = await loadScenario(name, options);
-  if (options.save !== undefined)
-    await inFile(options.save, async () => accessSync(dirname(options.save ?? ""), constants.W_OK));
+  const { save } = options;
+  if (save !== undefined) await inFile(save, async () => accessSync(dirname(save), constants.W_OK), "written");
   const tools = await loadTools(given, await importTrimmers(options.trimmer));
   const conversation = replay?.conversation ?? conversationOf(given, tools);
   if (limits.minFacts && conversation.facts.length === 0)
@@ -117,15 +117,15 @@ async function test(name: string | undefined, words: string[], options: TestOpti
     return judge(run, limits, tested?.misses, [...(tested?.failures ?? []), ...warned]);
   });
   const { passed, failures, breaks } = judgements.find((each) => !each.passed) ?? judgements[0];
-  if (options.save !== undefined) {
-    const { save } = options;
-    await inFile(save, async () => writeFileSync(save, JSON.stringify(traceOfRun(runs[0]))));
-  }
+  if (save !== undefined)
+    await inFile(save, async () => writeFileSync(save, JSON.stringify(traceOfRun(runs[0]))), "written");
   if (options.json) {
     const places = breaks.map(({ where, requests, lostTokens, cost }) => ({ where, requests, lostTokens, cost }));
     printJson({ ...reportOf(runs), passed, failures, breaks: places });
-  } else if (options.csv) printCsv(requestsCsv(runs));
-  else {
+  } else if (options.csv) {
+    printCsv(requestsCsv(runs));
+    for (const { code, message } of failures) tell(`${message} [${code}]`);
+  } else {
     const verdicts = subjects.map((run, index) => verdictText(run, judgements[index], tested?.notes ?? assumedOf(run)));
     print(
       [...verdicts, ...(runs.length > 1 ? [`${tradeOffOf(runs)}\n${whyOf(runs)}`.trim()] : []), totalsTable(runs)].join(
@@ -140,7 +140,7 @@ function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: r
   const { policy, model } = run.setup;
   const { outgrownUser } = run.totals;
   const bill = `${formatPrice(run)}${run.error === null ? "" : " so far"} on ${model.name}, with ${formatPercent(cachedShare(run.totals))} cached`;
-  const isTold = failures.some(({ code }) => code === "cache-breaks");
+  const isTold = (code: string): boolean => failures.some((failure) => failure.code === code);
   const change = breaks[0]?.change;
   const texts = change
     ? [`  before: ${JSON.stringify(change.before)}`, `  after:  ${JSON.stringify(change.after)}`]
@@ -148,9 +148,10 @@ function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: r
   return [
     `${passed ? "Pass" : "Fail"}. ${policy.title}: ${bill}.`,
     ...failures.flatMap(({ code, message }) => [`${message} [${code}]`, ...(code === "cache-breaks" ? texts : [])]),
-    ...(breaks.length > 0 && !isTold ? [describeBreaks(breaks, run), ...texts] : []),
+    ...(breaks.length > 0 && !isTold("cache-breaks") ? [describeBreaks(breaks, run), ...texts] : []),
     ...warningsOf(run)
       .filter(({ code }) => (code === "starved" && lacksOf(run).length === 0) || code === "thrashing")
+      .filter(({ code }) => !isTold(code))
       .map(({ code, message }) => `${message} [${code}]`),
     ...(outgrownUser > 0
       ? [

@@ -164,3 +164,23 @@ test.each([
   expect(stderr).toContain(words);
   expect(stdout).toMatch(/stops with an error +– /);
 });
+
+test("a failed test says why once, with --csv too", async () => {
+  const thrashes = `export default ([system, ...rest], { summarize }) => rest.length < 4 ? [system, ...rest] : [
+    system,
+    { role: "user", content: summarize(rest.slice(-6)) },
+    ...rest.slice(rest.findLastIndex(({ role }) => role !== "tool")),
+  ]`;
+  const args = ["test", "--trimmer", file("thrashes.mjs", thrashes), "--turns", "6", "--fail-on", "thrashing"];
+  const [text, csv] = await inTurn([args, [...args, "--csv"]], cutpoint);
+  expect([text.status, text.stdout.match(/\[thrashing]/g)]).toEqual([1, ["[thrashing]"]]);
+  expect([csv.status, csv.stderr]).toEqual([1, expect.stringContaining("[thrashing]")]);
+});
+
+test("a trace that cannot be saved is not said to be unreadable", async () => {
+  const args = ["test", "--trimmer", file("same.mjs", "export default (m) => m"), "--save", "nowhere/run.json"];
+  expect(await cutpoint(args)).toMatchObject({
+    status: 2,
+    stderr: "cutpoint: nowhere/run.json: It cannot be written (no such file or directory).\n",
+  });
+});
