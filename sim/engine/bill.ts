@@ -26,7 +26,7 @@ export class BillLine implements Usage {
   ) {}
 
   /** `usage` is that of all `count` requests. */
-  add(count: number, { input, cacheRead, cacheWrite, output }: Usage, lostTokens = 0, priceFactor = 1): void {
+  add(count: number, { input, cacheRead, cacheWrite, output }: Usage, lostTokens: number, priceFactor = 1): void {
     const { paid } = this;
     this.count += count;
     this.input += input;

@@ -6,9 +6,8 @@ import type { Live } from "./live.ts";
 import { TOKENS, USER_MESSAGES } from "./measures.ts";
 import type { Session } from "./session.ts";
 
-/** The tokens at the start of two prompts over one session that are the same. A cache can keep no more. */
+/** The tokens that start two prompts alike, given one session and one system prompt. A cache can keep no more. */
 export function sharedPrefixTokens(before: Live, after: Live): number {
-  if (before.system !== after.system) return 0;
   const olds = before.context.segments;
   const nexts = after.context.segments;
   let noteTokens = 0;

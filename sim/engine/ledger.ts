@@ -13,8 +13,6 @@ export function charsInForm(form: Form, session: Session, position: number): num
 
 /** A measure's totals over one session, in one form. */
 interface Tally {
-  readonly measure: Measure;
-  readonly form: Form | null;
   between(from: number, to: number): number;
   /** Walking back from `to`, the position at which the total reaches `budget`; before `from` if it does not by then. */
   reachBack(budget: number, from: number, to: number): number;
@@ -78,8 +76,8 @@ class OwnTally implements Tally {
 
   constructor(
     private readonly ledger: Ledger,
-    readonly measure: Measure,
-    readonly form: Form | null,
+    private readonly measure: Measure,
+    private readonly form: Form | null,
   ) {}
 
   between(from: number, to: number): number {

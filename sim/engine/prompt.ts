@@ -91,7 +91,7 @@ export class Prompt {
   }
 
   /** What would be sent with these segments, in the present frame but for the changes. */
-  draft(segments: readonly Segment[], changes: Partial<Frame> = {}): Live {
+  draft(segments: readonly Segment[], changes: Partial<Frame>): Live {
     const now = this.live.context;
     const { model = now.model, system = now.system, parent = now.parent, madeBy = now.madeBy, why = "" } = changes;
     const frame = { model, system, parent, madeBy, why };

@@ -54,9 +54,7 @@ export function readValue(param: Param, raw: unknown, path: string): ParamValue 
   if (param.kind === "choice" && !Object.hasOwn(param.options, written)) {
     throw unknownName("choice", written, Object.keys(param.options), path);
   }
-  if (written.length > MAX_TEXT_CHARS)
-    throw new InputError(`${path} is longer than ${formatCount(MAX_TEXT_CHARS)} characters.`);
-  return written;
+  return readText(written, path, MAX_TEXT_CHARS);
 }
 
 export function readObject(raw: unknown, path: string, fields?: readonly string[]): Record<string, unknown> {

@@ -3,7 +3,6 @@ import counts from "./counts.generated.json" with { type: "json" };
 
 /** The sizes of one sort's pieces, without their text. A run that passes the last piece goes on with the first. */
 export interface Ring {
-  sort: Sort;
   /** The number of its first piece in the whole corpus. */
   first: number;
   length: number;
@@ -26,7 +25,7 @@ function readRings(): Record<Sort, Ring> {
   const entries = Object.entries(counts).map(([sort, arrays]) => {
     const [blockStarts, chars, tokens, newlines, extraBytes] = arrays.map(prefixSums);
     const length = chars.length - 1;
-    const ring = { sort, first, length, blockStarts: blockStarts.slice(0, -1), chars, tokens, newlines, extraBytes };
+    const ring = { first, length, blockStarts: blockStarts.slice(0, -1), chars, tokens, newlines, extraBytes };
     first += length;
     return [sort, ring];
   });

@@ -14,8 +14,8 @@ const CATEGORY_WORDS: Record<FactCategory, RegExp> = {
 };
 
 /** Whether `/compact <instructions>` names a category, which keeps its facts from fading that once. */
-export function protects(instructions: string | null, category: FactCategory): boolean {
-  return instructions !== null && CATEGORY_WORDS[category].test(instructions);
+export function protects(instructions: string, category: FactCategory): boolean {
+  return CATEGORY_WORDS[category].test(instructions);
 }
 
 /** A fact that a model may write into a summary, and how many summaries it has been through. */

@@ -20,7 +20,7 @@ export const otherSystemSummarizer = defineBlock({
     model: values.model,
     plan({ live, from, firstKept }) {
       const output = outputTokens(values, live);
-      const input = values.instructions + live.sumNotes((note) => note.tokens) + live.sum(TOKENS, from, firstKept);
+      const input = values.instructions + live.context.noteTokens + live.sum(TOKENS, from, firstKept);
       const calls = Array.from(
         { length: values.passes },
         (_, pass): ModelCall => ({
