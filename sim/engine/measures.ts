@@ -65,6 +65,12 @@ function partOf(part: "thinking" | "arguments"): Measure {
   });
 }
 
+/** The characters sent of a stored message, less any thinking that is still among them. */
+export function withoutThinking(chars: number, messages: Messages, position: number, form?: Form | null): number {
+  if (form?.leaves === "all-but-thinking" || messages.origin[position] !== Origin.Conversation) return chars;
+  return chars - messages.conversation.thinkingChars[messages.source[position]];
+}
+
 export const THINKING = partOf("thinking");
 export const ARGUMENTS = partOf("arguments");
 

@@ -1,6 +1,6 @@
 import { isResult } from "../conversation/conversation.ts";
 import type { Live } from "../engine/live.ts";
-import { CHARS, ESTIMATE, estimateOf, keyed, TOKENS } from "../engine/measures.ts";
+import { CHARS, ESTIMATE, estimateOf, keyed, TOKENS, withoutThinking } from "../engine/measures.ts";
 import { Origin } from "../engine/messages.ts";
 import { choice, flag, times } from "../settings/param.ts";
 import { defineBlock } from "./block.ts";
@@ -43,15 +43,13 @@ const ASSUMED_ID_CHARS = 30;
 const CALL = '{"name":"","args":,"id":"","type":"tool_call"},'.length + ASSUMED_ID_CHARS;
 
 /** LangChain's count: the text, the list of calls as JSON, and each result's call id, but no thinking. */
-const WITH_CALL_JSON = keyed(
-  "with calls as JSON",
-  (chars, _tokens, { conversation, kind, origin, source }, position) => {
-    if (isResult(kind[position])) return chars + ASSUMED_ID_CHARS;
-    if (origin[position] !== Origin.Conversation) return chars;
-    const calls = conversation.toolCalls[source[position]];
-    return chars - conversation.thinkingChars[source[position]] + (calls > 0 ? 1 + calls * CALL : 0);
-  },
-);
+const WITH_CALL_JSON = keyed("with calls as JSON", (chars, _tokens, session, position, form) => {
+  const { conversation, kind, origin, source } = session;
+  if (isResult(kind[position])) return chars + ASSUMED_ID_CHARS;
+  if (origin[position] !== Origin.Conversation) return chars;
+  const calls = conversation.toolCalls[source[position]];
+  return withoutThinking(chars, session, position, form) + (calls > 0 ? 1 + calls * CALL : 0);
+});
 
 export const estimateMeter = defineBlock({
   type: "estimate",

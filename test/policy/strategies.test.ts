@@ -106,8 +106,37 @@ test("drop-thinking sends finished turns without it, and pays for the cache from
     result(1000),
     answer(100),
   ];
-  const run = runOn(traceOf(5000, repeat(2, turn)), { policy: "drop-thinking" });
+  const run = runOn(
+    traceOf(
+      5000,
+      repeat(2, () => turn()),
+    ),
+    { policy: "drop-thinking" },
+  );
   expect(run.requests[2]).toMatchObject({ promptTokens: 7600 - 300 + 1000, cacheRead: 6000, miss: "pruning" });
   expect(compositionOf(liveAt(run, run.requests[3])).thinking).toBe(300);
   expect(words(run)).toContain("300 tokens of old thinking are left out.");
+});
+
+describe("thinking that was left out is not taken off again", () => {
+  const turn = (more) => [user(100), answer(1000, { thinkingChars: 3600, thinkingTokens: 900, ...more })];
+
+  test("by a meter that counts no thinking", () => {
+    const run = runOn(
+      traceOf(
+        0,
+        repeat(2, () => turn()),
+      ),
+      { policy: "langchain", "strategy.type": "drop-thinking" },
+    );
+    // Three messages show 400 characters each.
+    expect(run.requests[1].meterTokens).toBe(1200 / 4);
+  });
+
+  test("by a cut that weighs none", () => {
+    const trace = traceOf(0, [...repeat(3, () => turn()), ...turn({ compactAfter: true })]);
+    const run = runOn(trace, { "cut.type": "size-share", "cut.share": 0.6, "strategy.type": "drop-thinking" });
+    // The four turns weigh the same, so 60% holds two of them.
+    expect(run.compactions).toMatchObject([{ firstKept: 4 }]);
+  });
 });

@@ -25,7 +25,7 @@ export const retainBlock = defineBlock({
         const kind = live.kind(index);
         const isFinal = finalAnswers && kind === Kind.Answer && !live.isResult(index + 1);
         if (!isFinal && !isTyped(kind)) continue;
-        // Only results are ever sent shorter than they are stored.
+        // By its stored size, even where its thinking is no longer sent.
         left -= estimateOf(live.session.charsAt(live.position(index)));
         if (left >= 0) picked.push(index);
       }

@@ -1,5 +1,5 @@
 import { isResult, isUser, Kind } from "../../conversation/conversation.ts";
-import { keyed, lineBreaks } from "../../engine/measures.ts";
+import { keyed, lineBreaks, withoutThinking } from "../../engine/measures.ts";
 import { Origin } from "../../engine/messages.ts";
 import { formatPercent } from "../../format.ts";
 import { chars, share } from "../../settings/param.ts";
@@ -15,7 +15,7 @@ const ASSUMED_ID_CHARS = 30;
 const CALL = '{"functionCall":{"id":"","name":"","args":}},'.length + ASSUMED_ID_CHARS;
 const RESULT = '{"functionResponse":{"id":"","name":"","response":{"output":""}}},'.length + ASSUMED_ID_CHARS;
 
-const JSON_CHARS = keyed("as Gemini's JSON", (size, _tokens, session, position) => {
+const JSON_CHARS = keyed("as Gemini's JSON", (size, _tokens, session, position, form) => {
   const { conversation, kind } = session;
   const source = session.source[position];
   if (session.origin[position] === Origin.RereadCall) return MODEL + CALL + size;
@@ -27,7 +27,7 @@ const JSON_CHARS = keyed("as Gemini's JSON", (size, _tokens, session, position) 
     return (opensBatch ? USER : 0) + RESULT + session.toolAt(position).length + escaped;
   }
   // Thoughts are not kept in the history.
-  const kept = size - conversation.thinkingChars[source];
+  const kept = withoutThinking(size, session, position, form);
   const hasText = kept > conversation.argumentChars[source];
   return MODEL + (hasText ? TEXT : 0) + CALL * conversation.toolCalls[source] + kept;
 });

@@ -1,13 +1,9 @@
 import type { Form } from "../../engine/context.ts";
-import { THINKING, TURNS, USER_MESSAGES } from "../../engine/measures.ts";
-import { type Messages, Origin } from "../../engine/messages.ts";
+import { THINKING, TURNS, USER_MESSAGES, withoutThinking } from "../../engine/measures.ts";
 import { plural } from "../../format.ts";
 import { count, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { MakeStrategy } from "../parts.ts";
-
-const thinkingIn = (session: Messages, position: number, column: Int32Array): number =>
-  session.origin[position] === Origin.Conversation ? column[session.source[position]] : 0;
 
 export const dropThinking = defineBlock({
   type: "drop-thinking",
@@ -28,8 +24,7 @@ export const dropThinking = defineBlock({
         name: "without thinking",
         key: "without thinking",
         leaves: "all-but-thinking",
-        chars: (session, position) =>
-          session.chars[position] - thinkingIn(session, position, session.conversation.thinkingChars),
+        chars: (session, position) => withoutThinking(session.chars[position], session, position),
         tokens: (whole, session, position) => whole - THINKING(0, whole, session, position),
       };
       return {
