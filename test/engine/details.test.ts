@@ -169,3 +169,14 @@ test("a pinned head's entry is read after a compaction, while its last hit keeps
   // The head's entry was written at 0 and read at 200.
   expect([read(300), read(301)]).toEqual([6000, 0]);
 });
+
+test("a model with no room for input is not summarized in chunks", () => {
+  const trace = traceOf(0, [user(100), answer(100), user(100), answer(100, { compactAfter: true })]);
+  const noRoom = { "model.limit": 4096, "model.requestedOutput": 4096, "model.overflow": "input-and-output" };
+  const emptySummary = { "summarizer.size": 0, "summarizer.turnPrefixSize": 0 };
+  const run = runOn(trace, { ...noRoom, ...emptySummary, keep: 10, "guard.onSummaryOverflow": "chunks" });
+  expect(run.steps.find(({ type }) => type === "skip")).toMatchObject({
+    cause: "summary-overflow",
+    overflow: { limit: 4096 - 4096 },
+  });
+});

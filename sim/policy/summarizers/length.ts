@@ -36,7 +36,7 @@ export function fitSummary(
 
   if (remedy === "drop") return null;
   // Each chunk carries the summary so far. With little room left beside it, chunking would hardly advance.
-  if (remedy === "chunks" && limit >= 2 * plan.tokens)
+  if (remedy === "chunks" && limit >= Math.max(1, 2 * plan.tokens))
     return { ...plan, calls: plan.calls.flatMap((call) => inChunks(call, limit)) };
   if (remedy === "drop-oldest" && limit > 0) {
     const room = Math.max(0, live.sum(TOKENS, from, firstKept) - (largest - limit));
