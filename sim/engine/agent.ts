@@ -85,7 +85,7 @@ class AgentView implements View {
 
   price(calls: readonly ModelCall[], model: Model): PricedCall[] {
     const { account, prompt } = this.#agent;
-    return account.provider.price(calls, model, prompt.positions, account.time);
+    return account.provider.price(calls, model, prompt.positions, account.time, true);
   }
 
   noteReading(tokens: number): void {
@@ -201,7 +201,7 @@ export class Agent {
     else if (edit.type === "join") this.#join();
     else if (edit.type === "skip") {
       if (edit.cause !== "deferred") this.totals.skipped++;
-      this.#recordSkip(edit.occasion, edit.cause, edit.overflow);
+      this.#recordSkip(edit.cause, edit.occasion, edit.overflow);
     } else if (edit.type === "store-attempt") {
       if (edit.hidden) session.marks.push({ type: "hidden-attempt", stored: session.length });
       else prompt.storeAttempt(this.at);
@@ -210,7 +210,7 @@ export class Agent {
 
   /** Calls that no compaction followed are at work in the background. */
   finishEdits(): void {
-    if (this.calls.length > 0) this.#recordSkip(this.#plainOccasion(), "deferred");
+    if (this.calls.length > 0) this.#recordSkip("deferred");
   }
 
   /** A pause's time is for the loop to pass. */
@@ -269,7 +269,7 @@ export class Agent {
 
   #fork(segments: readonly Segment[], why?: string): void {
     this.#swapTo(this.prompt.draft(segments, { parent: this.prompt.live.context, why }));
-    if (this.calls.length > 0) this.#recordSkip(this.#plainOccasion(), "forked");
+    if (this.calls.length > 0) this.#recordSkip("forked");
   }
 
   #join(): void {
@@ -307,7 +307,7 @@ export class Agent {
     return { time, at, stored, context, model, threshold, reason, why, tokensBefore, promptBefore, instructions, afterRequests, calls, waitSeconds };
   }
 
-  #recordSkip(occasion: Occasion, cause: SkipCause, overflow: Overflow | null = null): void {
+  #recordSkip(cause: SkipCause, occasion = this.#plainOccasion(), overflow: Overflow | null = null): void {
     const attempt = this.#attempt(occasion, cause !== "deferred" && this.calls.length > 0);
     this.journal?.add({ type: "skip", ...attempt, cause, overflow });
   }

@@ -148,7 +148,7 @@ export type Edit =
   | { type: "fork"; with: readonly Segment[]; why?: string }
   | { type: "join" }
   /** Records a compaction that was called for and not made. */
-  | { type: "skip"; occasion: Occasion; cause: SkipCause; overflow?: Overflow }
+  | { type: "skip"; occasion?: Occasion; cause: SkipCause; overflow?: Overflow }
   /** Stores a rejected attempt: hidden, or as an empty answer that later requests send. */
   | { type: "store-attempt"; hidden: boolean }
   | { type: "retry" }

@@ -168,7 +168,7 @@ function askExtension(attempt: Attempt, first: Plan, beforeCompact: BeforeCompac
     edits,
   );
   const goOn = (answer: BeforeCompactResult): MaybeAsync<Outcome> => {
-    if (answer && "cancel" in answer) return skip(attempt, "cancelled");
+    if (answer?.cancel) return skip(attempt, "cancelled");
     const firstKept = answer?.firstKept === undefined ? first.firstKept : answer.firstKept;
     const plan = firstKept === first.firstKept ? first : planAt(compactor, view, first.from, firstKept);
     if (typeof plan === "string") return skip(attempt, plan);

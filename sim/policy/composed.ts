@@ -240,7 +240,7 @@ function quoteFor(compactor: Compactor, view: View, meterTokens: number): Quote 
 }
 
 export function combineTriggers(first: Trigger, second: Trigger, needsBoth: boolean): Trigger {
-  const thresholds = [first.threshold, second.threshold].filter((threshold) => threshold !== undefined);
+  const thresholds = [first, second].flatMap((trigger) => trigger.threshold?.bind(trigger) ?? []);
   const pick = needsBoth ? Math.max : Math.min;
   let fired: Trigger[] = [];
   return {

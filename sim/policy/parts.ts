@@ -134,7 +134,7 @@ export interface Summary extends Note {
   readonly generation: number;
   /** The part of `chars` that lists files, which later summaries inherit. */
   readonly fileListChars: number;
-  /** Known only when a hook wrote it. */
+  /** Known only when a hook or a trimmer wrote it. */
   readonly text: string | null;
 }
 
@@ -161,7 +161,7 @@ export interface BeforeCompactEvent extends Preparation, Pick<View, "at" | "time
 }
 
 /** Leave out `summary` to let the policy's summarizer write it. */
-export type BeforeCompactResult = undefined | { cancel: true } | { firstKept?: number; summary?: string | Size };
+export type BeforeCompactResult = undefined | { cancel?: boolean; firstKept?: number; summary?: string | Size };
 export type BeforeCompact = (event: BeforeCompactEvent) => MaybeAsync<BeforeCompactResult>;
 
 /** What a composed policy does besides its trigger and its cut, which stay on as the last resort. */

@@ -169,3 +169,8 @@ test("a policy with code is refused by name outside the sandbox", () => {
   for (const run of [() => simulate(setup), () => new Simulation(setup)])
     expect(run).toThrow(/"mine" has code.*runScenario/);
 });
+
+test("a skip that gives no occasion is recorded at the prompt's size", () => {
+  const run = editing({ 5: () => [{ type: "skip", cause: "too-little" }] });
+  expect(run.steps.filter(({ type }) => type === "skip")).toMatchObject([{ tokensBefore: 5000 + 10_000 + 1000 }]);
+});

@@ -78,3 +78,27 @@ test("an edit of a file that has left the context is counted once, and charged o
     { message: 9, promptTokens: 230 + 75 + 5000 },
   ]);
 });
+
+test("a before-compact step that answers `cancel: false` cancels nothing", () => {
+  expect(withHook(() => ({ cancel: false, firstKept: 5 })).compactions).toMatchObject([{ firstKept: 5 }]);
+});
+
+test("a trigger's threshold is called as its method when there is a second trigger", () => {
+  const trigger = {
+    share: 0.25,
+    fires: () => false,
+    threshold(window) {
+      return this.share * window;
+    },
+  };
+  const run = runOn(story, { window: 200_000, "secondTrigger.type": "reserve" }, {}, { trigger });
+  expect(run.requests[0].threshold).toBe(50_000);
+});
+
+test("asking for a quote leaves the cache as it is", () => {
+  const trigger = { fires: (check) => check.quote() === undefined };
+  const settings = { model: "deepseek-v4-pro", keep: 3000, "summarizer.type": "live-prefix", "summarizer.kept": false };
+  const run = runOn(traceOf(500, turns), settings, {}, { trigger });
+  // This cache keeps answers, so each request reads the prompt before it and that one's answer.
+  expect(run.requests.map(({ cacheRead }) => cacheRead)).toEqual([0, 1600, 3500, 4600, 6500, 7600]);
+});

@@ -3,8 +3,11 @@ import type { Model } from "./model.ts";
 
 /** A provider's prompt cache. It follows one line of history, so an entry is just a length of the current prompt. */
 export interface PromptCache {
-  /** Tokens that a prompt could read at this time. `positions` is its length in lookback positions. */
-  lookup(promptTokens: number, positions: number, time: number): number;
+  /**
+   * Tokens that a prompt could read at this time. `positions` is its length in lookback positions. Entries that are
+   * longer than it may be dropped, unless it is for a quote, and so is never sent.
+   */
+  lookup(promptTokens: number, positions: number, time: number, isQuote?: boolean): number;
   /** Stores an accepted prompt that read `read` tokens, and returns the tokens billed as writes. */
   store(promptTokens: number, positions: number, expiry: number, read: number, output: number): number;
   /** The prompt now differs after this many tokens. */
@@ -54,9 +57,9 @@ export class EntryCache implements PromptCache {
     private readonly renewsSystem: boolean,
   ) {}
 
-  lookup(promptTokens: number, positions: number, time: number): number {
+  lookup(promptTokens: number, positions: number, time: number, isQuote?: boolean): number {
     // A cached answer can be longer than what came back in the prompt, when its reasoning was left out.
-    if (this.model.cachesOutput) this.keepPrefix(promptTokens);
+    if (this.model.cachesOutput && !isQuote) this.keepPrefix(promptTokens);
     // Shorter entries are older and further back, so they cannot hit where the longest does not.
     const top = this.size - 1;
     if (top >= 0 && time <= this.expiries[top] && positions - this.positions[top] < this.model.lookback) {

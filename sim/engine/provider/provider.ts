@@ -130,7 +130,13 @@ export class Provider {
   }
 
   /** What some calls would cost now. None of them writes to the cache: their prefix is about to be replaced. */
-  price(calls: readonly ModelCall[], model: Model, livePositions: number, time: number): PricedCall[] {
+  price(
+    calls: readonly ModelCall[],
+    model: Model,
+    livePositions: number,
+    time: number,
+    isQuote?: boolean,
+  ): PricedCall[] {
     const isOwn = model === this.model;
     const prices = isOwn ? this.prices : priceListOf(model, this.settings.retention);
     return calls.map((call, index) => {
@@ -139,7 +145,7 @@ export class Provider {
       let cacheRead = previous >= model.minimum ? previous : 0;
       const { input, output } = call;
       if (call.extends === "live" && isOwn)
-        cacheRead = Math.min(input, this.cache.lookup(input, livePositions + 1, time));
+        cacheRead = Math.min(input, this.cache.lookup(input, livePositions + 1, time, isQuote));
       const priced = { input: input - cacheRead, cacheRead, cacheWrite: 0, output, model: model.name, cost: 0 };
       priced.cost = prices.cost(priced);
       return priced;
