@@ -13,7 +13,7 @@ import type { Bridge } from "./bridge.ts";
 import { wrongAnswer } from "./code-error.ts";
 import type { Output } from "./output.ts";
 import { remarkOnFields } from "./output.ts";
-import { PiSession, SESSION_START } from "./pi-session.ts";
+import { clockAt, PiSession } from "./pi-session.ts";
 import type { HookFacts, Services } from "./protocol.ts";
 import { piModel, SimulatedModel } from "./simulated-model.ts";
 
@@ -39,7 +39,7 @@ export function piHook(bridge: Bridge, setup: Setup, output: Output): BeforeComp
     const messages = (start: number, end: number) =>
       Array.from({ length: end - start }, (_, offset) => session.message(live.position(start + offset)));
     Object.assign(bridge.services, {
-      now: () => SESSION_START + Math.round(1000 * event.time),
+      now: () => clockAt(event.time),
       content: (position) => session.content(position),
       messages: (list) =>
         list === "messagesToSummarize"

@@ -1,5 +1,5 @@
 import type { ConversationEvent } from "../conversation/conversation.ts";
-import { isAssistant, isUser, Kind, placeOf, ROLE_NAMES, Role, roleOf } from "../conversation/conversation.ts";
+import { isAssistant, isUser, Kind, ROLE_NAMES, roleOf } from "../conversation/conversation.ts";
 import type { LossAssumptions } from "../engine/assumptions.ts";
 import type { Note } from "../engine/context.ts";
 import { holds } from "../engine/context.ts";
@@ -8,6 +8,7 @@ import { Recall } from "../engine/loss/recall.ts";
 import { Origin } from "../engine/messages.ts";
 import type { Mark, Session } from "../engine/session.ts";
 import { argumentsOf, storedText } from "../engine/stored-text.ts";
+import { timelineOf } from "../engine/timeline.ts";
 import { simulatedSummary } from "../policy/trimmer/summary-writer.ts";
 import { quote } from "../settings/names.ts";
 import { CodeError } from "./code-error.ts";
@@ -17,6 +18,8 @@ import type { ContentBlock, PiEntry, PiMessage } from "./protocol.ts";
 export const SESSION_START = Date.UTC(2026, 0, 1);
 const ENTRIES_PER_BATCH = 500;
 
+export const clockAt = (seconds: number): number => SESSION_START + Math.round(1000 * seconds);
+
 const messageId = (position: number): string => `m${position}`;
 const markId = (index: number): string => `e${index}`;
 const callId = (resultPosition: number): string => `call${resultPosition}`;
@@ -25,8 +28,7 @@ const callId = (resultPosition: number): string => `call${resultPosition}`;
 export class PiSession {
   /** The `details` that the hook returned, by the summary's place among the marks. */
   readonly details = new Map<number, unknown>();
-  /** When each message of the conversation was complete. */
-  private readonly times: Float64Array;
+  private readonly completeAt: Float64Array;
   private readonly recall: Recall;
   private sentMessages = 0;
   private sentMarks = 0;
@@ -38,16 +40,7 @@ export class PiSession {
     events: readonly ConversationEvent[],
   ) {
     this.recall = new Recall(session, assume);
-    const gaps = session.conversation.seconds.slice();
-    for (const event of events) {
-      const next = placeOf(session.conversation, event.after) + 1;
-      if (event.type === "pause" && next < gaps.length) gaps[next] += event.seconds;
-    }
-    let elapsed = 0;
-    this.times = gaps.map((seconds) => {
-      elapsed += seconds;
-      return SESSION_START + Math.round(1000 * elapsed);
-    });
+    this.completeAt = timelineOf(session.conversation, events).completeAt;
   }
 
   /** A summary that the policy wrote has a size but no words, so it is shown as the facts that it holds. */
@@ -62,8 +55,10 @@ export class PiSession {
     );
   }
 
+  /** An inserted message takes no time, so it has that of the conversation's message before it. */
   private timeAt(position: number): number {
-    return this.times[this.session.source[position]] ?? SESSION_START;
+    const { session } = this;
+    return clockAt(this.completeAt[session.messageAt(position) ?? session.messageFrom(position) - 1] ?? 0);
   }
 
   message(position: number): PiMessage {
@@ -78,7 +73,7 @@ export class PiSession {
 
   content(position: number): ContentBlock[] {
     const { text, thinking, calls } = storedText(this.session, position);
-    const isAnswer = roleOf(this.session.kind[position]) === Role.Assistant;
+    const isAnswer = isAssistant(this.session.kind[position]);
     const blocks: ContentBlock[] = thinking ? [{ type: "thinking", thinking }] : [];
     if (text || !isAnswer) blocks.push({ type: "text", text });
     calls.forEach((call, index) => {

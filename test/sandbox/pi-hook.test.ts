@@ -189,6 +189,21 @@ test("entries are stamped by the clock that Date reads", () => {
   expect(printed(runCode(log(ages), trace))).toEqual([[72_000, 67_000, 7000, 0].map((age) => [age, age])]);
 });
 
+test("a result that was read again is stamped when it came again", () => {
+  const trace = traceOf(0, [
+    user(100),
+    call(100, { seconds: 5 }),
+    result(1000, { seconds: 2 }),
+    answer(3000, { seconds: 3, compactAfter: true }),
+    user(100, { seconds: 60 }),
+    answer(3000, { seconds: 4, compactAfter: true }),
+  ]);
+  const results = 'event.branchEntries.filter((e) => e.message?.role === "toolResult")';
+  const code = log(`${results}.map((e) => e.message.timestamp - Date.UTC(2026, 0, 1))`);
+  const settings = { "summary-tokens": 200, "cut.type": "no-tail", rereads: true, "assume.bearings": 1000 };
+  expect(printed(runCode(code, trace, settings)).at(-1)).toEqual([1000 * (5 + 2), 1000 * (5 + 2 + 3 + 60)]);
+});
+
 test("a dialog is accepted, and a method that is not simulated is named", () => {
   const asks = runCode(
     handler('if (!(await ctx.ui.confirm(ctx.ui.theme.fg("dim", "Compact?")))) return { cancel: true };'),
