@@ -56,7 +56,8 @@ export class Bridge {
       const jobs = this.context.runtime.executePendingJobs();
       if (jobs.error) throw this.describe(jobs.error);
       const answer = this.enter(["outcome"]);
-      if (answer.pending) throw new CodeError("The code awaits a promise that never settles.");
+      // An interrupt that falls between two awaits leaves their promise pending.
+      if (answer.pending) throw new CodeError(this.budget.exhausted ?? "The code awaits a promise that never settles.");
       return answer.value as Answer<Name>;
     });
   }
