@@ -73,6 +73,16 @@ test("there is no way out, no real clock and no real chance", () => {
   expect(printed(runCode(code))).toEqual([[], ["2026-01-01T00:00:00.000Z", 0, 48_271 / 2_147_483_647]]);
 });
 
+test("structuredClone copies sets, maps and dates", () => {
+  const code = `export const cut = () => 0;
+    const given = { read: new Set(["a.ts"]), sizes: new Map([["a.ts", { lines: 2 }]]), at: new Date(5) };
+    const copy = structuredClone(given);
+    given.read.clear();
+    given.sizes.get("a.ts").lines++;
+    console.log([copy.read, copy.sizes, +copy.at]);`;
+  expect(printed(runCode(code))).toEqual([[["a.ts"], [["a.ts", { lines: 2 }]], 5]]);
+});
+
 test("code that changes nothing says so", () => {
   expect(runCode('pi.on("session_before_compaction", () => {});').code.output).toEqual([
     expect.stringMatching(/"session_before_compaction" is not simulated/),

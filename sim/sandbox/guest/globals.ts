@@ -38,6 +38,11 @@ function simulatedDate(): unknown {
 function clone(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(clone);
+  if (value.constructor !== Object) {
+    if (value instanceof Set) return new Set([...value].map(clone));
+    if (value instanceof Map) return new Map(clone([...value]) as [unknown, unknown][]);
+    if (value instanceof Date) return new Date(value.getTime());
+  }
   const copy: Record<string, unknown> = { ...value };
   for (const key in copy) if (typeof copy[key] === "object") copy[key] = clone(copy[key]);
   return copy;
