@@ -79,7 +79,8 @@ class Side {
 
   /** NaN where there is nothing to measure. */
   mean(name: FigureName): number {
-    return this.sums[this.start + PLACES[name]] / this.runs;
+    const { ratio } = FIGURES[name];
+    return ratio ? this.mean(ratio[0]) / this.mean(ratio[1]) : this.sums[this.start + PLACES[name]] / this.runs;
   }
 
   estimate(name: FigureName): Estimate {

@@ -21,7 +21,7 @@ export function storedText(session: Session, position: number): Omit<MessageText
   const whole = messageText(conversation, source);
   const kept = session.chars[position];
   if (kept >= conversation.chars[source] || kept >= whole.text.length) return whole;
-  const head = Math.round(kept * session.cap.headShare(session.toolAt(position)));
+  const head = Math.floor(kept * session.cap.headShare(session.toolAt(position)));
   return { ...whole, text: whole.text.slice(0, head) + whole.text.slice(whole.text.length - (kept - head)) };
 }
 

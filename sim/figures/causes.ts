@@ -1,4 +1,4 @@
-import type { Prices, Usage } from "../engine/provider/prices.ts";
+import { costAt } from "../engine/provider/prices.ts";
 import type { MissCause } from "../engine/provider/provider.ts";
 import type { Run } from "../policy/run.ts";
 import { MISS_LABELS } from "./explain.ts";
@@ -34,12 +34,6 @@ const PURPOSES = {
   warming: "warming",
 } as const;
 
-const priceAt = (usage: Usage, prices: Prices): number =>
-  usage.input * prices.input +
-  usage.cacheRead * prices.cacheRead +
-  usage.cacheWrite * prices.cacheWrite +
-  usage.output * prices.output;
-
 /** Adds a run's price, in its own unit, to the places that `CAUSES` gives from `start` on. */
 export function addCauses(run: Run, into: Float64Array, start = 0): void {
   const unit = unitOf(run);
@@ -52,7 +46,7 @@ export function addCauses(run: Run, into: Float64Array, start = 0): void {
     if (unit === "tokens" && billedFor === "summary") continue;
     const prices = pricesIn(unit, model, line.prices);
     const usage = unit === "dollars" ? paid : line;
-    const price = priceAt(usage, prices);
+    const price = costAt(prices, usage);
     if (billedFor !== "answer") add(PURPOSES[billedFor], price);
     else if (model.cache === "none") add("history", price);
     else {

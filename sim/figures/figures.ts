@@ -18,6 +18,8 @@ export interface Figure {
   formatOne?(value: number): string;
   /** NaN where there is nothing to measure. */
   of(run: Run): number;
+  /** For a share of something that a run may have none of. Over several runs it is the ratio of these totals. */
+  ratio?: [part: keyof Totals, whole: keyof Totals];
   /** Which way is better, and by how much two values may differ and be called the same. Sweeps give these an interval. */
   contest?: { better: "lower" | "higher"; same(baseline: number): number; wins?: string };
   /** Undone work spends none of it, so it is compared only between runs that did the work. */
@@ -137,6 +139,7 @@ const DERIVED = {
     label: "Cuts that split a turn",
     ...SHARE,
     of: ({ totals }) => totals.midSpanCuts / totals.compactions,
+    ratio: ["midSpanCuts", "compactions"],
     moved: (now, before) => `splits a turn with ${now} of its cuts instead of ${before}`,
   },
   cachedShare: {

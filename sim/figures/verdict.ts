@@ -209,6 +209,11 @@ function overLimits(run: Run, { maxCost, minReuse, minFacts }: VerdictLimits): F
   const [reuse, facts] = [cachedShare(run.totals), factsKept(run) ?? 0];
   return [
     maxCost !== undefined &&
+      unitOf(run) !== "dollars" && {
+        code: "max-cost",
+        message: `${run.setup.model.name} has no prices, so the limit of ${formatDollars(maxCost)} cannot be checked.`,
+      },
+    maxCost !== undefined &&
       cost > maxCost && {
         code: "max-cost",
         message: `The bill of ${formatDollars(cost)} is over the limit of ${formatDollars(maxCost)}.`,

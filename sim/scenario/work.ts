@@ -2,13 +2,14 @@
 
 import { type Conversation, isTyped, isUser, Kind } from "../conversation/conversation.ts";
 import type { CacheSettings, Model } from "../engine/provider/model.ts";
+import { costAt } from "../engine/provider/prices.ts";
 import { callsOf, promptOf, type Replay, type Usage } from "../logs/replay.ts";
 import type { Run } from "../policy/run.ts";
 import { simulate } from "../policy/run.ts";
 import { sum } from "../sum.ts";
 import { findPreset } from "./presets.ts";
 import { loggedModel, loggedRetention, withLoggedModel } from "./replay/logged-model.ts";
-import { costAt, type Tariff, tariffOfLog } from "./replay/tariff.ts";
+import { type Tariff, tariffOfLog } from "./replay/tariff.ts";
 import { hasRecordedRun } from "./replay/what-if.ts";
 import { setupOf } from "./setup.ts";
 

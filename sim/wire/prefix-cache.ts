@@ -2,11 +2,10 @@ import { blocksRead } from "../engine/provider/cache.ts";
 import type { Model } from "../engine/provider/model.ts";
 import { lifetimeOf } from "../engine/provider/model.ts";
 import type { Usage } from "../engine/provider/prices.ts";
-import { priceListOf } from "../engine/provider/prices.ts";
+import { costAt, priceListOf } from "../engine/provider/prices.ts";
 import { sharedChars } from "../figures/verdict.ts";
 import { promptOf } from "../logs/replay.ts";
 import { NameTable } from "../logs/values.ts";
-import { costAt } from "../scenario/replay/tariff.ts";
 import type { Block, WirePrompt } from "./protocol.ts";
 // The engine's cache rules, for prompts that come as text. The engine follows one line of history; a program may send
 // anything, so here an entry is known by its content.

@@ -7,8 +7,9 @@ import type { Tool, WireCall } from "./protocol.ts";
 /** Puts a result where the program's tools can read it, and gives its path, which must need no quoting in a shell. */
 export type Publish = (name: string, text: string) => string;
 
+/** A name may start with its server's, as in "developer__shell". `kill_shell` is no shell. */
 const SHELL =
-  /^(bash|sh|shell|terminal|run|exec(ute)?)$|(bash|shell|terminal)_?(command|tool|exec)?$|^(run|exec(ute)?)_?(command|cmd)$/i;
+  /(^|__|\.)((bash|sh|shell|terminal|run|exec(ute)?)|(run|exec(ute)?|local|use)?_?(bash|shell|terminal)_?(command|cmd|tool|exec)?|(run|exec(ute)?)_?(command|cmd))$/i;
 const READER = /^(read|cat|view|open)(_?(text_?)?file)?$|^(get_?file|file_?read)$/i;
 const COMMAND = /^(command|cmd|script|input)s?$/i;
 const PATH = /path|file/i;

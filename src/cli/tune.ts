@@ -119,7 +119,7 @@ function printOnBills(all: readonly SessionsAdvice[], options: TuneOptions): voi
 const rowsOf = (advice: Advice) =>
   (["defaults", "best"] as const).map((row) => ({
     ...advice[row],
-    settings: { row, verdict: advice.verdict, ...advice[row].settings },
+    settings: { row, agent: advice.agent, verdict: advice.verdict, ...advice[row].settings },
   }));
 
 /** On generated conversations, or on logs as if they had all been made by one agent on one model. */

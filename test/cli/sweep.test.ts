@@ -122,7 +122,7 @@ describe("tune", () => {
 
   test("CSV has a row for the defaults and one for the best", async () => {
     expect(csvParse((await cutpoint([...args, "--min-keep", "2500", "--csv"])).stdout).slice()).toMatchObject([
-      { row: "defaults", keep: "20000" },
+      { row: "defaults", agent: "pi", keep: "20000" },
       // 2,500 times 1, 1.5, 2 or 3. Without the limit it would be 2,000.
       { row: "best", keep: expect.stringMatching(/^(2500|3750|5000|7500)$/), status: "ok" },
     ]);

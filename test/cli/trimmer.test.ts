@@ -177,6 +177,14 @@ test("a failed test says why once, with --csv too", async () => {
   expect([csv.status, csv.stderr]).toEqual([1, expect.stringContaining("[thrashing]")]);
 });
 
+test("a limit on the bill does not pass on a model that has none", async () => {
+  const args = ["test", "--trimmer", file("same.mjs", "export default (all) => all"), "--turns", "1"];
+  const local = [...args, "--model", "local-32k", "--window", "1M"];
+  const [free, limited] = await inTurn([local, [...local, "--max-cost", "5"]], cutpoint);
+  expect([free.status, limited.status]).toEqual([0, 1]);
+  expect(limited.stdout).toContain("has no prices, so the limit of $5.00 cannot be checked. [max-cost]");
+});
+
 test("a trace that cannot be saved is not said to be unreadable", async () => {
   const args = ["test", "--trimmer", file("same.mjs", "export default (m) => m"), "--save", "nowhere/run.json"];
   expect(await cutpoint(args)).toMatchObject({

@@ -23,6 +23,14 @@ const totalsOf = async (settings, options = {}) =>
   (await runScenario(scenarioWith({ ...SMALL, ...settings }), options))[0].totals;
 const valuesOf = (name, values) => planSweep(small, { vary: [[name, values]] }).axes[0].values;
 
+test("the share of cuts that split a turn is of all cuts, though some seeds have none", async () => {
+  const { points } = await sweepScenario(scenarioWith({ turns: 12 }), { vary: [["keep", "20k"]], seeds: 6 });
+  const [{ totals, measures }] = points;
+  expect(totals.compactions).toBeLessThan(1);
+  expect(measures.splitShare).toBeGreaterThan(0);
+  expect(measures.splitShare).toBe(totals.midSpanCuts / totals.compactions);
+});
+
 describe("planning", () => {
   test.each([
     ["keep", "5k, 10000,0.02M,", [5000, 10_000, 20_000]],

@@ -118,6 +118,18 @@ test("drop-thinking sends finished turns without it, and pays for the cache from
   expect(words(run)).toContain("300 tokens of old thinking are left out.");
 });
 
+test.each([1, 0])("a mask that protects %i results and drop-thinking undo nothing of each other", (protect) => {
+  const thought = { thinkingChars: 3600, thinkingTokens: 900, toolCalls: 1 };
+  const trace = traceOf(
+    0,
+    repeat(4, () => [user(100), answer(1000, thought), result(500), answer(100)]),
+  );
+  const mask = { "mask.type": "old-results", "mask.unit": "results", "mask.protect": protect };
+  const run = runOn(trace, { "strategy.type": "drop-thinking", ...mask, rereads: false });
+  // A masked result keeps 12 tokens of framing and 10 of placeholder. Only the last turn still has its thinking.
+  expect(run.requests.at(-1).promptTokens).toBe(3 * (100 + 100 + 22 + 100) + 100 + 1000 + (protect ? 500 : 22));
+});
+
 describe("thinking that was left out is not taken off again", () => {
   const turn = (more) => [user(100), answer(1000, { thinkingChars: 3600, thinkingTokens: 900, ...more })];
 

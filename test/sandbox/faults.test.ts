@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { example, handler, printed, runCode, turns } from "./support.ts";
 
 const ENDLESS = /steps in one call/;
@@ -71,6 +71,17 @@ test("there is no way out, no real clock and no real chance", () => {
     console.log(${JSON.stringify(names)}.filter((name) => name in globalThis));
     console.log([new Date().toISOString(), new (new Date().constructor)().getHours(), Math.random()]);`;
   expect(printed(runCode(code))).toEqual([[], ["2026-01-01T00:00:00.000Z", 0, 48_271 / 2_147_483_647]]);
+});
+
+test("a date that names no zone is in UTC, wherever the code runs", () => {
+  const one = ["2026-01-01T01:00", "Jan 1 2026 01:00", "2026-01-01T01:00:00.000Z", "2026-01-01T03:00+02:00"];
+  const dates = [...one, "Thu, 01 Jan 2026 01:00:00 GMT", "2026-01-02"];
+  const code = `export const cut = () => 0;
+    console.log(${JSON.stringify(dates)}.map((text) => [+new Date(text), Date.parse(text)].map((time) => (time - Date.now()) / 3600e3)));`;
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(new Date(0).getHours()).toBe(9);
+  expect(printed(runCode(code))).toEqual([[...Array(5).fill([1, 1]), [24, 24]]]);
 });
 
 test("structuredClone copies sets, maps and dates", () => {

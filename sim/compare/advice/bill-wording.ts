@@ -49,7 +49,9 @@ export function billHeadline(reckoning: Reckoning): string {
     }.`;
   const outcome = isChange
     ? `With the lines below, ${they} would have cost ${formatDollars(costWithAdvice)}, ${against(costWithAdvice, cost)} than was paid.`
-    : "Change nothing: no setting saves 2% without losing more.";
+    : present.breaches.length > 0
+      ? "No setting that was tried does better by your limits."
+      : "Change nothing: no setting saves 2% without losing more.";
   const faults = present.breaches.length > 0 && `Your present settings ${formatList(present.breaches)}.`;
   return [
     reckoning.isOff && `${title}'s automatic compaction is off.`,

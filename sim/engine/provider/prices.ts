@@ -23,6 +23,9 @@ export const scaled = ({ input, cacheRead, cacheWrite, output }: Prices, times: 
   output: output * times,
 });
 
+export const costAt = (prices: Prices, { input, cacheRead, cacheWrite, output }: Usage): number =>
+  input * prices.input + cacheRead * prices.cacheRead + cacheWrite * prices.cacheWrite + output * prices.output;
+
 export class PriceList {
   private readonly base: Prices;
   private readonly tier: Prices;
@@ -46,11 +49,8 @@ export class PriceList {
     return promptTokens > this.tierAbove ? this.tier : this.base;
   }
 
-  cost({ input, cacheRead, cacheWrite, output }: Usage): number {
-    const prices = this.at(input + cacheRead + cacheWrite);
-    return (
-      input * prices.input + cacheRead * prices.cacheRead + cacheWrite * prices.cacheWrite + output * prices.output
-    );
+  cost(usage: Usage): number {
+    return costAt(this.at(usage.input + usage.cacheRead + usage.cacheWrite), usage);
   }
 }
 

@@ -16,7 +16,7 @@ import { chars, choice, count, flag, text, tokens } from "../../settings/param.t
 import { defineBlock, nameList } from "../block.ts";
 import { pendingFrom } from "../cuts/boundary.ts";
 import type { Mask } from "../parts.ts";
-import { shortened } from "./size-cap.ts";
+import { shortened, shrunk } from "./size-cap.ts";
 
 /** Gemini CLI weighs a result as JSON, with its own words around it. */
 const AROUND_RESULT = 130;
@@ -129,7 +129,7 @@ export const oldResultsMask = defineBlock({
         const boundary = protectedFrom(view);
         const due =
           live.sum(RESULTS, masked, boundary) >= every && live.sum(resultEstimate, masked, boundary) >= minimumGain;
-        return due ? live.reshaped(masked, boundary, form) : null;
+        return due ? shrunk(live, masked, boundary, form) : null;
       },
       // Every condition must hold, so any one that does not yet is enough to sleep on.
       setAlarm(alarm, { live, promptTokens }) {

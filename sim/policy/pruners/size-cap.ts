@@ -1,10 +1,25 @@
 import { isResult } from "../../conversation/conversation.ts";
-import type { Form } from "../../engine/context.ts";
+import type { Form, Segment } from "../../engine/context.ts";
+import { isRange, rangeAt, rangeOf } from "../../engine/context.ts";
+import type { Live } from "../../engine/live.ts";
 import { ESTIMATE } from "../../engine/measures.ts";
 import type { Messages } from "../../engine/messages.ts";
 import { chars, choice, count, flag, share, text, tokens } from "../../settings/param.ts";
 import { defineBlock, nameList } from "../block.ts";
 import type { ResultCap } from "../parts.ts";
+
+/** All the segments with some messages in a shorter form. One that is already sent shorter stays so, and nothing returns. */
+export function shrunk(live: Live, from: number, to: number, form: Form): Segment[] {
+  const { context, ledger } = live;
+  return live.reshaped(from, to, form).flatMap((segment) => {
+    const old = isRange(segment) && segment.form === form && rangeAt(context, segment.from)?.form;
+    if (!old || old === form) return segment;
+    return Array.from({ length: segment.to - segment.from }, (_, offset) => {
+      const at = segment.from + offset;
+      return rangeOf(at, at + 1, ledger.charsIn(old, at) < ledger.charsIn(form, at) ? old : form);
+    });
+  });
+}
 
 /** The form in which each result is at most as long as `longest` says, and other messages are whole. */
 export function shortened(
@@ -67,7 +82,7 @@ export const sizeCap = defineBlock({
       trimmed(live) {
         if (trimAfter === 0) return null;
         const [from, to] = [live.endOf(), live.fitBack(ESTIMATE, trimAfter)];
-        return from < to ? live.reshaped(from, to, form) : null;
+        return from < to ? shrunk(live, from, to, form) : null;
       },
     };
   },

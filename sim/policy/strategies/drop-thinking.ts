@@ -4,6 +4,7 @@ import { plural } from "../../format.ts";
 import { count, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { MakeStrategy } from "../parts.ts";
+import { shrunk } from "../pruners/size-cap.ts";
 
 export const dropThinking = defineBlock({
   type: "drop-thinking",
@@ -31,13 +32,13 @@ export const dropThinking = defineBlock({
         setAlarm: (alarm) => alarm.after(USER_MESSAGES, 1),
         before(point, { live }) {
           if (point !== "turnStart") return undefined;
-          const [from, to] = [live.endOf(), turns === 0 ? live.count : (live.reachBack(TURNS, turns) ?? 0)];
+          const [from, to] = [live.endOf(form), turns === 0 ? live.count : (live.reachBack(TURNS, turns) ?? 0)];
           const gain = live.sum(THINKING, from, to);
           if (gain === 0 || gain < minimumGain) return undefined;
           return [
             {
               type: "replace",
-              with: live.reshaped(from, to, form),
+              with: shrunk(live, from, to, form),
               why: `${plural(gain, "token")} of old thinking are left out.`,
             },
           ];

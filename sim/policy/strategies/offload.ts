@@ -6,7 +6,7 @@ import { plural } from "../../format.ts";
 import { chars, count, share, tokens } from "../../settings/param.ts";
 import { defineBlock } from "../block.ts";
 import type { MakeStrategy } from "../parts.ts";
-import { shortened } from "../pruners/size-cap.ts";
+import { shortened, shrunk } from "../pruners/size-cap.ts";
 
 export const offload = defineBlock({
   type: "offload",
@@ -38,7 +38,7 @@ export const offload = defineBlock({
 
       function* move(live: Live, from: number, to: number, what: string): Editing {
         const why = `${what} to a store, and a stub says where.`;
-        yield { type: "replace", with: live.reshaped(from, to, form), why };
+        yield { type: "replace", with: shrunk(live, from, to, form), why };
       }
 
       /** A result that was fetched is left alone, or it could never be read. */

@@ -15,13 +15,21 @@ export function print(...values: unknown[]): void {
   host("print", values.map(show).join(" "));
 }
 
+const NAMES_ZONE = /\d\s*Z\b|\b(UTC?|GMT|[ECMP][SD]T)\b|:[\d.]+\s*([AP]M\s*)?[+-]\d|^[+-]?\d{4,6}(-\d\d){0,2}$/i;
+
+/** The engine would read a date that names no zone in the host's. */
+const inUtc = (text: string): string => (NAMES_ZONE.test(text) ? text : text + (/\dT\d/.test(text) ? "Z" : " UTC"));
+
 /** The simulated time, in UTC. */
 function simulatedDate(): unknown {
   const RealDate = Date;
   const methods = RealDate.prototype as unknown as Record<string, unknown>;
   const now = (): number => host("now");
+  const parse = (text: unknown): number => RealDate.parse(inUtc(String(text)));
   function SimulatedDate(...args: [number]): Date | string {
-    const time = args.length > 1 ? RealDate.UTC(...args) : args.length > 0 ? args[0] : now();
+    const [first] = args;
+    const given = typeof first === "string" ? parse(first) : first;
+    const time = args.length > 1 ? RealDate.UTC(...args) : args.length > 0 ? given : now();
     return new.target ? new RealDate(time) : new RealDate(now()).toUTCString();
   }
   for (const part of DATE_PARTS) {
@@ -31,7 +39,7 @@ function simulatedDate(): unknown {
     methods[`to${form}String`] = methods.toUTCString;
   }
   Object.assign(methods, { constructor: SimulatedDate, getTimezoneOffset: () => 0 });
-  return Object.assign(SimulatedDate, { prototype: methods, now, parse: RealDate.parse, UTC: RealDate.UTC });
+  return Object.assign(SimulatedDate, { prototype: methods, now, parse, UTC: RealDate.UTC });
 }
 
 /** Strings are shared, not copied: cloning a history through JSON would spend the whole budget on its text. */

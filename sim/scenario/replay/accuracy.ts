@@ -1,10 +1,11 @@
+import { costAt } from "../../engine/provider/prices.ts";
 import type { Replay } from "../../logs/replay.ts";
 import type { Run } from "../../policy/run.ts";
 import type { Scenario } from "../scenario.ts";
 import { ownModel } from "./logged-model.ts";
 import { withRecording } from "./recording.ts";
 import { simulateSchedule } from "./schedule.ts";
-import { costAt, tariffOfLog } from "./tariff.ts";
+import { tariffOfLog } from "./tariff.ts";
 
 export interface Prediction {
   simulated: number;

@@ -1,6 +1,7 @@
+import { costAt } from "../../engine/provider/prices.ts";
 import { callsOf, promptOf, type Replay } from "../../logs/replay.ts";
 import { missCostOf, recordedMisses } from "./misses.ts";
-import { costAt, type Tariff } from "./tariff.ts";
+import type { Tariff } from "./tariff.ts";
 
 export const SPENDING_LABELS = {
   history: "carrying history",

@@ -1,10 +1,9 @@
 import { Kind } from "../../conversation/conversation.ts";
 import { asPricedOn, listedModel, serviceFactor } from "../../engine/provider/listed-models.ts";
 import { isPriced, type Model } from "../../engine/provider/model.ts";
-import { type Prices, priceListOf, scaled } from "../../engine/provider/prices.ts";
-import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS, type Usage } from "../../logs/replay.ts";
+import { costAt, type Prices, priceListOf, scaled } from "../../engine/provider/prices.ts";
+import { type Call, callsOf, promptOf, type Replay, USAGE_PARTS } from "../../logs/replay.ts";
 import { onceEach, Recent } from "../../memo.ts";
-import { sumOf } from "../../sum.ts";
 import { loggedModel, UNLISTED } from "./logged-model.ts";
 
 /** In USD. A cost is `null` if any of its calls has no price, or no usable count. */
@@ -15,8 +14,6 @@ export interface Bill {
   /** The models that have no price. */
   unpriced: string[];
 }
-
-export const costAt = (prices: Prices, call: Usage): number => sumOf(USAGE_PARTS, (part) => call[part] * prices[part]);
 
 const PRICE_NAMES = [...USAGE_PARTS, "tierAbove"] as const;
 
