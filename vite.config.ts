@@ -1,4 +1,5 @@
 import { chmodSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { minify } from "terser";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { defineConfig, type ViteUserConfig } from "vitest/config";
@@ -6,7 +7,7 @@ import { defineConfig, type ViteUserConfig } from "vitest/config";
 const page: ViteUserConfig = {
   // Relative addresses let the site live under any path of a static host.
   base: "./",
-  resolve: { alias: { react: "preact/compat" } },
+  resolve: { alias: { react: fileURLToPath(new URL("src/react.ts", import.meta.url)) } },
   // Only a classic, inlined worker starts from file://.
   worker: { format: "iife" },
 };
