@@ -1,5 +1,7 @@
 import "./explore.css";
-import { useApp, useWork } from "../../app/app.ts";
+import { useLayoutEffect } from "preact/hooks";
+import { useApp, useWork, work } from "../../app/app.ts";
+import { focusedRun } from "../../stage/stage.ts";
 import { lazy } from "../lazy.tsx";
 import { Menu } from "../menu.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
@@ -18,13 +20,18 @@ const LastChange = lazy(async () => (await import("./last-change.tsx")).LastChan
 const Story = lazy(async () => (await import("./story.tsx")).Story);
 const Warnings = lazy(async () => (await import("./warnings.tsx")).Warnings);
 
+const stopStory = () => work.setState({ beat: null });
+
 /** The playhead and all that it shows: the buttons, the step in words, the strips and the message opened. */
 function Stage({ isInStory }: { isInStory: boolean }) {
   const inspected = useWork((state) => state.inspected);
+  const told = useWork((state) => isInStory && focusedRun(state));
+  // A story ends with its run or with this view, even while its code is loading.
+  useLayoutEffect(() => (told ? stopStory : undefined), [told]);
   return (
     <div class="stage">
       {isInStory ? (
-        <Story />
+        <Story stop={stopStory} />
       ) : (
         <>
           <Playback>

@@ -15,8 +15,6 @@ const TRAVEL_MS = 4000;
 /** Long enough to read a beat's words at 200 a minute, and to look at the picture. */
 const dwellMs = ({ text }: Beat): number => 1000 + 300 * text.split(" ").length;
 
-const stop = () => work.setState({ beat: null });
-
 /** The story of the compaction at the playhead, or else the next, or else the last. */
 function beatsAtPlayhead(): Beat[] {
   const run = focusedRun(work.getState());
@@ -40,7 +38,7 @@ function showBeat({ name, from, to }: Beat): () => void {
 }
 
 /** Tells one compaction in stages. It stands in for the playback bar, and the page dims all but each stage's picture. */
-export function Story() {
+export function Story({ stop }: { stop(): void }) {
   const [beats] = useState(beatsAtPlayhead);
   const [index, setIndex] = useState(0);
   const [isPlaying, setPlaying] = useState(true);
@@ -51,7 +49,7 @@ export function Story() {
 
   useLayoutEffect(() => {
     halt.current = showBeat(beat);
-    return halt.current;
+    return () => halt.current();
   }, [beat]);
   useEffect(() => {
     const picture = beat.name === "fill" || beat.name === "trigger" ? "[data-chart=context]" : ".strips";
@@ -62,13 +60,6 @@ export function Story() {
     const wait = setTimeout(() => setIndex(index + 1), dwellMs(beat));
     return () => clearTimeout(wait);
   }, [beat, isPlaying]);
-  useLayoutEffect(() => {
-    const unsubscribe = work.subscribe((state, old) => focusedRun(state) !== focusedRun(old) && stop());
-    return () => {
-      unsubscribe();
-      stop();
-    };
-  }, []);
 
   const go = (by: number) => () => {
     setPlaying(false);
