@@ -3,9 +3,10 @@ import type { Step } from "../../sim/engine/steps.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { hasEvent, withEvent } from "../../sim/scenario/event-list.ts";
 import { withOtherModels } from "../../sim/scenario/scenario.ts";
+import { isSame } from "../stage/is-same.ts";
 import { seek } from "../stage/playback.ts";
 import { edit } from "../stage/scenario.ts";
-import { currentStep, focusedRun } from "../stage/stage.ts";
+import { currentStep, focusedRun, newestScenario } from "../stage/stage.ts";
 import { stepAtMessage } from "../stage/steps.ts";
 import { inform, work } from "./app.ts";
 
@@ -38,5 +39,8 @@ export function addAtPlayhead(unplaced: NewEvent): void {
   });
 }
 
-export const removeEvent = (index: number): Promise<boolean> =>
-  edit(work, (scenario) => withOtherModels({ ...scenario, events: scenario.events.toSpliced(index, 1) }));
+/** Not by its place, which a removal that is still waiting may have moved. */
+export function removeEvent(event: ConversationEvent): void {
+  const index = newestScenario(work.getState()).events.findIndex((each) => isSame(each, event));
+  if (index >= 0) edit(work, (old) => withOtherModels({ ...old, events: old.events.toSpliced(index, 1) }));
+}

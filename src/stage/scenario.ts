@@ -113,6 +113,9 @@ function optionsNow({ options, fields: then }: Waiting, { fields: now }: State):
   return { ...options, fields };
 }
 
+/** What a change that is still waiting will set, if one is. */
+export const owedIn = (state: State): ShowOptions | null => state.waiting && optionsNow(state.waiting, state);
+
 function putOn(stage: Stage, scenario: Scenario, runs: Run[], options: ShowOptions): void {
   const { stepIn, undoable = true, notice = null, ...given } = options;
   const old = stage.getState();
@@ -151,7 +154,7 @@ export async function edit(
     const state = stage.getState();
     const scenario = newestScenario(state);
     const changed = withOwnTitles(change(scenario), scenario);
-    const owed = state.waiting && optionsNow(state.waiting, state);
+    const owed = owedIn(state);
     // The two are shown as one change, which Back undoes if it would have undone either.
     const options = owed ? { ...owed, ...given, undoable: (owed.undoable ?? true) || given.undoable } : given;
     checkLocks(scenario, changed, options.fields ?? state.fields);

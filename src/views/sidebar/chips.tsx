@@ -7,8 +7,8 @@ import { IconButton } from "../icon.tsx";
 import { usePens } from "../stage/stage-chart.tsx";
 
 /** The button that was pressed is gone, so the keyboard goes to the policy in focus: its chip, or else its menu. */
-async function remove(index: number): Promise<void> {
-  await removePolicy(index);
+async function remove(title: string): Promise<void> {
+  await removePolicy(title);
   requestAnimationFrame(() =>
     document.querySelector<HTMLElement>('.chips [aria-pressed="true"], [data-setting="policies.0"] select')?.focus(),
   );
@@ -26,7 +26,7 @@ export function Chips({ isFree }: { isFree: boolean }) {
           <button type="button" aria-pressed={index === focus} onClick={() => focusPolicy(work, index)}>
             <InlineKey {...pens[index]} /> {title}
           </button>
-          {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => remove(index)} />}
+          {isFree && <IconButton icon="close" label={`Remove ${title}`} onClick={() => remove(title)} />}
         </li>
       ))}
     </ul>

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import type { ConversationEvent } from "../../../sim/conversation/conversation.ts";
 import { formatCount } from "../../../sim/format.ts";
 import { usesTrimmer } from "../../../sim/sandbox/report.ts";
 import { describeEvent, whyNever } from "../../../sim/scenario/event-list.ts";
@@ -15,7 +16,7 @@ export function EventList() {
   const hasTrimmer = useWork((state) => state.runs.some(usesTrimmer));
   const list = useRef<HTMLUListElement>(null);
   // Rows are keyed by their place, so the next takes over the keyboard's focus. The last hands it back.
-  const remove = (index: number, row: number) => {
+  const remove = (event: ConversationEvent, row: number) => {
     if (row === events.length - 1) {
       const controls = [
         ...(list.current?.parentElement?.querySelectorAll<HTMLElement>("button, input, summary") ?? []),
@@ -23,13 +24,13 @@ export function EventList() {
       const own = controls.indexOf(document.activeElement as HTMLElement);
       (controls[own - 1] ?? controls[own + 1])?.focus();
     }
-    removeEvent(index);
+    removeEvent(event);
   };
   return (
     <ul class="events" aria-label="Events" ref={list}>
-      {[...events.entries()]
-        .sort(([, a], [, b]) => a.after - b.after)
-        .map(([index, event], row) => {
+      {events
+        .toSorted((a, b) => a.after - b.after)
+        .map((event, row) => {
           const [text, never] = [describeEvent(event), whyNever(event, conversation)];
           return (
             <li key={row}>
@@ -41,7 +42,7 @@ export function EventList() {
                 </span>
               </span>
               {!fixesEvent(fields, event.type) && (
-                <IconButton icon="close" label={`Remove: ${text}`} onClick={() => remove(index, row)} />
+                <IconButton icon="close" label={`Remove: ${text}`} onClick={() => remove(event, row)} />
               )}
             </li>
           );

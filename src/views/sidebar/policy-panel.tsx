@@ -8,7 +8,7 @@ import type { Setting } from "../../../sim/scenario/settings.ts";
 import { useWork } from "../../app/app.ts";
 import { addPolicy } from "../../app/policies.ts";
 import { isFixed, names } from "../../stage/locks.ts";
-import { focusedPolicy } from "../../stage/stage.ts";
+import { focusedPolicy, newestScenario } from "../../stage/stage.ts";
 import { PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 import { Picker } from "../picker.tsx";
@@ -47,6 +47,7 @@ export function PolicyPanel() {
   const policies = useWork((state) => state.scenario.policies);
   const focus = useWork(focusedPolicy);
   const isFree = useWork(({ fields }) => !isFixed(fields, "policies.0"));
+  const hasRoom = useWork((state) => newestScenario(state).policies.length < MAX_POLICIES);
   const path = `policies.${focus}`;
   const { replaces: replaced = [], isTrimmer = false } = codeReportOf(useWork((state) => state.runs[focus])) ?? {};
   const unused = replaced.map((slot) => `${path}.${slot}`).join();
@@ -60,7 +61,7 @@ export function PolicyPanel() {
     <section class="panel" aria-label="Policy">
       <div class="panel-head">
         <h2>Policy</h2>
-        {policies.length < MAX_POLICIES && isFree && <AddPolicy />}
+        {hasRoom && isFree && <AddPolicy />}
       </div>
       {policies.length > 1 && <Chips isFree={isFree} />}
       <SettingList settings={own.filter((setting) => setting.path === path)} />
