@@ -1,5 +1,4 @@
-import { report } from "./app.ts";
-import { openFiles, openFolder } from "./files.ts";
+const logs = () => import("./logs.ts");
 
 /** Every file in what was dropped, through all its folders, by its path. */
 async function filesUnder(entries: readonly FileSystemEntry[]): Promise<[string, File][]> {
@@ -22,20 +21,17 @@ async function filesOf(entry: FileSystemEntry): Promise<[string, File][]> {
 }
 
 export async function openDropped(entries: FileSystemEntry[], files: File[], text: string): Promise<void> {
-  if (entries.some((entry) => entry.isDirectory)) await openFolder(new Map(await filesUnder(entries)));
-  else if (files.length > 0) await openFiles(files);
-  else if (text.trim()) openText(text);
+  if (entries.some((entry) => entry.isDirectory)) await (await logs()).openFolder(new Map(await filesUnder(entries)));
+  else if (files.length > 0) await (await logs()).openFiles(files);
+  else if (text.trim()) await openText(text);
 }
 
 /** Opens pasted text: a link, or whatever a file may hold. */
-function openText(text: string): void {
+async function openText(text: string): Promise<void> {
   const isToml = /^(model|tool_output)\w* *=/m.test(text);
   const hasComment = /^\s*(\{\s*)?\/[/*]/.test(text);
-  if (isToml || hasComment) pasteSettings(text);
-  else if (/^\s*(?:[^\s{[]*#|s=|until=)/.test(text))
-    import("./address.ts").then(({ openLink }) => openLink(text), report);
-  else openFiles([new File([text], "pasted text")]);
+  if (isToml || hasComment) await (await import("./agent-settings.ts")).openSettingsText(text);
+  // Not awaited, so that a later link can take the place of one that runs long.
+  else if (/^\s*(?:[^\s{[]*#|s=|until=)/.test(text)) (await import("./address.ts")).openLink(text);
+  else await (await logs()).openFiles([new File([text], "pasted text")]);
 }
-
-const pasteSettings = (text: string): Promise<unknown> =>
-  import("./agent-settings.ts").then(({ openSettingsText }) => openSettingsText(text)).catch(report);

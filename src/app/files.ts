@@ -1,23 +1,23 @@
+// The ways in for files and pasted text. The code that opens them is fetched with the first.
 import { report } from "./app.ts";
 
-const logs = () => import("./logs.ts");
+let queue: Promise<unknown> = Promise.resolve();
 
-/** Two files that are chosen together may have one name. */
-function byPath(files: readonly File[]): Map<string, File> {
-  const named = new Map<string, File>();
-  for (const file of files) {
-    const path = file.webkitRelativePath || file.name;
-    named.set(named.has(path) ? `${path} (${named.size + 1})` : path, file);
-  }
-  return named;
+/** Things open in the order in which they were given, so that settings apply to the log that came before them. */
+function inTurn(open: () => Promise<unknown>): void {
+  queue = queue.then(open).catch(report);
 }
 
-export const openFiles = (files: readonly File[]): Promise<void> =>
-  logs()
-    .then(({ openFiles }) => openFiles(byPath(files)))
-    .catch(report);
+export const takeChosen = (files: File[], isFolder: boolean): void =>
+  inTurn(async () => {
+    const { openFiles, openFolder } = await import("./logs.ts");
+    return (isFolder ? openFolder : openFiles)(files);
+  });
 
-export const openFolder = (files: Map<string, File> | readonly File[]): Promise<void> =>
-  logs()
-    .then(({ openFolder }) => openFolder(files instanceof Map ? files : byPath(files)))
-    .catch(report);
+/** What was dropped or pasted can be read only during its event, so that is done before its turn. */
+export function takeDropped(data: DataTransfer): void {
+  const text = data.getData("text/plain");
+  const entries = [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  const files = [...data.files];
+  inTurn(async () => (await import("./dropped.ts")).openDropped(entries, files, text));
+}

@@ -69,17 +69,24 @@ function withProvider(scenario: Scenario, mark: string): Scenario {
   return withOtherModels({ ...scenario, model, cache });
 }
 
-/** Does a job in a worker, with progress. Resolves to `null` if the user cancels. */
+let cancelChoice = (): void => {};
+
+/**
+ * Does a job in a worker, with progress. Resolves to `null` if the user cancels. A choice among the open logs gives way
+ * to any later job, and the reading of new files to none.
+ */
 async function inWorker<Result>(
   label: string,
   job: (jobs: Remote<Jobs>, page: Page) => Promise<Result>,
+  { isChoice = false } = {},
 ): Promise<Result | null> {
-  notices.getState().task?.cancel?.();
+  cancelChoice();
   const worker = startWorker();
   let cancel = (): void => {};
   try {
     return await new Promise<Result | null>((resolve, reject) => {
       cancel = () => resolve(null);
+      if (isChoice) cancelChoice = cancel;
       notices.setState({ task: { label, cancel } });
       const onProgress = (share: number) =>
         notices.getState().task?.cancel === cancel && notices.setState({ task: { label, cancel, share } });
@@ -144,7 +151,9 @@ export function closeLog(): void {
 /** Opens a session as the list has it, with its words. */
 export async function openSession({ file, source, replay }: ShelvedLog, tuned?: OpenLog["tuned"]): Promise<void> {
   try {
-    const conversation = await inWorker(`Reading ${file}`, (jobs, page) => jobs.readWords(source, page));
+    const conversation = await inWorker(`Reading ${file}`, (jobs, page) => jobs.readWords(source, page), {
+      isChoice: true,
+    });
     if (conversation) await openLog(baseName(file), { ...replay, conversation }, tuned);
   } catch (error) {
     report(new InputError(`${file}: ${(error as Error).message}`));
@@ -160,9 +169,10 @@ export function tuneOn(all: readonly ShelvedLog[]): Promise<void> {
 /** Opens generated work like that of some logs in Explore, under the policies on screen. */
 export async function openWorkLike(logs: LoggedWork[]): Promise<void> {
   try {
-    const fit = await inWorker(`Fitting to ${plural(logs.length, "session")}`, (jobs) => jobs.fitToWork(logs));
+    const label = `Fitting to ${plural(logs.length, "session")}`;
+    const fit = await inWorker(label, (jobs) => jobs.fitToWork(logs), { isChoice: true });
     const { view: _view, recorded: _recorded, ...fields } = liftLocks(work.getState().fields);
-    if (fit) await openScenario(work, withFit(work.getState().scenario, fit), { fields });
+    if (fit) await openScenario(work, withFit(newestScenario(work.getState()), fit), { fields });
   } catch (error) {
     report(error);
   }
@@ -199,8 +209,19 @@ function reportSkipped(skipped: readonly SkippedFile[]): void {
     );
 }
 
+/** Two files that are chosen together may have one name. */
+function byPath(files: readonly File[]): Files {
+  const named = new Map<string, File>();
+  for (const file of files) {
+    const path = file.webkitRelativePath || file.name;
+    named.set(named.has(path) ? `${path} (${named.size + 1})` : path, file);
+  }
+  return named;
+}
+
 /** Opens scenarios and lessons, the newest log, and then agents' settings. Whatever cannot be read is named. */
-export async function openFiles(all: Files): Promise<void> {
+export async function openFiles(given: readonly File[]): Promise<void> {
+  const all = byPath(given);
   const files = new Map([...all].filter(([path]) => !isNamedAsSettings(path)));
   const label = `Reading ${all.size === 1 ? [...all.keys()][0] : plural(all.size, "file")}`;
   const opened = await inWorker(label, (jobs, page) => jobs.openFiles(files, false, page));
@@ -228,7 +249,8 @@ export async function openFiles(all: Files): Promise<void> {
 }
 
 /** A folder holds much else, so only its session logs are taken. */
-export async function openFolder(all: Files): Promise<void> {
+export async function openFolder(given: Files | readonly File[]): Promise<void> {
+  const all = given instanceof Map ? given : byPath(given);
   const files = new Map([...all].filter(([path]) => mayBeLog(path)));
   refuseManyFiles(files.size);
   const opened = await inWorker(`Reading ${plural(files.size, "file")}`, (jobs, page) =>

@@ -1,5 +1,5 @@
 import { createRef } from "preact";
-import { openFiles, openFolder } from "../app/files.ts";
+import { takeChosen } from "../app/files.ts";
 
 const chooser = createRef<HTMLInputElement>();
 
@@ -12,7 +12,7 @@ export function FileChooser() {
       multiple
       hidden
       onChange={({ currentTarget }) => {
-        (currentTarget.webkitdirectory ? openFolder : openFiles)([...(currentTarget.files ?? [])]);
+        takeChosen([...(currentTarget.files ?? [])], currentTarget.webkitdirectory);
         currentTarget.value = "";
       }}
     />

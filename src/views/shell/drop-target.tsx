@@ -1,5 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { report } from "../../app/app.ts";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { takeDropped } from "../../app/files.ts";
 import { lazy } from "../lazy.tsx";
 
 const DropHint = lazy(async () => (await import("../replay/find-logs.tsx")).DropHint);
@@ -10,17 +10,14 @@ const isInField = ({ target }: Event): boolean =>
 function open(event: Event, data: DataTransfer | null): void {
   if (!data || event.defaultPrevented || (data.files.length === 0 && isInField(event))) return;
   event.preventDefault();
-  const text = data.getData("text/plain");
-  const entries = [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  const files = [...data.files];
-  // What was dropped can be read only during its event, so that is done before the rest is fetched.
-  import("../../app/dropped.ts").then(({ openDropped }) => openDropped(entries, files, text)).catch(report);
+  takeDropped(data);
 }
 
 /** Lets the whole page take a dropped or pasted file, link or piece of JSON. */
 export function DropTarget() {
   const [isOver, setOver] = useState(false);
-  useEffect(() => {
+  // From the first frame, or the browser would take a dropped file and leave the page for it.
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const listen = <Name extends keyof DocumentEventMap>(name: Name, handle: (event: DocumentEventMap[Name]) => void) =>
       document.addEventListener(name, handle, { signal: listening.signal });
