@@ -19,8 +19,15 @@ export function addressOf(state: State, { learn, playhead, isPresenting }: Place
   return `${base || location.href.split("#")[0]}#${fragment}`;
 }
 
-/** Opens a link made by any copy of Cutpoint. Resolves to whether it is shown. */
+let newestLink = 0;
+
+/**
+ * Opens a link made by any copy of Cutpoint. Resolves to whether it is shown, or has given way to a later link before
+ * it was read.
+ */
 export async function openLink(address: string, { log, undoable }: ShowOptions = {}): Promise<boolean> {
+  const ticket = ++newestLink;
+  const { revision } = useApp.getState();
   try {
     const { view, present, ...given } = linkFields(address);
     if (view === "learn" && !given.s) {
@@ -29,10 +36,13 @@ export async function openLink(address: string, { log, undoable }: ShowOptions =
       setLearn(given, undoable);
     } else {
       const [scenario, { fields = {}, ...options }] = await readShown(address, log);
+      if (ticket !== newestLink) return true;
       // A version 1 link into Learn holds a scenario. Its other fields are the activity's, or else that scenario's.
       const rest = withFields(fields, { view: null });
       const [learn, own] = view !== "learn" ? [null, fields] : activityOf(rest) ? [rest, {}] : [{}, rest];
       if (!(await openScenario(work, scenario, { ...options, fields: own, undoable }))) return false;
+      // Whoever has gone elsewhere in the meantime stays there.
+      if (ticket !== newestLink || useApp.getState().revision !== revision) return true;
       setLearn(learn, false);
     }
     useApp.setState({ isPresenting: Boolean(present) });

@@ -15,8 +15,8 @@ export interface Draft {
   base: string;
 }
 
-export function draftOf({ scenario: { title, note }, fields: { hide = "", lock = "" } }: State): Draft {
-  return { title, note, hide, lock, trace: undefined, base: "" };
+export function draftOf({ scenario: { title, note }, fields: { hide = "", lock = "" } }: State) {
+  return { title, note, hide, lock };
 }
 
 function baseOf(typed: string): string {
