@@ -14,18 +14,25 @@ interface ModalProps {
 export function Modal({ title, class: style, tools, children }: ModalProps) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => ref.current?.showModal(), []);
+  // The `close` event comes a frame late, when another dialog may have been opened.
+  const close = () => {
+    if (!ref.current) return;
+    ref.current.close();
+    openDialog(null);
+  };
   return (
     <dialog
       ref={ref}
       class={`modal ${style}`}
       aria-label={title}
       {...{ closedby: "any" }}
-      onClose={() => openDialog(null)}
+      onCancel={close}
+      onClose={close}
     >
       <div class="modal-head">
         <h2>{title}</h2>
         {tools}
-        <IconButton icon="close" label="Close" shortcut="Esc" onClick={() => ref.current?.close()} />
+        <IconButton icon="close" label="Close" shortcut="Esc" onClick={close} />
       </div>
       {children}
     </dialog>

@@ -1,7 +1,7 @@
 import "./controls.css";
 import type { ComponentChildren } from "preact";
 import { memo } from "preact/compat";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Setting, settingsOf } from "../../../sim/scenario/settings.ts";
 import { useWork, work } from "../../app/app.ts";
 import { isSame } from "../../stage/is-same.ts";
@@ -70,8 +70,8 @@ interface FoldProps {
 
 /** Folded content, which costs nothing until it is opened. */
 export function Fold({ title, isWanted = false, children }: FoldProps) {
-  const [open, setOpen] = useState(false);
-  useEffect(() => {
+  const [open, setOpen] = useState(isWanted);
+  useLayoutEffect(() => {
     if (isWanted) setOpen(true);
   }, [isWanted]);
   return (

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { describeLimits, keepOf, type Limits, limitParams, readLimits } from "../../../sim/compare/advice/limits.ts";
 import type { SessionsAdvice } from "../../../sim/compare/advice/own-sessions.ts";
 import { type Recommendation, recommend } from "../../../sim/compare/advice/recommend.ts";
@@ -69,7 +69,8 @@ export function Recommend({ workload: { scenario, replays, key } }: { workload: 
     return recommend(planSearch(asked, { limits, logs: conversations }), execution);
   };
   const { question: answered, result, progress } = job.useJob();
-  useEffect(() => job.cancel, [question]);
+  // At once: a tap can change the question and start its search within one frame.
+  useLayoutEffect(() => job.cancel, [question]);
   useEffect(() => {
     if (!log?.tuned || started.has(log)) return;
     started.add(log);

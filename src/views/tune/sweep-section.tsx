@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { withAgents } from "../../../sim/compare/sweep/front.ts";
 import { describeSize, planSweep, pointCount, type Sweep, seedsParam } from "../../../sim/compare/sweep/plan.ts";
 import { runSweep, type SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
@@ -56,7 +56,8 @@ export function SweepSection({ workload: { scenario, conversation, logs, key } }
   const isRunning = progress !== null;
   const results = useMemo(() => shown && <SweepResults result={shown} isRunning={isRunning} />, [shown, isRunning]);
 
-  useEffect(() => {
+  // At once: a tap can change the question and start its sweep within one frame.
+  useLayoutEffect(() => {
     const isSmall = sweep && pointCount(sweep) * sweep.seeds * conversation.length <= MAX_UNASKED_MESSAGES;
     const delay = answered === null ? 0 : SETTLE_MS;
     const timer = isSmall && shown?.done !== 1 ? setTimeout(start, delay, question, sweep) : undefined;
