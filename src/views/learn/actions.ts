@@ -25,7 +25,12 @@ export function openTourStop(place: number): void {
 
 export const saveLesson = (lesson: Lesson): void => saveJson("cutpoint-lesson.json", lesson);
 
-export const setValues = (values: Values): void => setLearnFields({ values: valuesField(values) });
+/** Names the page too: the address may already hold another, whose code is still loading. */
+function setOn({ name, index }: Page, changes: Record<string, string | null>, undoable = false): void {
+  setLearnFields({ lesson: name, page: index > 0 ? String(index + 1) : null, ...changes }, undoable);
+}
+
+export const setValues = (page: Page, values: Values): void => setOn(page, { values: valuesField(values) });
 
 export function lessonBeside({ name }: Page, direction: 1 | -1): (typeof LESSONS)[number] | undefined {
   const index = LESSONS.findIndex((entry) => entry.name === name);
@@ -48,7 +53,7 @@ export function skipPage(page: Page): void {
 function reveal(page: Page, picked: number | null): void {
   const { name, index } = page;
   if (exerciseIn(name)) keepAnswer(lessonSheet(name), index, { picked, right: judge(page, picked)?.right ?? false });
-  setLearnFields({ answer: String(picked ?? "none") }, true);
+  setOn(page, { answer: String(picked ?? "none") }, true);
 }
 
 export function startAgain(name: string): void {
@@ -63,7 +68,7 @@ export function goForward(): void {
   if (!page) openLesson(LESSONS[0].name);
   else if (isAsking(page)) reveal(page, picked);
   else if (!challenge || isSolved(challenge, page.played)) skipPage(page);
-  else if (hinted) setValues(challenge.solution);
+  else if (hinted) setValues(page, challenge.solution);
   else usePage.setState({ hinted: true });
 }
 
@@ -72,7 +77,7 @@ export function goBack(): void {
   const { page } = usePage.getState();
   if (!page) return;
   const before = lessonBeside(page, -1);
-  if (page.answer !== null && !scoredAnswer(page.name, page.index)) setLearnFields({ answer: null }, true);
+  if (page.answer !== null && !scoredAnswer(page.name, page.index)) setOn(page, { answer: null }, true);
   else if (page.stop >= 0) openTourStop(page.stop - 1);
   else if (page.index > 0) turnTo(page.name, page.index - 1);
   else if (before) openLesson(before.name, before.lesson.steps.length);

@@ -22,7 +22,7 @@ function LessonControl({ control, page }: { control: string | Switch; page: Page
   const name = controlName(control);
   const setting = settingOf(control, page);
   if (!setting) return null;
-  const change = (value: ParamValue) => setValues({ ...page.values, [name]: value });
+  const change = (value: ParamValue) => setValues(page, { ...page.values, [name]: value });
   return <CheckedControl name={name} param={setting.param} value={setting.value} onChange={change} />;
 }
 
