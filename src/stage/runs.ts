@@ -13,7 +13,7 @@ type ReplayTools = typeof import("./replay-runs.ts");
 const MOST_AT_ONCE = 100_000;
 const SETUP_PARTS = ["conversation", "policy", "model", "cache", "assume", "events"] satisfies (keyof Setup)[];
 
-export let tools: Tools = {};
+export const tools: Tools = {};
 let replayTools: ReplayTools | null = null;
 /** Each lasts only as long as a run on it, however long its scenario is kept. */
 const conversations = new WeakMap<Scenario["conversation"], WeakRef<Conversation>>();
@@ -31,7 +31,8 @@ export async function loadReplayTools(): Promise<ReplayTools> {
 
 export async function prepareToRun(scenario: Scenario, replay?: Replay): Promise<void> {
   if (replay) await loadReplayTools();
-  tools = await loadTools(scenario, tools);
+  // Added, not replaced: another scenario may have loaded the other tool meanwhile.
+  Object.assign(tools, await loadTools(scenario, tools));
 }
 
 /** The model that a log ran on, with the window and cache that it shows. No preset need have it. */

@@ -109,7 +109,9 @@ export class FigureElement extends HTMLElement {
       (error) => void (this.#opening === opening && this.stage.notices.report(error)),
     );
     if (!wanted || this.#opening !== opening) return;
-    this.#isShown = await openScenario(this.stage, ...wanted);
+    const isShown = await openScenario(this.stage, ...wanted);
+    if (this.#opening !== opening) return;
+    this.#isShown = isShown;
     this.#draw();
   }
 
