@@ -2,7 +2,18 @@ import { expect } from "@playwright/test";
 import { EXAMPLES } from "../../sim/sandbox/examples.ts";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
-import { builtFrom, button, expectAccessible, expectShown, hold, linkOf, open, playhead, test, type } from "./page.ts";
+import {
+  builtFrom,
+  button,
+  expectAccessible,
+  expectShown,
+  holdSandbox,
+  linkOf,
+  open,
+  playhead,
+  test,
+  type,
+} from "./page.ts";
 
 const editor = (page) => page.getByRole("textbox", { name: "Code", exact: true });
 const status = (page) => page.locator(".editor").getByRole("status");
@@ -223,9 +234,6 @@ test("the page's undo, the editor's and Back each take back the last change, and
   await button(page, "Redo").click();
   await expect.poll(() => linkedCode(page)).toBe("// one three");
 });
-
-/** Keeps the sandbox from loading until the function returned is called. */
-const holdSandbox = (page) => hold(page, builtFrom("sim/sandbox/sandbox.ts"));
 
 test("typing keeps a change that is still waiting for the sandbox", async ({ page }) => {
   const release = await holdSandbox(page);

@@ -8,7 +8,7 @@ import { findPreset } from "../../sim/scenario/presets.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { ESSAY, scenarioIn } from "../../sim/teach/lessons/essay.ts";
-import { button, expectAccessible, open, paste } from "./page.ts";
+import { button, expectAccessible, hold, open, paste } from "./page.ts";
 
 let server = null;
 let body = "";
@@ -102,6 +102,24 @@ test("a link's code runs in the sandbox, out of the host's reach", async ({ page
   await visitHost(page, `${script(baseURL)}<cutpoint-figure link="#${linkFragment(scenario)}"></cutpoint-figure>`);
   await expectRun(figures(page), scenario);
   expect(await page.evaluate(() => globalThis.escaped)).toBeUndefined();
+});
+
+test("a figure stays drawn when a link that it no longer has finishes loading", async ({ page, baseURL }) => {
+  const preset = findPreset("local-32k");
+  const coded = { ...preset, policies: [withCode(preset.policies[0], "// mine")] };
+  const release = await hold(page, `${baseURL}assets/*.js`);
+  await page.setViewportSize({ width: 1000, height: 2000 });
+  await visitHost(
+    page,
+    script(baseURL) + `<cutpoint-figure link="#${linkFragment(coded)}"></cutpoint-figure>`.repeat(2),
+  );
+  const [first, second] = await figures(page).all();
+  await expect(first).toContainText("Loading what this scenario needs");
+  await first.evaluate((figure) => figure.setAttribute("link", "pi-defaults"));
+  await expectRun(first, findPreset());
+  release();
+  await expectRun(second, coded);
+  await expect(first.locator(".strips")).toBeVisible();
 });
 
 for (const form of ["Script", "Iframe"]) {

@@ -141,10 +141,14 @@ function fileOf(source) {
   return (chunks[source] ?? Object.values(chunks).find(({ name }) => name === source)).file;
 }
 
+/** Waits until the page has run a lazily loaded file, and has drawn what that brought. */
+export const loaded = (page, source) =>
+  page.evaluate(`import("./${fileOf(source)}").then(() => new Promise(requestAnimationFrame))`);
+
 /** The strips' motion is fetched at the first input, which a pointer at rest may already have been. */
 export async function loadMotion(page) {
   await page.keyboard.press("Shift");
-  await page.evaluate(`import("./${fileOf("src/strips/motion.ts")}").then(() => new Promise(requestAnimationFrame))`);
+  await loaded(page, "src/strips/motion.ts");
 }
 
 /** Keeps requests waiting until the function that it gives is called. */
@@ -156,3 +160,5 @@ export async function hold(page, address) {
   await page.route(address, (route) => released.then(() => route.continue()));
   return release;
 }
+
+export const holdSandbox = (page) => hold(page, builtFrom("sim/sandbox/sandbox.ts"));
