@@ -1,5 +1,5 @@
-import { LOGGING } from "../../../sim/agents/logging.ts";
 import "./replay.css";
+import { LOGGING } from "../../../sim/agents/logging.ts";
 import { FileButton } from "../file-button.tsx";
 
 const PLACES = LOGGING.map(({ title, places, exportCommand }) => [title, exportCommand ?? places({}).logs[0]]);
@@ -25,15 +25,6 @@ export function FindLogs() {
       <p class="choosers">
         <FileButton label="Choose files" /> <FileButton label="Choose a folder" isFolder />
       </p>
-    </div>
-  );
-}
-
-export function DropHint() {
-  return (
-    <div class="drop-target">
-      <b>Drop session logs or their folder, a trace, a scenario or your agent's settings</b>
-      It is read here, and never leaves this browser.
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { takeDropped } from "../../app/files.ts";
 import { lazy } from "../lazy.tsx";
 
-const DropHint = lazy(async () => (await import("../replay/find-logs.tsx")).DropHint);
+const DropHint = lazy(async () => (await import("./drop-hint.tsx")).DropHint);
 
 const isInField = ({ target }: Event): boolean =>
   target instanceof Element && !!target.closest("input[type=text], textarea, [contenteditable]");
