@@ -1,6 +1,6 @@
 import "./presenter.css";
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { openDialog, useApp, useWork, work } from "../../app/app.ts";
 import { activityOf } from "../../app/learn.ts";
 import { seekCompaction } from "../../stage/playback.ts";
@@ -31,7 +31,7 @@ function toggleFullScreen(): void {
 }
 
 function useMagnification(): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const { style } = document.documentElement;
     const magnify = () => {
       const scale = Math.min(innerWidth / STAGE.width, innerHeight / STAGE.height);
