@@ -22,7 +22,7 @@ export const usePasted = create<Told & { text: string }>(() => ({ text: "", slip
 async function apply(file: object, path?: string): Promise<Told | null> {
   leaveLearn();
   const state = work.getState();
-  const old = newestScenario(work.getState());
+  const old = newestScenario(state);
   const replay = state.log?.replay;
   const source = { path, ...sourceOf(old, replay) };
   const focus = Math.min(focusedPolicy(state), old.policies.length - 1);

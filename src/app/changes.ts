@@ -46,7 +46,7 @@ export function followChanges(): void {
 function travel(way: 1 | -1): void {
   const state = work.getState();
   const versions = versionsOf(state);
-  const from = versions.findIndex(({ scenario }) => scenario === newestScenario(work.getState()));
+  const from = versions.findIndex(({ scenario }) => scenario === newestScenario(state));
   if (from < 0 ? way < 0 : from + way === state.past.length) state.waiting?.cancel();
   else if (from >= 0 && versions[from + way]) {
     const { scenario, focus, fields } = versions[from + way];

@@ -30,16 +30,14 @@ import { isExercise } from "../../sim/teach/questions/exercise.ts";
 import { isSame } from "../stage/is-same.ts";
 import { isFixed, liftLocks } from "../stage/locks.ts";
 import { edit, openScenario } from "../stage/scenario.ts";
-import type { Fields } from "../stage/stage.ts";
-import { newestScenario, type OpenLog } from "../stage/stage.ts";
+import { type Fields, newestScenario, type OpenLog } from "../stage/stage.ts";
 import { openingStep } from "../stage/steps.ts";
 import type { Files, Opened, Page } from "../workers/log-jobs.ts";
 import { proxy, startWorker } from "../workers/start.ts";
 import type { Jobs } from "../workers/worker.ts";
 import { openSettings } from "./agent-settings.ts";
 import { leaveLearn, notices, report, setFields, work } from "./app.ts";
-import type { ShelvedLog } from "./shelf.ts";
-import { useShelf } from "./shelf.ts";
+import { type ShelvedLog, useShelf } from "./shelf.ts";
 
 /** What a version 1 link has in place of a log's mark. */
 const ANY_LOG = "apart";

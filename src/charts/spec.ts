@@ -47,7 +47,7 @@ export interface Drawing {
   keys?: Omit<Label, "y">[];
 }
 
-/** One kind of chart. `Chart` gives it axes, labels, and the shared hover, zoom and playhead. */
+/** One kind of chart. `Chart` gives it axes and labels. */
 export interface ChartSpec {
   name: string;
   title: string;

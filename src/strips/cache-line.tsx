@@ -1,7 +1,6 @@
 import { MISS_LABELS } from "../../sim/figures/explain.ts";
 import { formatCount } from "../../sim/format.ts";
-import type { Run } from "../../sim/policy/run.ts";
-import { liveAt } from "../../sim/policy/run.ts";
+import { liveAt, type Run } from "../../sim/policy/run.ts";
 
 interface CacheLineProps {
   run: Run;

@@ -1,6 +1,5 @@
 // Where things lie in a strip. Length is tokens: nothing is padded or squeezed, and strips that are compared share a ruler.
-import type { Note, Range } from "../../sim/engine/context.ts";
-import { isRange, wholeSession } from "../../sim/engine/context.ts";
+import { isRange, type Note, type Range, wholeSession } from "../../sim/engine/context.ts";
 import type { Live } from "../../sim/engine/live.ts";
 import { TOKENS } from "../../sim/engine/measures.ts";
 import type { Step } from "../../sim/engine/steps.ts";

@@ -208,7 +208,7 @@ export function Picture({ scene, telling, children }: { scene: Scene; telling: T
   return (
     <g class={compaction ? "compacting" : undefined}>
       <Ribbons
-        step={compaction && isUncut ? null : step}
+        step={isUncut ? null : step}
         context={compaction && isUncut ? compaction.before : step.context}
         file={file}
         sent={sent}

@@ -1,7 +1,6 @@
 import { type Input, readInput } from "../../sim/agents/read-log.ts";
 import type { LogFile } from "../../sim/agents/session-files.ts";
-import type { SkippedFile } from "../../sim/compare/report/survey.ts";
-import { orSkipped } from "../../sim/compare/report/survey.ts";
+import { orSkipped, type SkippedFile } from "../../sim/compare/report/survey.ts";
 import type { Conversation } from "../../sim/conversation/conversation.ts";
 import { InputError } from "../../sim/input-error.ts";
 import { withoutWords } from "../../sim/logs/replay.ts";

@@ -1,4 +1,3 @@
-import { isSame } from "../../stage/is-same.ts";
 import "../share/share.css";
 import "./exercise.css";
 import { useRef } from "preact/hooks";
@@ -11,6 +10,7 @@ import { openDialog, report, useApp, work } from "../../app/app.ts";
 import { earlierExercises, editExercise, openExercise, ownExercise } from "../../app/exercise.ts";
 import { saveJson } from "../../app/save.ts";
 import { attempt } from "../../stage/attempt.ts";
+import { isSame } from "../../stage/is-same.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { IconButton } from "../icon.tsx";
 import { Modal } from "../modal.tsx";

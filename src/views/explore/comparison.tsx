@@ -1,11 +1,11 @@
+import "./comparison.css";
+import { memo } from "preact/compat";
+import { useMemo } from "preact/hooks";
 import { priceDifference } from "../../../sim/compare/comparison.ts";
 import { describeDifference } from "../../../sim/compare/words.ts";
 import { COLUMNS, FIGURES, formatFigure } from "../../../sim/figures/figures.ts";
 import { costFormat, formatPrice } from "../../../sim/figures/headline.ts";
 import { finishes, whyUnfinished } from "../../../sim/figures/soundness.ts";
-import "./comparison.css";
-import { memo } from "preact/compat";
-import { useMemo } from "preact/hooks";
 import { warningsOf } from "../../../sim/figures/warnings/warnings.ts";
 import { plural } from "../../../sim/format.ts";
 import type { Run } from "../../../sim/policy/run.ts";

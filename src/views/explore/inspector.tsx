@@ -1,14 +1,11 @@
-import { liveAt } from "../../../sim/policy/run.ts";
-import { useBorrowedFocus } from "./use-borrowed-focus.ts";
 import "./inspector.css";
-
 import type { Size } from "../../../sim/conversation/conversation.ts";
 import { type MessageText, messageText, systemText } from "../../../sim/conversation/text.ts";
 import { estimateOf } from "../../../sim/engine/measures.ts";
 import type { Step } from "../../../sim/engine/steps.ts";
 import { messageFate } from "../../../sim/figures/story.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
-import type { Run } from "../../../sim/policy/run.ts";
+import { liveAt, type Run } from "../../../sim/policy/run.ts";
 import { addAtPlayhead } from "../../app/events.ts";
 import { InlineKey } from "../../charts/marks.tsx";
 import { currentStep, focusedRun, useShown, useStage } from "../../stage/stage.ts";
@@ -17,6 +14,7 @@ import { contentAt, nameOf } from "../../strips/names.ts";
 import { Handoff } from "../facts/handoff.tsx";
 import { MarkedText } from "../facts/marked-text.tsx";
 import { IconButton } from "../icon.tsx";
+import { useBorrowedFocus } from "./use-borrowed-focus.ts";
 
 const MOST_CHARS = 20_000;
 

@@ -1,9 +1,7 @@
-import { useState } from "preact/hooks";
-import type { Sheet } from "../../app/answers.ts";
 import "./lesson-list.css";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { LESSONS, STARTER } from "../../../sim/teach/lessons/catalog.ts";
-import { answersOn, lessonSheet, scoreOf, sheets } from "../../app/answers.ts";
+import { answersOn, lessonSheet, type Sheet, scoreOf, sheets } from "../../app/answers.ts";
 import { openDialog } from "../../app/app.ts";
 import { openLesson } from "../../app/lessons.ts";
 import { openPractice, openProblem, problemDue, stepDue } from "../../app/progress.ts";

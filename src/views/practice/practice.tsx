@@ -1,15 +1,13 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { playStep } from "../../../sim/teach/lessons/scene.ts";
-import type { Standing } from "../../../sim/teach/questions/practice.ts";
-import { problemOf, standingAfter, TOP_LEVEL } from "../../../sim/teach/questions/practice.ts";
+import { problemOf, type Standing, standingAfter, TOP_LEVEL } from "../../../sim/teach/questions/practice.ts";
 import { type Answer, isScored, keepAnswer, scoreOf, useAnswers } from "../../app/answers.ts";
 import { report, useApp } from "../../app/app.ts";
 import { learnFields, openActivity, setLearnFields, showOnStage } from "../../app/learn.ts";
 import { runLesson } from "../../app/lessons.ts";
 import { openPractice } from "../../app/progress.ts";
 import { isSame } from "../../stage/is-same.ts";
-import type { Fields } from "../../stage/stage.ts";
-import { withFields } from "../../stage/stage.ts";
+import { type Fields, withFields } from "../../stage/stage.ts";
 import { indexFrom } from "../../stage/steps.ts";
 import { useKeys } from "../keys.ts";
 import { clicker, PAGE_SHARE } from "../learn/actions.ts";

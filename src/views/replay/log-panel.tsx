@@ -1,6 +1,6 @@
-import { warningsOfLog } from "../../../sim/compare/report/survey.ts";
 import "./replay.css";
 import { useMemo } from "preact/hooks";
+import { warningsOfLog } from "../../../sim/compare/report/survey.ts";
 import { MISS_LABELS } from "../../../sim/figures/explain.ts";
 import { formatCount, formatDollars, plural } from "../../../sim/format.ts";
 import type { Replay } from "../../../sim/logs/replay.ts";

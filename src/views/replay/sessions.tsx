@@ -1,13 +1,3 @@
-import { subAgentMissesIn } from "../../../sim/compare/report/overview.ts";
-import type { SessionRow } from "../../../sim/compare/report/survey.ts";
-import { sessionRowOf } from "../../../sim/compare/report/survey.ts";
-import { workOfLog } from "../../../sim/scenario/work.ts";
-import { setFields, useWork, work } from "../../app/app.ts";
-import { shelvedIn } from "../../app/logs.ts";
-import type { ShelvedLog } from "../../app/shelf.ts";
-import { useShelf } from "../../app/shelf.ts";
-import { attempt } from "../../stage/attempt.ts";
-import { OwnAdvice } from "./own-advice.tsx";
 import "./sessions.css";
 import { useMemo, useState } from "preact/hooks";
 import {
@@ -16,14 +6,21 @@ import {
   formatSpent,
   overviewHeadline,
   spendingRows,
+  subAgentMissesIn,
   whyDear,
 } from "../../../sim/compare/report/overview.ts";
+import { type SessionRow, sessionRowOf } from "../../../sim/compare/report/survey.ts";
 import { formatCount, formatDollars, formatPercent, plural } from "../../../sim/format.ts";
 import type { Spending } from "../../../sim/scenario/replay/spending.ts";
-import { openSession, tuneOn } from "../../app/logs.ts";
+import { workOfLog } from "../../../sim/scenario/work.ts";
+import { setFields, useWork, work } from "../../app/app.ts";
+import { openSession, shelvedIn, tuneOn } from "../../app/logs.ts";
+import { type ShelvedLog, useShelf } from "../../app/shelf.ts";
+import { attempt } from "../../stage/attempt.ts";
 import { Fold } from "../controls/setting-list.tsx";
 import { Figures } from "../figures.tsx";
 import { FindLogs } from "./find-logs.tsx";
+import { OwnAdvice } from "./own-advice.tsx";
 import { WorkLike } from "./work-like.tsx";
 
 const FIRST_ROWS = 10;

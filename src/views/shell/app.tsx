@@ -1,8 +1,8 @@
-import { useShelf } from "../../app/shelf.ts";
 import "./shell.css";
 import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
 import { firstPreset } from "../../../sim/scenario/first-preset.ts";
 import { leaveLearn, openDialog, stageOnShow, useApp, useWork, work } from "../../app/app.ts";
+import { useShelf } from "../../app/shelf.ts";
 import { digestFor } from "../../stage/runs.ts";
 import { openScenario } from "../../stage/scenario.ts";
 import { StageContext, useShown } from "../../stage/stage.ts";

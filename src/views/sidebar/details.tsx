@@ -57,14 +57,16 @@ function SlotFolds({ settings }: { settings: Setting[] }) {
 export function PolicyDetails({
   policy,
   settings,
+  hasOwn,
   isFree,
 }: {
   policy: PolicySpec;
   settings: Setting[];
+  /** Whether its agent has settings of its own. */
+  hasOwn: boolean;
   isFree: boolean;
 }) {
   const hasFailed = useWork((state) => state.runs[focusedPolicy(state)].error !== null);
-  const hasOwn = policy.agent.type !== SLOTS.agent.standard.type;
   const isRule = (setting: Setting) => !hasOwn && /\.(trigger|cut)\.type$/.test(setting.path);
   return (
     <>

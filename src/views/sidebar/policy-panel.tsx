@@ -1,6 +1,5 @@
 import { memo } from "preact/compat";
-import type { PolicySpec } from "../../../sim/policy/spec.ts";
-import { hasCode, SLOT_NAMES } from "../../../sim/policy/spec.ts";
+import { hasCode, type PolicySpec, SLOT_NAMES } from "../../../sim/policy/spec.ts";
 import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { BADGES, POLICIES, SLOTS } from "../../../sim/scenario/policies.ts";
 import { MAX_POLICIES } from "../../../sim/scenario/scenario.ts";
@@ -75,7 +74,12 @@ export function PolicyPanel() {
       )}
       <SettingList settings={own.filter(isOpen)} />
       <PanelFold title="Rules, your code, your settings" isWanted={hasCode(policies[focus])}>
-        <PolicyDetails policy={policies[focus]} settings={own.filter((setting) => !isOpen(setting))} isFree={isFree} />
+        <PolicyDetails
+          policy={policies[focus]}
+          settings={own.filter((setting) => !isOpen(setting))}
+          hasOwn={hasOwn}
+          isFree={isFree}
+        />
       </PanelFold>
     </section>
   );

@@ -1,8 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Dialect } from "../../../sim/agents/dialect.ts";
 import { dialectOf } from "../../../sim/agents/settings-file.ts";
-import type { Advice } from "../../../sim/compare/advice/advice.ts";
-import { adviceOf } from "../../../sim/compare/advice/advice.ts";
+import { type Advice, adviceOf } from "../../../sim/compare/advice/advice.ts";
 import type { SessionsAdvice } from "../../../sim/compare/advice/own-sessions.ts";
 import type { Recommendation } from "../../../sim/compare/advice/recommend.ts";
 import { CHOICE_TITLES, comparisonOf } from "../../../sim/compare/advice/wording.ts";

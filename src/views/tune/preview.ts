@@ -1,16 +1,13 @@
 import type { Comparison } from "../../../sim/compare/comparison.ts";
 import type { Sweep } from "../../../sim/compare/sweep/plan.ts";
-import type { FigureName } from "../../../sim/figures/figures.ts";
-import { FIGURES, priceNameOf } from "../../../sim/figures/figures.ts";
+import { FIGURES, type FigureName, priceNameOf } from "../../../sim/figures/figures.ts";
 import { plural } from "../../../sim/format.ts";
 import type { PolicySpec } from "../../../sim/policy/spec.ts";
-import type { Scenario } from "../../../sim/scenario/scenario.ts";
-import { MAX_POLICIES, withOtherModels } from "../../../sim/scenario/scenario.ts";
+import { MAX_POLICIES, type Scenario, withOtherModels } from "../../../sim/scenario/scenario.ts";
 import { inform, report, work } from "../../app/app.ts";
 import { isSame } from "../../stage/is-same.ts";
 import { edit, type ShowOptions } from "../../stage/scenario.ts";
-import type { State } from "../../stage/stage.ts";
-import { focusedPolicy } from "../../stage/stage.ts";
+import { focusedPolicy, type State } from "../../stage/stage.ts";
 import { openingStep } from "../../stage/steps.ts";
 import { troubleOf } from "./sweep-view.ts";
 

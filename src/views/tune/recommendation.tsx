@@ -25,8 +25,7 @@ import { Fold } from "../controls/setting-list.tsx";
 import { BillAnswer, SearchAnswer } from "./answer.tsx";
 import { createJob, workers } from "./jobs.ts";
 import { Progress } from "./progress.tsx";
-import type { Workload } from "./workload.ts";
-import { useField } from "./workload.ts";
+import { useField, type Workload } from "./workload.ts";
 
 const job = createJob<Recommendation | SessionsAdvice[]>();
 /** Logs that were opened for advice get it unasked, once. */

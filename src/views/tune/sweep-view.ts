@@ -2,8 +2,7 @@ import type { Comparison } from "../../../sim/compare/comparison.ts";
 import { type Axis, lackedAt } from "../../../sim/compare/sweep/plan.ts";
 import { describePoint, formatEstimate, formatValue } from "../../../sim/compare/sweep/report.ts";
 import type { SweepResult } from "../../../sim/compare/sweep/run-sweep.ts";
-import type { FigureName, PriceName } from "../../../sim/figures/figures.ts";
-import { FIGURES } from "../../../sim/figures/figures.ts";
+import { FIGURES, type FigureName, type PriceName } from "../../../sim/figures/figures.ts";
 import { formatCount, plural } from "../../../sim/format.ts";
 
 /** What a sweep's charts share. */
