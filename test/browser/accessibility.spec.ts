@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { piLog } from "../logs/pi-log.ts";
-import { button, drop, expectAccessible, loadMotion, open, paste, test, unfold } from "./page.ts";
+import { button, drop, expectAccessible, open, openPaused, paste, test, unfold } from "./page.ts";
 
 async function openComparison(page) {
   await open(page, findPreset("local-32k"));
@@ -78,7 +78,7 @@ test("nothing runs off a 390 px screen", async ({ page }) => {
 });
 
 test("a compaction is animated unless motion is reduced", async ({ page }) => {
-  await open(page);
+  await openPaused(page);
   const scene = page.locator(".scene");
   await scene.evaluate((scene) => {
     window.cutMoves = 0;
@@ -87,24 +87,21 @@ test("a compaction is animated unless motion is reduced", async ({ page }) => {
     }).observe(scene, { subtree: true, attributeFilter: ["style"] });
   });
   const moves = () => page.evaluate(() => window.cutMoves);
-  await loadMotion(page);
   await page.keyboard.press("n");
   await page.keyboard.press("n");
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  // The code that has arrived may not have run yet.
-  await expect(async () => {
-    for (const key of "pn") await page.keyboard.press(key);
-    await expect.poll(moves, { timeout: 3000 }).toBeGreaterThan(1);
-  }).toPass();
+  for (const key of "pn") await page.keyboard.press(key);
+  await page.clock.runFor(3000);
+  expect(await moves()).toBeGreaterThan(1);
   await expect.poll(() => scene.locator(".cut").evaluate((cut) => cut.style.transform)).toBe("");
 
-  // The code that moves things has now arrived, so only the preference can keep the cut still.
+  // The code that moves things is there, so only the preference can keep the cut still.
   const moved = await moves();
   await page.emulateMedia({ reducedMotion: "reduce" });
   const explanation = await page.locator(".explanation").textContent();
   await page.keyboard.press("p");
   await expect(page.locator(".explanation")).not.toHaveText(explanation);
-  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.clock.runFor(3000);
   await expect(scene.locator(".cut")).toBeVisible();
   expect(await moves()).toBe(moved);
 });

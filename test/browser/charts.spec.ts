@@ -4,7 +4,7 @@ import { readScenario } from "../../sim/scenario/scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { scenarioWith } from "../support.ts";
 import { firstLoadKilobytes, MOST_KILOBYTES } from "./first-load.ts";
-import { button, control, expectShown, loadMotion, open, playhead, saved, test, type } from "./page.ts";
+import { button, control, expectShown, open, openPaused, playhead, saved, test, type } from "./page.ts";
 
 const plot = (page) => page.locator("[data-chart=context] .pointer");
 const xTicks = (page) => page.locator(".chart .axis").last();
@@ -167,15 +167,15 @@ test("a saved picture has both axes", async ({ page }) => {
 });
 
 test("a compaction is played unless motion is reduced, and ends as it is drawn at rest", async ({ page }) => {
-  await open(page);
+  await openPaused(page);
   const cut = page.locator(".strips .cut");
-  await loadMotion(page);
   await page.keyboard.press("n");
   await page.keyboard.press("n");
   expect(await cut.evaluate(({ style }) => style.opacity)).toBe("");
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.keyboard.press("n");
   await expect(cut).toHaveAttribute("style", /translateX/);
+  await page.clock.runFor(3000);
   await expect(page.locator(".strips .shrinking")).toHaveCSS("opacity", "0");
   await expect(page.locator(".strips .settled").first()).toHaveCSS("opacity", "1");
   await expect(cut).not.toHaveAttribute("style", /translateX|opacity/);

@@ -27,10 +27,8 @@ async function openEditor(page, scenario = null) {
   await open(page, scenario);
   if (!scenario?.policies[0].code) await rules(page).click();
   // So does the editor's, for code that fails.
-  await expect(async () => {
-    if ((await fold(page).locator("..").getAttribute("open")) === null) await fold(page).click();
-    await expect(editor(page)).toBeVisible({ timeout: 3000 });
-  }).toPass();
+  if ((await fold(page).locator("..").getAttribute("open")) === null) await fold(page).click();
+  await expect(editor(page)).toBeVisible();
 }
 
 test("the editor and the sandbox load only when they are needed", async ({ page }) => {

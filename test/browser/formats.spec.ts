@@ -45,6 +45,7 @@ test("a link of version 2 keeps its zoom and colours, and no zoom can break the 
     const zoomed = link.replace("20-80", `${ends[0]}${ends[1]}-${ends[2]}`).replace("step=40", `step=${index + 1}`);
     await page.goto(`./#${zoomed}`);
     await expect(page.getByText(`Step ${index + 1} of`)).toBeVisible();
+    await expect(page.locator(".chart .plot")).toHaveCount(3);
     expect(await page.locator(".chart").first().innerHTML()).not.toMatch(/NaN|Infinity/);
   }
 });

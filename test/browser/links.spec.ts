@@ -94,6 +94,7 @@ test("a damaged link gets one message, and what was on screen stays", async ({ p
 test("the zoom is in the address, and a link's zoom is kept within the axis", async ({ page, context }) => {
   const ticks = (page) => page.locator(".with-axis .axis text").allTextContents();
   await open(page, findPreset());
+  await expect.poll(() => ticks(page)).not.toEqual([]);
   const whole = await ticks(page);
   await page.keyboard.press("+");
   await expect.poll(() => linkOf(page).view.zoom).toBeDefined();

@@ -104,8 +104,7 @@ const MACHINERY = {
       document.body.dispatchEvent(event);
       return event.defaultPrevented;
     };
-    // The page begins to listen a moment after it is drawn.
-    await expect.poll(() => browser.evaluate(drop, piLog())).toBe(true);
+    expect(await browser.evaluate(drop, piLog())).toBe(true);
     const { replay } = await readInput([new TextEncoder().encode(piLog())]);
     await expectShown(findPreset(), { replay });
   },

@@ -25,6 +25,8 @@ export const test = base.extend({
 export async function open(page, scenario = null, view = {}) {
   await page.goto(scenario ? `./#${linkFragment(scenario, view)}` : "./");
   await expect(page.locator("[data-digest]")).toBeVisible();
+  // A first visit is drawn before it has an address, and so before Back can undo anything.
+  await expect(page).toHaveURL(/#/);
 }
 
 /** Waits until the page shows what Node computes for a scenario, and returns Node's runs. */
@@ -162,3 +164,15 @@ export async function hold(page, address) {
 }
 
 export const holdSandbox = (page) => hold(page, builtFrom("sim/sandbox/sandbox.ts"));
+
+/** Opens the first preset with its motion loaded, on a clock that moves only by `page.clock.runFor`. */
+export async function openPaused(page) {
+  await page.clock.install({ time: 0 });
+  await open(page);
+  await loadMotion(page);
+  await page.clock.pauseAt(3_600_000);
+}
+
+export const finished = (page) =>
+  expect(page.locator(".sweep")).toHaveAttribute("data-done", "true", { timeout: 60_000 });
+export const cell = (page, point) => page.locator(`[data-point="${point}"]`);

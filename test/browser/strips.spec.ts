@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { readScenario } from "../../sim/scenario/scenario.ts";
 import { LESSONS } from "../../sim/teach/lessons/catalog.ts";
-import { button, expectShown, open, playhead, test } from "./page.ts";
+import { button, expectShown, open, openPaused, playhead, test } from "./page.ts";
 
 /** Each strip's tokens, and the pixels a token of every piece that is wide enough to measure. */
 const measure = (page, within = ".strips") =>
@@ -78,19 +78,17 @@ test("a refused place is marked where it is, clear of the cut", async ({ page })
 
 test("the summary shrinks out of what it replaces", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  await open(page);
-  await page.mouse.move(400, 300);
-  await page.waitForLoadState("networkidle");
+  await openPaused(page);
   await button(page, "Next compaction").click();
-  const widths = await page.locator(".to-summary").evaluate(async (summary) => {
-    const seen = [];
-    while (getComputedStyle(summary.parentElement).opacity !== "0") {
-      seen.push(summary.getBoundingClientRect().width);
-      await new Promise(requestAnimationFrame);
-    }
-    return seen;
-  });
+  const seenWidth = (summary) =>
+    getComputedStyle(summary.parentElement).opacity === "0" ? null : summary.getBoundingClientRect().width;
+  const widths = [];
+  for (let elapsed = 0; elapsed <= 3000; elapsed += 100) {
+    widths.push(await page.locator(".to-summary").evaluate(seenWidth));
+    await page.clock.runFor(100);
+  }
+  expect(widths.at(-1)).toBeNull();
   const drawn = await page.locator('[data-strip=sent] [fill="var(--summary)"]').boundingBox();
   expect(widths[0]).toBeGreaterThan(20 * drawn.width);
-  expect(widths.at(-1)).toBeLessThan(2 * drawn.width);
+  expect(widths.findLast((width) => width !== null)).toBeLessThan(2 * drawn.width);
 });

@@ -1,13 +1,23 @@
 import { expect } from "@playwright/test";
 import { findPreset } from "../../sim/scenario/presets.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
-import { button, control, drop, expectAccessible, expectShown, linkOf, open, test, type } from "./page.ts";
+import {
+  button,
+  cell,
+  control,
+  drop,
+  expectAccessible,
+  expectShown,
+  finished,
+  linkOf,
+  open,
+  test,
+  type,
+} from "./page.ts";
 
 const SMALL = { turns: 12, window: 60_000 };
 const SWEEP = { view: "tune", vary: "trigger.reserve=8k,20k", vary2: "cut.keep=3k,9k", seeds: "12" };
 
-const finished = (page) => expect(page.locator(".sweep")).toHaveAttribute("data-done", "true", { timeout: 60_000 });
-const cell = (page, point) => page.locator(`[data-point="${point}"]`);
 const setting = (page, place) => page.getByLabel(`${place} setting`, { exact: true });
 const values = (page, place) => page.getByLabel(`Values of the ${place} setting`);
 const dollarsIn = (text) => /\$[\d.]*\d/.exec(text)[0];

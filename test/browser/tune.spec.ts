@@ -14,11 +14,13 @@ import { piLog } from "../logs/pi-log.ts";
 import { answer, repeat, scenarioWith, user } from "../support.ts";
 import {
   button,
+  cell,
   control,
   drop,
   dropAll,
   expectAccessible,
   expectShown,
+  finished,
   linkOf,
   open,
   reveal,
@@ -33,9 +35,6 @@ const VARY = [
   ["reserve", "8k,55k"],
   ["keep", "3k,9k"],
 ];
-
-const finished = (page) => expect(page.locator(".sweep")).toHaveAttribute("data-done", "true", { timeout: 60_000 });
-const cell = (page, point) => page.locator(`[data-point="${point}"]`);
 
 async function exported(page, format) {
   await finished(page);
