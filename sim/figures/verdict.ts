@@ -97,7 +97,10 @@ function placeOfChange(run: Run, before: Request, now: Request): Pick<AvoidableM
   return { where: `messages[${index}]` };
 }
 
-/** The misses of a run that follow from its own changes, other than a summary's taking the place of messages. */
+/** Halving a prompt is a compaction, with or without a summary, and no cache could outlast it. */
+export const isDeepCut = (tokensBefore: number, tokensAfter: number): boolean => 2 * tokensAfter <= tokensBefore;
+
+/** The misses of a run that follow from its own changes, other than a summary or a deep cut. */
 const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
   const summarized = new Set(run.compactions.flatMap(({ summary, context }) => (summary ? context : [])));
   const { pricesOf } = tariffOf(run);
@@ -107,6 +110,7 @@ const avoidableMissesOf = onceEach((run: Run): AvoidableMiss[] => {
     const { miss, context, promptTokens, cacheRead, input, cacheWrite } = request;
     const before = accepted[index - 1];
     if (!before || (miss !== "pruning" && miss !== "compaction") || summarized.has(context)) return [];
+    if (isDeepCut(before.promptTokens, promptTokens)) return [];
     const lost = lostTokens(miss, promptTokens, cacheRead, before.promptTokens);
     const prices = pricesOf(request);
     const paid = (input * prices.input + cacheWrite * prices.cacheWrite) / (input + cacheWrite || 1);
@@ -175,6 +179,20 @@ export function lacksOf({ totals: { lostSystem, lostUser } }: Run): Failure[] {
       message: `The newest user message is missing from ${plural(lostUser, "request")}, with no summary in its place.`,
     },
   ].filter((failure) => failure !== false);
+}
+
+/** Even results cut to a line each leave a summary's writer more than this share of what it replaces. */
+const LEAST_SHOWN = 0.01;
+
+/** Why the summaries that a run paid for can hold nothing of the work; `null` if they can. */
+export function wastedSummaries({ compactions, totals: { summaryCalls, summaryInput } }: Run): string | null {
+  if (summaryCalls === 0 || compactions.length === 0) return null;
+  if (compactions.every(({ summary }) => summary === null))
+    return `It pays for ${plural(summaryCalls, "summary call")}, but no later request holds the answer.`;
+  const freed = sumOf(compactions, ({ promptBefore, promptAfter }) => promptBefore - promptAfter);
+  return summaryInput < LEAST_SHOWN * freed
+    ? `Its summary calls are shown ${plural(summaryInput, "token")} in all, and replace ${formatCount(freed)}. Give them the old messages.`
+    : null;
 }
 
 const REFUSALS = {

@@ -2,7 +2,7 @@ import type { Model } from "../engine/provider/model.ts";
 import { lifetimeOf } from "../engine/provider/model.ts";
 import type { MissCause } from "../engine/provider/provider.ts";
 import type { AvoidableMiss } from "../figures/verdict.ts";
-import { changeBetween } from "../figures/verdict.ts";
+import { changeBetween, isDeepCut } from "../figures/verdict.ts";
 import type { Cached, Counted } from "./prefix-cache.ts";
 import { sharedBlocks, tokensOf } from "./prefix-cache.ts";
 import type { Block } from "./protocol.ts";
@@ -65,7 +65,7 @@ export function explainMiss(
   if (lostTokens <= SLACK_TOKENS + model.blockSize) return { cause: isCompacted ? "compaction" : null, sharedTokens };
   if (before.prompt.model !== counted.prompt.model) return { cause: "model", sharedTokens };
   if (hasExpired(last, now, model)) return { cause: "expiry", sharedTokens };
-  if (isCompacted) return { cause: "compaction", sharedTokens };
+  if (isCompacted || isDeepCut(tokensOf(before), tokensOf(counted))) return { cause: "compaction", sharedTokens };
   if (expected < model.minimum + model.blockSize) return { cause: "minimum", sharedTokens };
   const lastMark = blocks.findLastIndex(({ mark }) => mark);
   const isUnmarked = !caches && model.cache === "entry" && lastMark < 0;
@@ -74,7 +74,11 @@ export function explainMiss(
     return { cause, sharedTokens, miss: { where, change, lostTokens } };
   }
   if (isUnmarked || model.cache !== "entry") {
-    const miss = { where: "cache_control", lostTokens, what: "there is no cache breakpoint" };
+    const miss = {
+      where: "cache_control",
+      lostTokens,
+      what: "there is no cache breakpoint (put cache_control on the last block)",
+    };
     return { cause: "unmarked", sharedTokens, miss: isUnmarked ? miss : undefined };
   }
   const markedBefore = before.ends[before.prompt.blocks.findLastIndex(({ mark }) => mark)] ?? 0;

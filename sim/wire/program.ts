@@ -51,6 +51,9 @@ export class Program extends TrimmerPolicy {
   readonly misses: AvoidableMiss[] = [];
   /** The last refusal of a request that has not been made good since. */
   refusal: Refusal | null = null;
+  /** After how many steps it first left a turn although nothing was refused. */
+  leftTurnAfter: number | null = null;
+  private stepsInTurn = 0;
   private readonly purposes = new Purposes();
   private readonly cache = new PrefixCache();
 
@@ -120,6 +123,7 @@ export class Program extends TrimmerPolicy {
     if (!step) return;
     const answer = this.script.takeAnswer(step.asked.prompt.tools);
     this.isMidTurn = answer.calls.length > 0;
+    this.stepsInTurn++;
     step.asked.answer({ ...answer, usage: { ...step.usage, output: view.reported?.output ?? 0 } });
   }
 
@@ -143,6 +147,7 @@ export class Program extends TrimmerPolicy {
     if (move.type === "next") {
       // It has given the turn up, and waits for the next.
       [this.held, this.isMidTurn] = [move, false];
+      if (!this.refusal) this.leftTurnAfter ??= this.stepsInTurn;
       return [...this.calls.splice(0), { type: "fail-turn" }];
     }
     // The first step comes before the engine has stored anything to know it by.
@@ -204,7 +209,7 @@ export class Program extends TrimmerPolicy {
         if (step) return step;
       } else if (this.isMidTurn || this.isOver) return move;
       else {
-        [this.isMidTurn, this.time] = [true, this.turnTime];
+        [this.isMidTurn, this.time, this.stepsInTurn] = [true, this.turnTime, 0];
         move.answer(this.script.takeTurn());
       }
     }

@@ -2,6 +2,7 @@ import type { Conversation } from "../conversation/conversation.ts";
 import { Kind } from "../conversation/conversation.ts";
 import type { MaybeAsync } from "../engine/policy.ts";
 import type { AvoidableMiss, Failure } from "../figures/verdict.ts";
+import { plural } from "../format.ts";
 import { InputError } from "../input-error.ts";
 import type { Fields } from "../logs/values.ts";
 import { asFields } from "../logs/values.ts";
@@ -102,6 +103,8 @@ export class SimulatedProvider {
       this.#fail(program.refusal);
     const notes = [
       program.refusal && `Its last request was refused: ${program.refusal.message}`,
+      program.leftTurnAfter !== null &&
+        `It asked for the next message after ${plural(program.leftTurnAfter, "step")} of a turn, with calls still to answer. If it limits a turn's steps, raise that: some take over a hundred.`,
       this.lacksTools && `It offers no tool named bash or read, so the calls went to ${NO_SUCH_TOOL}.`,
     ].filter((note) => typeof note === "string");
     return { scenario, run: simulation.result(), misses: program.misses, failures: [...this.failures.values()], notes };

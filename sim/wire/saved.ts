@@ -6,8 +6,16 @@ import type { Trace } from "../logs/trace.ts";
 import { replayToTrace } from "../logs/trace.ts";
 import type { Run } from "../policy/run.ts";
 import { sum } from "../sum.ts";
+
+/** What a tested program sends before the conversation's messages: its system prompt and its tools. */
+export function headOf({ requests, ledger }: Run): number {
+  const first = requests.find(({ accepted }) => accepted);
+  return first ? Math.max(0, first.promptTokens - sum(ledger.tape.tokens.subarray(0, first.at))) : 0;
+}
+
 /** A tested run as a trace that carries what was billed: sizes and times, and no text of the program's. */
-export function traceOfRun({ setup, requests, compactions, steps, ledger }: Run): Trace {
+export function traceOfRun(run: Run): Trace {
+  const { setup, requests, compactions, steps, ledger } = run;
   const { conversation, model } = setup;
   const accepted = requests.filter((each) => each.accepted);
   const callOf = (
@@ -54,7 +62,7 @@ export function traceOfRun({ setup, requests, compactions, steps, ledger }: Run)
   // A trace holds the provider's own counts, and ends where the program did.
   const length = placeOf(conversation, own.at(-1)?.at ?? 0) + 1;
   const tokens = ledger.tape.tokens.slice(0, length);
-  const head = Math.max(0, (own[0]?.promptTokens ?? 0) - sum(tokens.subarray(0, own[0]?.at)));
+  const head = headOf(run);
   const played = { ...conversation, length, tokens, events: [], system: { chars: 4 * head, tokens: head } };
   recorded.compactions = recorded.compactions.filter(({ after }) => after < length);
   const totals = sumTotals("trace", callsOf(recorded), recorded.compactions.length);

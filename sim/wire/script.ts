@@ -33,6 +33,19 @@ function inOrderOfCalls(blocks: readonly Block[]): Block[] {
   return sorted;
 }
 
+const stringsIn = (value: unknown): string[] =>
+  typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [String(value)];
+
+/** Many SDKs send a result inside JSON, whose escapes a model reads through. */
+function unwrapped(text: string): string {
+  if (!/^["[{]/.test(text)) return text;
+  try {
+    return stringsIn(JSON.parse(text)).join("\n");
+  } catch {
+    return text;
+  }
+}
+
 /** A prompt's messages as the conversation's. */
 export interface Recognition {
   /** The system prompt first, if there is one. */
@@ -151,7 +164,8 @@ export class Script {
         for (const part of this.joined.get(content) ?? [content]) messages.push({ role, content: part });
       else if (role === "tool") {
         if (this.alone.has(id)) messages.push({ role: "assistant", content: "", tool_calls: [canonicalCall(id)] });
-        messages.push({ role, content, tool_call_id: id });
+        const isAsGiven = content === this.results.get(String(callOf(id)));
+        messages.push({ role, content: isAsGiven ? content : unwrapped(content), tool_call_id: id });
       } else if (role === "assistant" && !this.alone.has(own[0]))
         messages.push({ role, content, ...(own.length > 0 && { tool_calls: own.map(canonicalCall) }) });
       return messages.length;

@@ -7,9 +7,9 @@ import { requestsCsv } from "../../sim/figures/csv.ts";
 import { cachedShare, formatPrice } from "../../sim/figures/headline.ts";
 import { reportOf } from "../../sim/figures/output.ts";
 import type { Judgement, VerdictLimits } from "../../sim/figures/verdict.ts";
-import { describeBreaks, judge, lacksOf } from "../../sim/figures/verdict.ts";
+import { describeBreaks, judge, lacksOf, wastedSummaries } from "../../sim/figures/verdict.ts";
 import { warningsOf } from "../../sim/figures/warnings/warnings.ts";
-import { formatPercent, plural } from "../../sim/format.ts";
+import { formatCount, formatPercent, plural } from "../../sim/format.ts";
 import { InputError } from "../../sim/input-error.ts";
 import type { Run } from "../../sim/policy/run.ts";
 import { usesTrimmer } from "../../sim/sandbox/report.ts";
@@ -21,7 +21,7 @@ import { conversationOf, loadTools } from "../../sim/scenario/tools.ts";
 import { quote } from "../../sim/settings/names.ts";
 import { count, price, share } from "../../sim/settings/param.ts";
 import { readValue } from "../../sim/settings/read-values.ts";
-import { traceOfRun } from "../../sim/wire/saved.ts";
+import { headOf, traceOfRun } from "../../sim/wire/saved.ts";
 import { inFile } from "./files.ts";
 import type { OutputOptions } from "./output.ts";
 import { addOutputOptions, CheckFailed, print, printCsv, printJson, tell } from "./output.ts";
@@ -127,13 +127,21 @@ async function test(name: string | undefined, words: string[], options: TestOpti
     for (const { code, message } of failures) tell(`${message} [${code}]`);
   } else {
     const verdicts = subjects.map((run, index) => verdictText(run, judgements[index], tested?.notes ?? assumedOf(run)));
-    print(
-      [...verdicts, ...(runs.length > 1 ? [`${tradeOffOf(runs)}\n${whyOf(runs)}`.trim()] : []), totalsTable(runs)].join(
-        "\n\n",
-      ),
-    );
+    const compared = runs.length > 1 ? [tradeOffOf(runs), whyOf(runs), tested && headsApart(runs)] : [];
+    print([...verdicts, compared.filter(Boolean).join("\n"), totalsTable(runs)].filter(Boolean).join("\n\n"));
   }
   if (!passed) throw new CheckFailed();
+}
+
+/** A smaller difference is within what a program's estimate may be off by. */
+const NOTABLE_TOKENS = 500;
+
+/** A program brings its own system prompt, which is part of its bill and no part of how it compacts. */
+function headsApart([program, other]: readonly Run[]): string {
+  const [own, others] = [headOf(program), other.system.tokens];
+  if (program.totals.requests === 0 || Math.abs(own - others) < NOTABLE_TOKENS) return "";
+  const alike = Math.round(own / other.setup.model.scale);
+  return `${program.setup.policy.title}'s system prompt and tools take ${plural(own, "token")} of each request, against ${formatCount(others)}. To compare the compaction alone, add --set conversation.systemTokens=${alike}.`;
 }
 
 function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: readonly string[]): string {
@@ -146,13 +154,14 @@ function verdictText(run: Run, { passed, failures, breaks }: Judgement, notes: r
     ? [`  before: ${JSON.stringify(change.before)}`, `  after:  ${JSON.stringify(change.after)}`]
     : [];
   return [
-    `${passed ? "Pass" : "Fail"}. ${policy.title}: ${bill}.`,
+    `${passed ? "Pass" : "Fail"}. ${policy.title}: ${run.totals.requests > 0 ? bill : "no request was served"}.`,
     ...failures.flatMap(({ code, message }) => [`${message} [${code}]`, ...(code === "cache-breaks" ? texts : [])]),
     ...(breaks.length > 0 && !isTold("cache-breaks") ? [describeBreaks(breaks, run), ...texts] : []),
     ...warningsOf(run)
       .filter(({ code }) => (code === "starved" && lacksOf(run).length === 0) || code === "thrashing")
       .filter(({ code }) => !isTold(code))
-      .map(({ code, message }) => `${message} [${code}]`),
+      .map(({ code, message }) => `${message} --fail-on would make this a failure. [${code}]`),
+    ...[wastedSummaries(run) ?? []].flat(),
     ...(outgrownUser > 0
       ? [
           `In ${plural(outgrownUser, "request")} of a long turn, the user's newest message has gone with the oldest. Keep it, or summarize it.`,

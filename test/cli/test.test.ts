@@ -49,6 +49,15 @@ test.each([
   if (status !== undefined) expect(result.status).toBe(status);
 });
 
+test("a comparison names the two system prompts, and the setting that makes them alike", () => {
+  const args = ["--turns", "2", "--policy", "none", "--set", "cap.type=none"];
+  const loop = [resolve("docs/examples/agent.mjs")];
+  const [, alike] = /add --set (conversation\.systemTokens=\d+)\./.exec(tested(args, loop).stdout);
+  const { runs } = tested([...args, "--set", alike, "--json"], loop);
+  expect(runs[0].totals.cost / runs[1].totals.cost).toBeCloseTo(1, 1);
+  expect(tested([...args, "--set", alike], loop).stdout).not.toContain("systemTokens");
+});
+
 test("the manual's verdict is what a program with a clock in its system prompt gets", () => {
   const sample = /\$ cutpoint test -- node my-agent\.mjs\n([^`]+)/.exec(readFileSync("docs/testing.md", "utf8"))[1];
   const { stdout } = tested(["--turns", "12"], [agent("anthropic-faulty.mjs")], { FAULT: "timestamp", COMPACT_AT: "" });
@@ -161,6 +170,25 @@ describe("a trimmer", () => {
       file("boxed.json", { extends: "none", code: SUMMARIZES }),
     ]);
     expect(boxed.runs[0].totals.cost).toBe(totals.cost);
+  });
+
+  test.each([
+    ['(summarize(all), "Notes")', /pays for \d+ summary calls, but no later request holds/],
+    ['summarize("The above")', /summary calls are shown [\d,]+ tokens in all/],
+  ])("whose summary is %s is told what that is worth", (summary, says) => {
+    const trimmer = file("trim.mjs", SUMMARIZES.replace(/summarize\(sent.*\)\)/, summary));
+    expect(tested(["--turns", "8", "--trimmer", trimmer]).stdout).toMatch(says);
+  });
+
+  test("is not blamed for the miss after it drops most of the prompt at once", () => {
+    const { runs, breaks } = judged(`let from = 1;
+      export default (all, { countTokens }) => {
+        const kept = countTokens([all[0], all.at(-1)]);
+        if (all.at(-1).role === "user" && countTokens(all.slice(from, -2)) > 2 * kept) from = all.length - 1;
+        return [all[0], ...all.slice(from)];
+      };`);
+    expect(runs[0].totals.compactions).toBeGreaterThan(1);
+    expect(breaks).toEqual([]);
   });
 
   test("gains nothing by renaming calls, and loses the cache if the names keep changing", () => {

@@ -159,6 +159,29 @@ async function playAll(session, format, streams) {
   return steps;
 }
 
+test.each([
+  ["chat", (text) => JSON.stringify({ stdout: text, exitCode: 0 })],
+  ["responses", (text) => JSON.stringify(text)],
+  ["gemini", (text) => ({ name: "bash", content: text })],
+])("%s: a result that is sent inside JSON is still seen", async (name, wrap) => {
+  const session = open({ model: FORMATS[name].model, turns: 4 });
+  await playAll({ ...session, tool: async (given) => wrap(await session.tool(given)) }, FORMATS[name], false);
+  const { run, passed, breaks } = await session.end();
+  expect([passed, breaks, run.totals.rereads, run.totals.lostResults]).toEqual([true, [], 0, 0]);
+});
+
+test("a program that limits a turn's steps is told so", async () => {
+  const steps = [call(100), result(100), call(100), result(100), call(100), result(100)];
+  const session = open({ model: "gpt-5.5" }, traceOf([user(100), ...steps, answer(100)]));
+  const history = [FORMATS.chat.user(await session.next())];
+  for (const _ of [1, 2]) await FORMATS.chat.step(session, history, false);
+  expect(await session.next()).toBe("");
+  expect(await session.end()).toMatchObject({
+    failures: [{ code: "unfinished" }],
+    notes: [expect.stringContaining("after 2 steps of a turn")],
+  });
+});
+
 describe.each(
   Object.keys(FORMATS).flatMap((name) => [
     [name, false],

@@ -57,7 +57,10 @@ export const thrashing: Diagnosis = (run) => {
   const parts = `${formatCount(system.tokens)} of system prompt, ${formatCount(summary)} of summary${
     other > 0 ? `, ${formatCount(other)} pinned or added back` : ""
   } and ${formatCount(keptTokens)} of recent work`;
-  const against = threshold === null ? "" : `, against a threshold of ${formatCount(threshold)}`;
+  const against =
+    threshold === null
+      ? ", and yet the next follows within a few requests"
+      : `, against a threshold of ${formatCount(threshold)}`;
   const message = `It thrashes: ${formatCount(futile.length)} of ${plural(run.compactions.length, "compaction")} buy no room. A typical one leaves ${plural(promptAfter, "token")} (${parts})${against}.`;
   return { code: "thrashing", message, ...roomyValues(run, model) };
 };
