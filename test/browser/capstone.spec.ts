@@ -55,6 +55,11 @@ test("a whole set is scored by the first cause and the first mend, through reloa
   await expect(heading(page)).toHaveText("You diagnosed and mended 4 of 6");
 });
 
+test("every cause is in view at once", async ({ page }) => {
+  await page.goto(`./#view=learn&capstone=${SEED}`);
+  await expect(page.locator(".question label").last()).toBeInViewport({ ratio: 1 });
+});
+
 test("it opens from the list, and works by keyboard on a phone", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
   await page.goto("./#view=learn");

@@ -59,7 +59,9 @@ export function objectionsTo(run: Run, yardstick: Yardstick): string[] {
     complained.of(run) > targetOf(yardstick) &&
       `The complaint stands. ${complained.label}: ${complained.format(complained.of(run))}, and the goal is ${describeGoal(yardstick)}.`,
     !againstSound.finishes && `The work is not done: the agent ${whyUnfinished(run)}.`,
-    ...(causes.length > 0 ? causes.map((cause) => `${CAUSES[cause].text}. ${evidenceOn(cause, run)}`) : warnings),
+    ...(causes.length > 0
+      ? causes.map((cause) => `A cause remains. ${CAUSES[cause].text}. ${evidenceOn(cause, run)}`)
+      : warnings),
     complaint !== "bill" &&
       exceeds("cost", 1.4) &&
       `The harm went to the bill: ${formatDollars(bill.of(run))}, where ${formatDollars(bill.of(sound))} would do.`,

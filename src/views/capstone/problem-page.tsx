@@ -95,7 +95,10 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
             </div>
           ) : (
             <fieldset class="question">
-              <legend>Several settings are unusual. Which cause do the charts show? Your first answer counts.</legend>
+              <legend>
+                Several settings are unusual. Which of these {CAUSE_NAMES.length} causes do the charts show? Your first
+                answer counts.
+              </legend>
               {CAUSE_NAMES.map((cause) => (
                 <label key={cause}>
                   <input type="radio" name="cause" checked={cause === picked} onChange={() => setPicked(cause)} />
@@ -110,13 +113,14 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
         <h2>{answer ? "Mend it" : "The user's settings"}</h2>
         {answer && (
           <p>
-            The goal is <b>{describeGoal(problem)}</b>, without moving the harm elsewhere: every turn finishes, recent
-            work is still kept, and no other figure gets much worse. Try what you like: only the first mend that you
-            submit counts.
+            The goal is to <b>remove the cause</b> and reach <b>{describeGoal(problem)}</b>, without moving the harm
+            elsewhere: every turn finishes, recent work is still kept, and no other figure gets much worse. Try what you
+            like: only the first mend that you submit counts.
           </p>
         )}
         <SetUp
           scenario={scenario}
+          systemTokens={run.system.tokens}
           onChange={answer && ((name, value) => change({ ...answer.values, [name]: value }))}
         />
         {answer?.mended !== undefined && (
@@ -152,7 +156,7 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
       <div class="turner">
         {answer && (
           <p role="status">
-            {figure.label}: <b>{figure.format(figure.of(run))}</b>. Goal: {describeGoal(problem)}.
+            {figure.label}: <b>{figure.format(figure.of(run))}</b>. Goal: {describeGoal(problem)}, with the cause gone.
           </p>
         )}
         <button type="button" disabled={index === 0} onClick={() => openProblem(seed, index - 1)}>

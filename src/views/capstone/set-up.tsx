@@ -28,11 +28,13 @@ const LABELS: Record<string, string> = {
 
 interface Props {
   scenario: Scenario;
+  /** As the model counts it, and the strips show it. */
+  systemTokens: number;
   /** Left out while the settings may only be read. */
   onChange?(name: string, value: ParamValue): void;
 }
 
-export function SetUp({ scenario, onChange }: Props) {
+export function SetUp({ scenario, systemTokens, onChange }: Props) {
   const { model, conversation } = scenario;
   const { size, growth } = scenario.policies[0].summarizer;
   const output =
@@ -41,10 +43,10 @@ export function SetUp({ scenario, onChange }: Props) {
     <>
       <p class="hint">
         The window is <b>{formatCount(model.window)} tokens</b>
-        {output}. The system prompt takes {formatCount(conversation.systemTokens)}. The cache lasts{" "}
-        {formatDuration(model.lifetime)}, or {formatDuration(model.longLifetime)} at a higher price. The work is in{" "}
-        {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}. A summary has {formatCount(Number(size))} tokens,
-        and {formatCount(Number(growth))} more for each one that it builds on.
+        {output}. The system prompt takes {formatCount(systemTokens)}. The cache lasts {formatDuration(model.lifetime)},
+        or {formatDuration(model.longLifetime)} at a higher price. The work is in{" "}
+        {conversation.cjk > 0 ? "Chinese and Japanese" : "English"}. A summary has {formatCount(Number(size))} tokens
+        {Number(growth) > 0 && `, and ${formatCount(Number(growth))} more for each one that it builds on`}.
       </p>
       {controlsOf(scenario).map(([name, { param, value }]) => (
         <CheckedControl
