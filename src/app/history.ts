@@ -149,7 +149,8 @@ export function followAddress(): void {
     writeSoon(RELOAD_MS);
   });
   addEventListener("pagehide", keepUnwritten);
-  // A first visit is drawn before this file is fetched.
-  if (location.hash.length <= 1 && work.getState().runs.length > 0) write();
+  // A first visit is drawn, and may have been changed, before this file is fetched.
+  const isChanged = work.getState().revision + useApp.getState().revision > 0;
+  if (location.hash.length <= 1 && work.getState().runs.length > 0) write(isChanged ? "pushState" : "replaceState");
   else read();
 }

@@ -188,3 +188,13 @@ test("a tap that ends the typing of a value and starts a search or a sweep does 
   await expect(page.locator('[data-point="0"]')).toHaveAttribute("data-status", "ok");
   await expect(button(page, "Cancel")).toBeVisible();
 });
+
+test("an edit on a first visit, before the address is followed, is one step of Back", async ({ page }) => {
+  const release = await hold(page, builtFrom("history"));
+  await page.goto("./");
+  await type(page, "policies.0.trigger.reserve", "40k");
+  release();
+  await expect.poll(() => linkOf(page)?.scenario).toEqual(withSetting(findPreset(), "reserve", 40_000));
+  await page.goBack();
+  await expectShown(page, findPreset());
+});
