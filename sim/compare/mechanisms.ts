@@ -158,7 +158,7 @@ export function whyKeepsMore(run: Run, other: Run): string {
   const gap = (cause: Loss): number => (lostByOther.get(cause) ?? 0) - (lost.get(cause) ?? 0);
   const [cause] = [...lostByOther.keys()].sort((a, b) => gap(b) - gap(a));
   if (!cause) return "more of them are said, since fewer turns fail";
-  return `it has ${formatCount(gap(cause))} fewer ${LOSS_LABELS[cause]}`;
+  return `${formatCount(gap(cause))} fewer of its facts ${gap(cause) === 1 ? "is" : "are"} ${LOSS_LABELS[cause]}`;
 }
 
 /** Why the user waits less for one run's summaries than for another's. */

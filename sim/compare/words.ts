@@ -61,22 +61,31 @@ function leaderIn(runs: readonly Run[], name: keyof typeof LEADS): string {
   return `${titleOf(best)} ${FIGURES[name].contest?.wins}, ${figures}: ${LEADS[name](best, worst)}.`;
 }
 
-/** What stands under the headline of some runs: the cause of the difference, or a pattern in a single run. */
-export function whyOf(runs: readonly Run[]): string {
-  if (runs.length === 1) return patternIn(runs[0]) ?? "";
-  const [cheapest, other] = contestOf(runs);
-  if (!cheapest || !other) return "";
-  const leaders = (Object.keys(LEADS) as (keyof typeof LEADS)[]).map((name) => leaderIn(runs, name));
-  if (!isCheaper(cheapest, other)) return leaders.filter(Boolean).join(" ");
+/** Where the cheaper of two runs saves, and how; "" if it is not clearly cheaper. */
+function whyCheaper(cheapest: Run, other: Run): string {
+  if (!isCheaper(cheapest, other)) return "";
   const comparison = compare(other, cheapest);
+  const [cause] = comparison.causes;
   const uncharged = !cheapest.setup.assume.rereads && comparison.difference("rereads").mean < 0;
-  const sentences = [
-    `${describeDifference(cheapest, other)}${uncharged ? " (re-reading is not charged)" : ""}.`,
-    comparison.causes.length > 0 && mechanismOf(comparison.causes[0], other, cheapest),
-    ...leaders,
-  ];
-  return sentences.filter(Boolean).join(" ");
+  const parts = `${describeDifference(cheapest, other)}${uncharged ? " (re-reading is not charged)" : ""}.`;
+  return [parts, cause && mechanismOf(cause, other, cheapest)].filter(Boolean).join(" ");
 }
+
+/** What stands under the headline: the cause of the difference in each figure, or a pattern in a single run. */
+export function reasonsOf(runs: readonly Run[]): { figure?: FigureName; text: string }[] {
+  if (runs.length === 1) return [{ text: patternIn(runs[0]) ?? "" }].filter(({ text }) => text);
+  const [cheapest, other] = contestOf(runs);
+  if (!cheapest || !other) return [];
+  return [
+    { figure: priceFigureOf(cheapest), text: whyCheaper(cheapest, other) },
+    ...(Object.keys(LEADS) as (keyof typeof LEADS)[]).map((figure) => ({ figure, text: leaderIn(runs, figure) })),
+  ].filter(({ text }) => text);
+}
+
+export const whyOf = (runs: readonly Run[]): string =>
+  reasonsOf(runs)
+    .map(({ text }) => text)
+    .join(" ");
 
 /** "$25.10 less on history carried, $1.20 more on summary calls". The figures add up as they are written. */
 export function describeDifference(run: Run, other: Run): string {

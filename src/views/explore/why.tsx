@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
-import { tradeOffOf, whyOf } from "../../../sim/compare/words.ts";
+import { reasonsOf, tradeOffOf } from "../../../sim/compare/words.ts";
+import { FIGURES } from "../../../sim/figures/figures.ts";
 import type { Run } from "../../../sim/policy/run.ts";
 import { useShown } from "../../stage/stage.ts";
 import { Figures } from "../figures.tsx";
@@ -9,15 +10,20 @@ import { useAfterPause } from "../use-after-pause.ts";
 export function Why() {
   const runs = useShown((state) => state.runs);
   const scenario = useShown((state) => state.scenario);
-  const why = useMemo(() => whyOf(runs), [runs]);
+  const reasons = useMemo(() => reasonsOf(runs), [runs]);
   const { result = "", isCurrent } = useAfterPause(runs, async (signal) =>
     runs.length < 2 ? "" : (await import("../../stage/reversals.ts")).findReversals(scenario, runs, signal),
   );
   const reversals = runs.length < 2 ? "" : result;
-  if (why === "" && reversals === "") return null;
+  if (reasons.length === 0 && reversals === "") return null;
   return (
     <p class="why">
-      {why} <i class={isCurrent ? undefined : "outdated"}>{reversals}</i>
+      {reasons.map(({ figure, text }) => (
+        <span key={figure} data-figure={figure && FIGURES[figure].label}>
+          {text}{" "}
+        </span>
+      ))}
+      <i class={isCurrent ? undefined : "outdated"}>{reversals}</i>
     </p>
   );
 }
