@@ -11,8 +11,9 @@ export type Settings = Record<string, string | number | boolean>;
 /** Each time that messages were dropped: the answer being asked for, and the first message still sent. */
 export type Cuts = [answer: number, firstKept: number][];
 
+/** A real agent that follows a script reads nothing again, so neither does ours. */
 export function setupWith(conversation: Conversation, settings: Settings, plugins?: Plugins): Setup {
-  let scenario = readScenario({});
+  let scenario = readScenario({ assume: { rereads: false } });
   for (const [name, value] of Object.entries(settings)) scenario = withSetting(scenario, name, value);
   return setupOf(scenario, scenario.policies[0], conversation, plugins);
 }

@@ -55,7 +55,7 @@ function outcomeOf({ requests, compactions, totals }: Run) {
   };
 }
 
-function runCase({ trace, settings: { summaryTokens, ...settings } }: RandomCase): Run {
+export function runCase({ trace, settings: { summaryTokens, ...settings } }: RandomCase): Run {
   return simulate(setupWith(readTrace(trace), { ...settings, "summary-tokens": summaryTokens }));
 }
 

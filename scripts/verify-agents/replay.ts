@@ -7,11 +7,10 @@ import { randomCase } from "./traces.ts";
 export const SUMMARY_TOKENS = 500;
 export const ID_CHARS = 30;
 
-/** No overflow and no inserted request, so that an agent's trigger and cut are all that differ. */
+/** No overflow, so that an agent's trigger and cut are all that differ. */
 export const UNDISTURBED: Settings = {
   "summary-tokens": SUMMARY_TOKENS,
   "model.limit": "100M",
-  "assume.rereads": false,
 };
 
 export const callId = (result: number): string => String(result).padStart(ID_CHARS, "0");

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readTrace } from "../../sim/logs/trace.ts";
-import { runOn } from "../support.ts";
+import { runCase } from "../../scripts/verify-agents/pi.ts";
 
 const folder = new URL("../fixtures/pi/", import.meta.url);
 const names = readdirSync(folder);
@@ -10,8 +9,8 @@ test("all 27 recorded runs are here", () => expect(names).toHaveLength(27));
 
 test.each(names)("pi does what the real Pi did in %s", (name) => {
   const { settings, trace, expected } = JSON.parse(readFileSync(new URL(name, folder), "utf8"));
-  const { window, reserve, keep, summaryTokens } = settings;
-  const run = runOn(readTrace(trace), { window, reserve, keep, "summary-tokens": summaryTokens });
+  // As the live check runs it, so that a change of defaults cannot break that unseen.
+  const run = runCase({ name, settings, trace });
   const fieldsLike = (models) => (item) =>
     Object.fromEntries(Object.keys(models[0] ?? {}).map((field) => [field, item[field]]));
   expect(run.compactions.map(fieldsLike(expected.compactions))).toEqual(expected.compactions);
