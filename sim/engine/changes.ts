@@ -3,7 +3,7 @@ import type { CallId, Context, Form, Segment } from "./context.ts";
 import { isNote, isRange, OPEN, rangeOf } from "./context.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Live } from "./live.ts";
-import { TOKENS, USER_MESSAGES } from "./measures.ts";
+import { TOKENS } from "./measures.ts";
 import type { Session } from "./session.ts";
 
 /** The tokens that start two prompts alike, given one session and one system prompt. A cache can keep no more. */
@@ -57,8 +57,10 @@ export function removedBy(segments: readonly Segment[], live: Live): [from: numb
 
 /** Where the turn starts that a cut inside a turn splits, but no earlier than `head`; `null` if its start has gone. */
 export function turnStartBefore(live: Live, head: number, firstKept: number): number | null {
-  const start = live.reachBack(USER_MESSAGES, 1, firstKept);
-  return start === null ? null : Math.min(firstKept, Math.max(head, start));
+  for (let index = firstKept - 1; index >= 0; index--) {
+    if (isUser(live.kind(index))) return Math.min(firstKept, Math.max(head, index));
+  }
+  return null;
 }
 
 export function isInsideTurn(live: Live, firstKept: number, midTurn: boolean): boolean {

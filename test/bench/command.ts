@@ -1,6 +1,7 @@
 // Times a sweep on the command line. CUTPOINT_BASELINE names the built command of commit 08f85f5, to run beside it.
 import { spawnSync } from "node:child_process";
 import { median } from "d3";
+import { apart } from "./apart.ts";
 
 const SWEEP = "sweep --vary reserve=8k..160k:20 --vary keep=2k..40k:20 --seeds 25 --jobs 1 --set rereads=on";
 const TELL_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("\\n"+process.resourceUsage().maxRSS))';
@@ -8,7 +9,9 @@ const ROUNDS = 7;
 
 function sweepWith(command) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", TELL_PEAK, command, ...SWEEP.split(" ")]);
+  const { status, stderr } = spawnSync(
+    ...apart(process.execPath, ["--import", TELL_PEAK, command, ...SWEEP.split(" ")]),
+  );
   if (status !== 0) throw new Error(String(stderr));
   const kilobytes = Number(String(stderr).trim().split("\n").at(-1));
   return { seconds: (performance.now() - start) / 1000, megabytes: kilobytes / 1024 };

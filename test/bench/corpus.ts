@@ -11,6 +11,7 @@ import { hasRecordedRun } from "../../sim/scenario/replay/what-if.ts";
 import { runScenario } from "../../sim/scenario/run-scenario.ts";
 import { withSetting } from "../../sim/scenario/settings.ts";
 import { hasCorpus, openCorpus, unchangedError } from "../corpus.ts";
+import { apart } from "./apart.ts";
 
 const ROUNDS = 5;
 const BARE = `for (const file of process.argv.slice(1)) {
@@ -82,7 +83,7 @@ async function aftermathOf(agent, sessions) {
 function timed(program, args, env = {}) {
   const rounds = Array.from({ length: ROUNDS }, () => {
     const start = performance.now();
-    const { status, stderr, error } = spawnSync(program, args, {
+    const { status, stderr, error } = spawnSync(...apart(program, args), {
       env: { PATH: process.env.PATH, ...env },
       encoding: "utf8",
     });

@@ -1,6 +1,7 @@
 // Measures the built library: a loader that compiles on the fly changes what V8 can inline.
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
+import { apart } from "./apart.ts";
 
 const LIBRARY = pathToFileURL(process.env.CUTPOINT_LIBRARY ?? "dist/node/index.js").href;
 const { conversationOf, findPreset, POLICIES, readTrace, setupOf, simulate, toTrace, withSetting } = await import(
@@ -67,7 +68,7 @@ function peakMegabytes(turns, record) {
     const c = await import(${JSON.stringify(LIBRARY)});
     await c.runScenario(c.withSetting(c.findPreset(), "turns", ${turns}), { record: ${JSON.stringify(record)} });
     console.log(process.resourceUsage().maxRSS / 1024);`;
-  return Number(execFileSync(process.execPath, ["--input-type=module", "-e", script]));
+  return Number(execFileSync(...apart(process.execPath, ["--input-type=module", "-e", script])));
 }
 
 export async function benchEngine() {

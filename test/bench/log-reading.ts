@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readInput } from "../../sim/agents/read-log.ts";
+import { apart } from "./apart.ts";
 
 const MEGABYTE = 1_000_000;
 const ROUNDS = 3;
@@ -88,7 +89,7 @@ async function measureHere(how: string, path: string): Promise<Measure> {
 function measure(how: "bare" | "reader", path: string): Measure {
   const rounds = Array.from({ length: ROUNDS }, (): Measure => {
     const command = ["--import", "tsx", THIS_FILE, CHILD_FLAG, how, path];
-    return JSON.parse(execFileSync(process.execPath, command, { encoding: "utf8" }));
+    return JSON.parse(execFileSync(...apart(process.execPath, command), { encoding: "utf8" }));
   });
   return {
     seconds: Math.min(...rounds.map((round) => round.seconds)),

@@ -1,5 +1,6 @@
 import { isResult } from "../../conversation/conversation.ts";
 import { onceEach } from "../../memo.ts";
+import { lastAtMost } from "../../search.ts";
 import { holds } from "../context.ts";
 import type { Live } from "../live.ts";
 import type { Compaction } from "../steps.ts";
@@ -10,13 +11,14 @@ const LEAST_TOKENS = 200;
 /** The reading was measured in windows of this size and more. In a smaller one, an agent makes do with less. */
 const MEASURED_WINDOW = 200_000;
 
-/** A tape's results that can be worked from, and by message how many come before it. */
+/** A tape's results that can be worked from. */
 const workingResultsOf = onceEach(({ conversation: { length }, kind, tokens }: Tape) => {
-  const results: number[] = [];
-  const countBefore = new Int32Array(length + 1);
-  for (let message = 0; message < length; countBefore[++message] = results.length)
-    if (isResult(kind[message]) && tokens[message] >= LEAST_TOKENS) results.push(message);
-  return { results, countBefore };
+  const isWorking = (message: number): boolean => isResult(kind[message]) && tokens[message] >= LEAST_TOKENS;
+  let count = 0;
+  for (let message = 0; message < length; message++) if (isWorking(message)) count++;
+  const results = new Int32Array(count);
+  for (let message = length - 1; message >= 0; message--) if (isWorking(message)) results[--count] = message;
+  return results;
 });
 
 /**
@@ -29,7 +31,7 @@ export function bearingsLost(compaction: Compaction, { session, context, ledger 
   // A sub-agent's report takes nothing from the agent that gets it.
   if (summary?.source?.context.parent) return [];
   const { tokens } = ledger.tape;
-  const { results, countBefore } = workingResultsOf(ledger.tape);
+  const results = workingResultsOf(ledger.tape);
   const lost: number[] = [];
   let wanted = budget * Math.min(1, context.model.window / MEASURED_WINDOW);
   let room = (promptBefore - promptAfter) / 2;
@@ -37,8 +39,8 @@ export function bearingsLost(compaction: Compaction, { session, context, ledger 
   for (let index = before.ranges.length - 1; index >= 0; index--) {
     const { from, to, form } = before.ranges[index];
     const isLeftOut = form?.leaves === "stub" || form?.leaves === "placeholder";
-    const first = countBefore[session.messageFrom(from)];
-    for (let place = countBefore[session.messageFrom(Math.min(to, stored))] - 1; place >= first; place--) {
+    const [first, end] = [session.messageFrom(from), session.messageFrom(Math.min(to, stored))];
+    for (let place = lastAtMost(results, end - 1, -1); place >= 0 && results[place] >= first; place--) {
       const result = results[place];
       if (2 * wanted < LEAST_TOKENS) return lost;
       // A result that would overshoot by more than it helps is left.
