@@ -22,6 +22,8 @@ export interface ReadFor extends Whose {
   model: Model;
   /** False if the file names a model that is not known here, so that `model` is another. */
   isNamed: boolean;
+  /** The model as the file writes it. Where a log or an option decides the model, the file comes without that key. */
+  written: unknown;
 }
 
 export interface WriteFor extends Whose {

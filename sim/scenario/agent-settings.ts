@@ -44,7 +44,12 @@ export function withDialect(
 ): Applied {
   const given = withNamedModel(before, keepsModel ? undefined : modelIn(dialect, file));
   const read = keepsModel ? withoutKey(file, stepsOf(dialect.namesModel)) : file;
-  const reading = dialect.read(read, { ...whose, model: given.scenario.model, isNamed: given.notes.length === 0 });
+  const reading = dialect.read(read, {
+    ...whose,
+    model: given.scenario.model,
+    isNamed: given.notes.length === 0,
+    written: valueAt(file, dialect.namesModel),
+  });
   const { policies } = given.scenario;
   const policy = withCode(findPolicy(dialect.agent), policies[index].code);
   const fresh = { ...given.scenario, policies: policies.with(index, policy) };

@@ -142,9 +142,12 @@ test("Claude Code's window from the environment outranks the model's own, which 
   expect(thresholds).toEqual([200_000 - 33_000, 150_000 - 33_000]);
 });
 
-test("[1m] in ANTHROPIC_MODEL widens a log's window only if it names that log's model", () => {
+test.each([
+  ["ANTHROPIC_MODEL", (id) => ({ env: { ANTHROPIC_MODEL: id } })],
+  ["model", (id) => ({ model: id })],
+])("[1m] in %s widens a log's window only if it names that log's model", (_key, fileWith) => {
   const { scenario } = pasted('{"model":"claude-opus-4-6"}', { policy: "claude-code" });
-  const thresholdWith = (ANTHROPIC_MODEL) =>
-    thresholdIn(withAgentSettings(scenario, { env: { ANTHROPIC_MODEL } }, 0, { keepsModel: true }).scenario);
+  const thresholdWith = (id) =>
+    thresholdIn(withAgentSettings(scenario, fileWith(id), 0, { keepsModel: true }).scenario);
   expect(["claude-sonnet-4-6[1m]", "claude-opus-4-6[1m]"].map(thresholdWith)).toEqual([200_000 - 33_000, null]);
 });

@@ -46,8 +46,8 @@ const rowsFor = (models: readonly string[], isSubAgent = false): Row[] => [
   [RETENTION, "env.FORCE_PROMPT_CACHING_5M", whenOn("short")],
 ];
 
-const namedModel = (file: object): string =>
-  asText(valueAt(file, "env.ANTHROPIC_MODEL")) || asText(valueAt(file, "model"));
+const namedModel = (file: object, written = valueAt(file, "model")): string =>
+  asText(valueAt(file, "env.ANTHROPIC_MODEL")) || asText(written);
 const resolved = (id: string): string => ALIASES.get(modelKeys(id)[0]) ?? id;
 const sectionsFor = (file: object, { name }: Model): string[] =>
   namesAt(file, "modelSettings").filter((id) => modelKeys(resolved(id)).includes(name));
@@ -65,8 +65,8 @@ export const claudeCode: Dialect = {
   modelIn: (file) => resolved(namedModel(file)) || undefined,
   turnsOn: { [ENABLED]: true },
 
-  read(file, { model, isNamed, isSubAgent }) {
-    const id = namedModel(file);
+  read(file, { model, isNamed, written, isSubAgent }) {
+    const id = namedModel(file, written);
     // A log stays on its own model, whose window is not widened by asking for another's.
     const isOther = isNamed && listedModel(resolved(id))?.name !== model.name;
     const values: Values = id.endsWith("[1m]") && !isOther ? { "model.listedWindow": 0 } : {};
