@@ -2,6 +2,7 @@ import "./theme.css";
 import { render } from "preact";
 import { isEmbed, openFirst, report, work } from "./app/app.ts";
 import { followChanges } from "./app/changes.ts";
+import { beforeFiles } from "./app/files.ts";
 import { followPlayhead } from "./stage/zoom.ts";
 import { App } from "./views/shell/app.tsx";
 
@@ -11,7 +12,7 @@ const followAddress = () => import("./app/history.ts").then((history) => history
 function startApp(root: HTMLElement): void {
   followPlayhead(work);
   followChanges();
-  if (location.hash.length > 1) followAddress();
+  if (location.hash.length > 1) beforeFiles(followAddress());
   else {
     openFirst();
     requestAnimationFrame(() => setTimeout(followAddress));

@@ -3,6 +3,7 @@ import { fragmentFor, readShown } from "../stage/link.ts";
 import { openScenario, type ShowOptions } from "../stage/scenario.ts";
 import { type State, withFields } from "../stage/stage.ts";
 import { type AppState, notices, openFirst, report, setLearn, useApp, work } from "./app.ts";
+import { beforeFiles } from "./files.ts";
 import { activityOf } from "./learn.ts";
 
 export type Place = Pick<AppState, "learn" | "playhead" | "isPresenting">;
@@ -35,7 +36,7 @@ export async function openLink(address: string, { log, undoable }: ShowOptions =
       notices.setState({ notice: null });
       setLearn(given, undoable);
     } else {
-      const [scenario, { fields = {}, ...options }] = await readShown(address, log);
+      const [scenario, { fields = {}, ...options }] = await beforeFiles(readShown(address, log));
       if (ticket !== newestLink) return true;
       // A version 1 link into Learn holds a scenario. Its other fields are the activity's, or else that scenario's.
       const rest = withFields(fields, { view: null });

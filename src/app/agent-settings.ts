@@ -5,7 +5,7 @@ import { parseSettings } from "../../sim/agents/settings-file.ts";
 import { withSettingsAmong } from "../../sim/scenario/agent-settings.ts";
 import { sourceOf } from "../../sim/scenario/replay/logged-model.ts";
 import { edit } from "../stage/scenario.ts";
-import { focusedPolicy, newestScenario } from "../stage/stage.ts";
+import { editedPolicy, newestScenario } from "../stage/stage.ts";
 import { leaveLearn, notices, work } from "./app.ts";
 import { useShelf } from "./shelf.ts";
 
@@ -25,8 +25,7 @@ async function apply(file: object, path?: string): Promise<Told | null> {
   const old = newestScenario(state);
   const replay = state.log?.replay;
   const source = { path, ...sourceOf(old, replay) };
-  const focus = Math.min(focusedPolicy(state), old.policies.length - 1);
-  const { scenario, index, slips, notes } = withSettingsAmong(old, file, focus, source);
+  const { scenario, index, slips, notes } = withSettingsAmong(old, file, editedPolicy(state), source);
   const isShown = await edit(work, () => scenario, { focus: index });
   const agent = scenario.policies[index].name;
   if (isShown) useShelf.setState(({ settings }) => ({ settings: { ...settings, [agent]: file } }));

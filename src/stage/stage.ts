@@ -100,7 +100,7 @@ export const useStage = (): Stage => useContext(StageContext) as Stage;
 export const useShown = <Value>(select: (state: State) => Value): Value => useStore(useStage(), select);
 
 export const focusedRun = (state: State): Run => state.runs[state.focus];
-/** The index of the policy that the controls edit. A log's own run has none, so the last stands in. */
+/** The index of the policy in focus. A log's own run has none, so the last stands in. */
 export const focusedPolicy = (state: State): number => Math.min(state.focus, state.scenario.policies.length - 1);
 /** The run in focus as it was before the last change, if that change touched it. */
 export function ghostOf({ previous, runs, focus }: State): Run | null {
@@ -111,6 +111,9 @@ export function ghostOf({ previous, runs, focus }: State): Run | null {
 export const currentStep = (state: State) => state.runs.at(state.focus)?.steps.at(state.step);
 /** What the next edit builds on, and what a control shows, so that it does not spring back while its change is run. */
 export const newestScenario = ({ waiting, scenario }: State): Scenario => waiting?.scenario ?? scenario;
+/** The index in that scenario of the policy that the controls edit. A change that is waiting may have moved it. */
+export const editedPolicy = (state: State): number =>
+  Math.min(state.waiting?.options.focus ?? state.focus, newestScenario(state).policies.length - 1);
 
 /** `null` removes a field. */
 export const withFields = (fields: Fields, changes: Record<string, string | null | undefined>): Fields =>

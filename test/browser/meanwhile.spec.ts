@@ -8,6 +8,7 @@ import { piLog } from "../logs/pi-log.ts";
 import {
   builtFrom,
   button,
+  control,
   drop,
   expectShown,
   hold,
@@ -73,6 +74,36 @@ test("a removal behind a waiting change takes the policy or the event that was p
     });
 });
 
+test("behind a waiting removal, controls and settings go to the policy in focus", async ({ page }) => {
+  await open(page, readScenario({ policies: ["restart", "pi", "pi-turn-end"] }), { policy: "2" });
+  const release = await typeCode(page);
+  await page
+    .getByRole("button", { name: /^Remove / })
+    .first()
+    .press("Enter");
+  await expect(page.locator(".editor")).toHaveAttribute("inert");
+  await paste(page, '// mine\n{ "compaction": { "reserveTokens": 30000 } }');
+  await expect(page.locator('[data-setting$=".trigger.reserve"]').getByRole("textbox")).toHaveValue("30,000");
+  const keep = page.locator('[data-setting$=".cut.keep"]').getByRole("textbox");
+  await keep.fill("9k");
+  await keep.press("Enter");
+  release();
+  await expect
+    .poll(() => linkOf(page)?.scenario.policies)
+    .toMatchObject([
+      { name: "pi", cut: { keep: 9000 }, trigger: { reserve: 30_000 } },
+      { name: "pi-turn-end", cut: { keep: 20_000 }, trigger: { reserve: 16_384 } },
+    ]);
+});
+
+test("a fix is not offered for a run that is about to be replaced", async ({ page }) => {
+  await open(page, findPreset("local-32k"));
+  await typeCode(page);
+  await expect(button(page, "Fix it").first()).toBeDisabled();
+  await button(page, "Cancel").click();
+  await expect(button(page, "Fix it").first()).toBeEnabled();
+});
+
 test("no policy can be added behind a waiting change that makes six", async ({ page }) => {
   await open(page, readScenario({ policies: ["pi", "codex", "opencode", "restart", "none"] }));
   await typeCode(page);
@@ -115,6 +146,26 @@ test("a trace's link that is slow to read gives way to a later link", async ({ p
   await loaded(page, "replay-runs");
   await expectShown(page, findPreset("local-32k"));
 });
+
+for (const [what, chunk] of [
+  ["the code for links", "history"],
+  ["its trace", "replay-runs"],
+]) {
+  test(`settings that are pasted while a link waits for ${what} apply to it`, async ({ page }) => {
+    const { replay } = await readInput([new TextEncoder().encode(piLog())]);
+    const release = await hold(page, builtFrom(chunk));
+    const asked = page.waitForRequest(builtFrom(chunk));
+    await page.goto(`./#${linkFragment(findPreset(), { trace: traceField(replay) })}`);
+    await asked;
+    await paste(page, '// mine\n{ "compaction": { "keepRecentTokens": 8000 } }');
+    // Time enough for the settings to be applied too soon, if they would be.
+    await loaded(page, "agent-settings");
+    await loaded(page, "src/app/dropped.ts");
+    release();
+    await expect(page.locator(".log")).toContainText("a shared trace");
+    await expect(control(page, "policies.0.cut.keep").getByRole("textbox")).toHaveValue("8,000");
+  });
+}
 
 test("whoever goes to Learn while a link loads stays there, and finds it in Explore", async ({ page }) => {
   const release = await holdSandbox(page);

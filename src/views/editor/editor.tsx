@@ -6,7 +6,7 @@ import type { Run } from "../../../sim/policy/run.ts";
 import { EXAMPLES } from "../../../sim/sandbox/examples.ts";
 import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { useWork, work } from "../../app/app.ts";
-import { currentStep, focusedPolicy, focusedRun, type State } from "../../stage/stage.ts";
+import { currentStep, focusedPolicy, focusedRun, newestScenario, type State } from "../../stage/stage.ts";
 import { clampStep, matchingStep } from "../../stage/steps.ts";
 import { Picker } from "../picker.tsx";
 import { createView, followCode, goToLine, holds, markLine, replaceCode } from "./code-mirror.ts";
@@ -68,6 +68,8 @@ export function Editor() {
   const focus = useWork(focusedPolicy);
   const count = useWork((state) => state.scenario.policies.length);
   const code = useWork((state) => state.scenario.policies[focusedPolicy(state)].code);
+  // Until a removal is shown, a sheet's place may be another policy's.
+  const isMoving = useWork((state) => newestScenario(state).policies.length < state.scenario.policies.length);
   const parent = useRef<HTMLDivElement>(null);
   const sheets = useRef(new Map<number, Sheet>()).current;
   const shown = useRef({ focus, count });
@@ -111,7 +113,7 @@ export function Editor() {
   };
 
   return (
-    <div class="editor stack">
+    <div class="editor stack" inert={isMoving}>
       <div class="editor-bar">
         <Picker
           label="Example"

@@ -12,6 +12,8 @@ export function Warnings() {
   const run = useWork(focusedRun);
   const isCompared = useWork((state) => state.runs.length > 1);
   const advises = useWork(({ fields }) => !names(fields.hide, "advice"));
+  // A fix is for the run on screen, and not for the one that is on its way.
+  const isOutdated = useWork(({ waiting }) => waiting !== null);
   const warnings = useMemo(() => warningsOf(run), [run]);
   if (warnings.length === 0) return null;
   return (
@@ -33,6 +35,7 @@ export function Warnings() {
             <button
               type="button"
               title={advice}
+              disabled={isOutdated}
               onClick={() => edit(work, (scenario) => withFix(scenario, work.getState().focus, fix))}
             >
               Fix it

@@ -7,7 +7,7 @@ import type { Setting } from "../../../sim/scenario/settings.ts";
 import { useWork } from "../../app/app.ts";
 import { addPolicy } from "../../app/policies.ts";
 import { isFixed, names } from "../../stage/locks.ts";
-import { focusedPolicy, newestScenario } from "../../stage/stage.ts";
+import { editedPolicy, focusedPolicy, newestScenario } from "../../stage/stage.ts";
 import { PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 import { Picker } from "../picker.tsx";
@@ -43,12 +43,13 @@ const AddPolicy = memo(() => (
 ));
 
 export function PolicyPanel() {
-  const policies = useWork((state) => state.scenario.policies);
-  const focus = useWork(focusedPolicy);
+  const policies = useWork((state) => newestScenario(state).policies);
+  const focus = useWork(editedPolicy);
+  const run = useWork((state) => state.runs[focusedPolicy(state)]);
+  const isCompared = useWork((state) => state.scenario.policies.length > 1);
   const isFree = useWork(({ fields }) => !isFixed(fields, "policies.0"));
-  const hasRoom = useWork((state) => newestScenario(state).policies.length < MAX_POLICIES);
   const path = `policies.${focus}`;
-  const { replaces: replaced = [], isTrimmer = false } = codeReportOf(useWork((state) => state.runs[focus])) ?? {};
+  const { replaces: replaced = [], isTrimmer = false } = codeReportOf(run) ?? {};
   const unused = replaced.map((slot) => `${path}.${slot}`).join();
   const own = useSettings().filter((setting) => names(path, setting.path) && !names(unused, setting.path));
   // An agent that has settings of its own shows those, under its own names, and its blocks fold away.
@@ -60,9 +61,9 @@ export function PolicyPanel() {
     <section class="panel" aria-label="Policy">
       <div class="panel-head">
         <h2>Policy</h2>
-        {hasRoom && isFree && <AddPolicy />}
+        {policies.length < MAX_POLICIES && isFree && <AddPolicy />}
       </div>
-      {policies.length > 1 && <Chips isFree={isFree} />}
+      {isCompared && <Chips isFree={isFree} />}
       <SettingList settings={own.filter((setting) => setting.path === path)} />
       <p>
         <PolicyBadge policy={policies[focus]} />
