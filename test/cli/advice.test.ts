@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hasCorpus, openCorpus } from "../corpus.ts";
 import { growingLog } from "../logs/growing-log.ts";
+import { piLog } from "../logs/pi-log.ts";
 import { cutpoint, file, inTurn, json, scratch } from "./command.ts";
 
 function logsIn(folder, names) {
@@ -30,6 +31,23 @@ test("report and tune give one advice, and replaying the sessions under it gives
   for (const { config, cost } of tuned.choices.filter((choice) => choice.config))
     expect(await replayed(paths, config)).toBeCloseTo(cost, 6);
   expect((await cutpoint(["report", "mine"])).stdout).toContain("It takes 6 sessions to confirm");
+});
+
+test("updating is advised only where a newer agent, and not a /compact less, is what saves", async () => {
+  const [grown] = logsIn("old", ["a"]);
+  expect((await cutpoint(["tune", "--input", grown])).stdout).toContain("less: update it first");
+  const { stdout } = await cutpoint(["tune", "--input", file("by-hand.jsonl", piLog())]);
+  expect(stdout).toMatch(/and no \/compact, it would have cost .*? less\. Change nothing/);
+});
+
+test("limits that save nothing, or that nothing meets, are told as that", async () => {
+  const [grown] = logsIn("limited", ["a"]);
+  expect((await cutpoint(["tune", "--input", grown, "--max-per-hour", "1"])).stdout).toContain(
+    "With the lines below, it would have cost $43.80, as was paid.",
+  );
+  expect((await cutpoint(["tune", "--input", file("short.jsonl", piLog()), "--min-keep", "5M"])).stdout).toContain(
+    "keep only 20,000 tokens. No setting that was tried does better by your limits.",
+  );
 });
 
 test("a folder given twice, or copied, counts once", async () => {

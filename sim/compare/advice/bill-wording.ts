@@ -45,10 +45,11 @@ export function billHeadline(reckoning: Reckoning): string {
   const today =
     Math.abs(costToday - cost) > NOTABLE * cost &&
     `In today's ${title} ${settings}${unaided}, ${they} would have cost ${formatDollars(costToday)}, ${against(costToday, cost)}${
-      costToday < cost && !reckoning.hasSettings ? ": update it first, if you have not" : ""
+      costToday < cost && !reckoning.hasSettings && !unaided ? ": update it first, if you have not" : ""
     }.`;
+  const isSameBill = formatDollars(costWithAdvice) === formatDollars(cost);
   const outcome = isChange
-    ? `With the lines below, ${they} would have cost ${formatDollars(costWithAdvice)}, ${against(costWithAdvice, cost)} than was paid.`
+    ? `With the lines below, ${they} would have cost ${formatDollars(costWithAdvice)}, ${isSameBill ? "as" : `${against(costWithAdvice, cost)} than`} was paid.`
     : present.breaches.length > 0
       ? "No setting that was tried does better by your limits."
       : "Change nothing: no setting saves 2% without losing more.";
