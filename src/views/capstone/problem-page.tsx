@@ -111,12 +111,14 @@ export function ProblemPage({ seed, index }: { seed: string; index: number }) {
       </div>
       <section class="set-up" aria-label="Settings">
         <h2>{answer ? "Mend it" : "The user's settings"}</h2>
-        {answer && (
+        {answer ? (
           <p>
             The goal is to <b>remove the cause</b> and reach <b>{describeGoal(problem)}</b>, without moving the harm
             elsewhere: every turn finishes, recent work is still kept, and no other figure gets much worse. Try what you
             like: only the first mend that you submit counts.
           </p>
+        ) : (
+          <p>Name the cause first, and then you can change them.</p>
         )}
         <SetUp
           scenario={scenario}
