@@ -2,7 +2,7 @@ import "./theme.css";
 import { render } from "preact";
 import { isEmbed, openFirst, report, work } from "./app/app.ts";
 import { followChanges } from "./app/changes.ts";
-import { beforeFiles } from "./app/files.ts";
+import { beforeFiles } from "./app/opening-order.ts";
 import { followPlayhead } from "./stage/zoom.ts";
 import { App } from "./views/shell/app.tsx";
 

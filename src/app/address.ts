@@ -3,8 +3,8 @@ import { fragmentFor, readShown } from "../stage/link.ts";
 import { openScenario, type ShowOptions } from "../stage/scenario.ts";
 import { type State, withFields } from "../stage/stage.ts";
 import { type AppState, notices, openFirst, report, setLearn, useApp, work } from "./app.ts";
-import { beforeFiles } from "./files.ts";
 import { activityOf } from "./learn.ts";
+import { beforeFiles } from "./opening-order.ts";
 
 export type Place = Pick<AppState, "learn" | "playhead" | "isPresenting">;
 
