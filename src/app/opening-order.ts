@@ -10,6 +10,7 @@ export function beforeFiles<Value>(reading: Promise<Value>): Promise<Value> {
   return reading;
 }
 
+/** One wait may lead to another: the code for links arrives, and only then starts to read the address. */
 async function linkIsRead(): Promise<void> {
   const awaited = link;
   await awaited;

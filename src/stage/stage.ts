@@ -102,6 +102,7 @@ export const useShown = <Value>(select: (state: State) => Value): Value => useSt
 export const focusedRun = (state: State): Run => state.runs[state.focus];
 /** The index of the policy in focus. A log's own run has none, so the last stands in. */
 export const focusedPolicy = (state: State): number => Math.min(state.focus, state.scenario.policies.length - 1);
+export const policyRun = (state: State): Run => state.runs[focusedPolicy(state)];
 /** The run in focus as it was before the last change, if that change touched it. */
 export function ghostOf({ previous, runs, focus }: State): Run | null {
   const before = previous?.runs.at(focus);

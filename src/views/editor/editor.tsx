@@ -6,7 +6,7 @@ import type { Run } from "../../../sim/policy/run.ts";
 import { EXAMPLES } from "../../../sim/sandbox/examples.ts";
 import { codeReportOf } from "../../../sim/sandbox/report.ts";
 import { useWork, work } from "../../app/app.ts";
-import { currentStep, focusedPolicy, focusedRun, newestScenario, type State } from "../../stage/stage.ts";
+import { currentStep, focusedPolicy, focusedRun, newestScenario, policyRun, type State } from "../../stage/stage.ts";
 import { clampStep, matchingStep } from "../../stage/steps.ts";
 import { Picker } from "../picker.tsx";
 import { createView, followCode, goToLine, holds, markLine, replaceCode } from "./code-mirror.ts";
@@ -64,7 +64,7 @@ function Outcome({ run, onGoTo }: { run: Run; onGoTo(line: number): void }) {
 
 /** Edits the code of the policy in focus, and runs it after each pause in typing. */
 export function Editor() {
-  const run = useWork((state) => state.runs[focusedPolicy(state)]);
+  const run = useWork(policyRun);
   const focus = useWork(focusedPolicy);
   const count = useWork((state) => state.scenario.policies.length);
   const code = useWork((state) => state.scenario.policies[focusedPolicy(state)].code);

@@ -13,7 +13,7 @@ import { Ticks } from "../../charts/axes.tsx";
 import { Keys } from "../../charts/labels.tsx";
 import { Line, type Point, Shapes } from "../../charts/marks.tsx";
 import { useSize } from "../../charts/screen.ts";
-import { focusedPolicy } from "../../stage/stage.ts";
+import { policyRun } from "../../stage/stage.ts";
 import { useAfterPause } from "../use-after-pause.ts";
 
 const MARGIN = { left: 40, right: 14, top: 8, bottom: 20 };
@@ -114,7 +114,7 @@ function Plots({ run }: { run: Run }) {
 
 /** How the share of cuts that split a turn goes with the keep budget and the turns' length, for the policy in focus. */
 export function SplitRates() {
-  const run = useWork((state) => state.runs[focusedPolicy(state)]);
+  const run = useWork(policyRun);
   return (
     <aside class="split-rates" aria-label="What lowers the rate of split turns">
       <h2>Share of {run.setup.policy.title}'s cuts that split</h2>

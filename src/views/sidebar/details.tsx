@@ -8,7 +8,7 @@ import type { Setting } from "../../../sim/scenario/settings.ts";
 import { MODEL_SOURCES, POLICY_SOURCES } from "../../../sim/scenario/sources.ts";
 import { useWork } from "../../app/app.ts";
 import { names } from "../../stage/locks.ts";
-import { focusedPolicy } from "../../stage/stage.ts";
+import { policyRun } from "../../stage/stage.ts";
 import { Fold, folded, isBasic, SettingList } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 
@@ -66,7 +66,7 @@ export function PolicyDetails({
   hasOwn: boolean;
   isFree: boolean;
 }) {
-  const hasFailed = useWork((state) => state.runs[focusedPolicy(state)].error !== null);
+  const hasFailed = useWork((state) => policyRun(state).error !== null);
   const isRule = (setting: Setting) => !hasOwn && /\.(trigger|cut)\.type$/.test(setting.path);
   return (
     <>

@@ -7,7 +7,7 @@ import type { Setting } from "../../../sim/scenario/settings.ts";
 import { useWork } from "../../app/app.ts";
 import { addPolicy } from "../../app/policies.ts";
 import { isFixed, names } from "../../stage/locks.ts";
-import { editedPolicy, focusedPolicy, newestScenario } from "../../stage/stage.ts";
+import { editedPolicy, newestScenario, policyRun } from "../../stage/stage.ts";
 import { PanelFold, SettingList, useSettings } from "../controls/setting-list.tsx";
 import { lazy } from "../lazy.tsx";
 import { Picker } from "../picker.tsx";
@@ -45,7 +45,7 @@ const AddPolicy = memo(() => (
 export function PolicyPanel() {
   const policies = useWork((state) => newestScenario(state).policies);
   const focus = useWork(editedPolicy);
-  const run = useWork((state) => state.runs[focusedPolicy(state)]);
+  const run = useWork(policyRun);
   const isCompared = useWork((state) => state.scenario.policies.length > 1);
   const isFree = useWork(({ fields }) => !isFixed(fields, "policies.0"));
   const path = `policies.${focus}`;
